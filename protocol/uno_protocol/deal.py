@@ -1,0 +1,53 @@
+"""The checked deal: everyone promises randomness of their own before anyone reveals it."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from struct import pack
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from uno_protocol.events import Event
+from uno_protocol.view import View
+
+Bytes32 = Annotated[bytes, Meta(min_length=32, max_length=32)]
+HOST = 255
+"""Stands for the host where a seat's number goes."""
+
+
+class Promises(Struct, frozen=True):
+    host: Bytes32
+    seats: tuple[Bytes32 | None, ...]
+
+
+class RoundRecord(Struct, frozen=True):
+    """All that the host reveals when a round is over."""
+
+    promises: Promises
+    host_secret: Bytes32
+    secrets: tuple[Bytes32 | None, ...]
+    steps: str
+    """One a line, as the referee writes them."""
+    scores: tuple[int, ...]
+
+
+class Transcript(Struct):
+    """What one guest was shown of one round, kept to hold against the host's record."""
+
+    seat: int | None
+    host_promises: list[bytes] = []
+    """More than one means that the deal was begun again."""
+    final_promises: list[Promises] = []
+    """Every list that was shown as the final one, before this guest revealed anything."""
+    views: list[tuple[int, View]] = []
+    events: dict[int, list[Event]] = {}
+
+
+def promise(match: bytes, round: int, seat: int, secret: bytes) -> bytes:
+    """Bound to its place, so that nobody can copy another's promise."""
+    return sha256(b"uno promise" + match + pack(">IB", round, seat) + secret).digest()
+
+
+def seed_of(host_secret: bytes, secrets: Sequence[bytes | None]) -> bytes:
+    parts = [b"\0" if secret is None else b"\1" + secret for secret in secrets]
+    return sha256(b"uno seed" + host_secret + b"".join(parts)).digest()

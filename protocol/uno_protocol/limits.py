@@ -1,0 +1,19 @@
+"""The limits that both sides know."""
+
+PACKET_BYTES = 64 * 1024
+NAME_CELLS = 16
+NAME_BYTES = 64
+LINE_CHARACTERS = 200
+CHAT_LINES = 5
+CHAT_PERIOD_S = 10.0
+MIN_SEATS = 2
+MAX_SEATS = 10
+MAX_SPECTATORS = 20
+
+DARES = 36
+"""The dares on the list travel as numbers, so that everyone reads them in their own language."""
+
+UNO_WINDOW_S = 2.0
+PING_S = 2.0
+SILENCE_S = 7.0
+"""Three pings may be lost before a side counts as gone."""

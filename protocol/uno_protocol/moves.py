@@ -1,0 +1,78 @@
+"""What a player can do, and why the rules may refuse it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from uno_protocol.cards import Cards, Colour
+
+
+class _Move(Struct, frozen=True, omit_defaults=True, tag_field="is"):
+    pass
+
+
+class Play(_Move, frozen=True, tag="play"):
+    cards: Cards
+    """The first must fit, and the last lies on top."""
+    colour: Colour | None = None
+    swap: int | None = None
+    uno: bool = False
+
+
+class Draw(_Move, frozen=True, tag="draw"):
+    pass
+
+
+class Pass(_Move, frozen=True, tag="pass"):
+    """Keep the card just drawn."""
+
+
+class NameColour(_Move, frozen=True, tag="colour"):
+    """Name the colour of an opening Wild."""
+
+    colour: Colour
+
+
+class Challenge(_Move, frozen=True, tag="challenge"):
+    pass
+
+
+class CallUno(_Move, frozen=True, tag="uno"):
+    """The late call, made after the card."""
+
+
+class Catch(_Move, frozen=True, tag="catch"):
+    pass
+
+
+class Timeout(_Move, frozen=True, tag="timeout"):
+    """The host's own move: the two seconds for a late call are up."""
+
+
+Move = Play | Draw | Pass | NameColour | Challenge | CallUno | Catch
+
+Step = tuple[int, Move] | Timeout
+"""One step of a round: a seat's move, or the host's."""
+
+Foul = Literal[
+    "round_over",
+    "not_your_turn",
+    "not_held",
+    "no_match",
+    "holds_colour",
+    "holds_number",
+    "only_drawn_card",
+    "cards_owed",
+    "colour_first",
+    "one_at_a_time",
+    "colour_missing",
+    "colour_not_wanted",
+    "swap_missing",
+    "swap_not_wanted",
+    "must_play",
+    "already_drew",
+    "draw_first",
+    "nothing_to_challenge",
+    "nothing_to_call",
+    "nobody_to_catch",
+]

@@ -1,0 +1,95 @@
+"""The rules as people type them: one option at a time, in any spelling that has one meaning."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Annotated, get_args, get_origin, get_type_hints
+
+from msgspec.structs import asdict, replace
+
+from uno_protocol.problem import BadInput, nearest
+from uno_protocol.rules import PRESETS, Rules
+
+Value = bool | int | str
+
+_YES_OR_NO = dict.fromkeys(("true", "yes", "on", "1", "oui", "да"), True) | dict.fromkeys(
+    ("false", "no", "off", "0", "non", "нет"), False
+)
+
+
+def _values(hint: object) -> Sequence[Value]:
+    if hint is bool:
+        return (False, True)
+    if get_origin(hint) is Annotated:
+        bounds = get_args(hint)[1]
+        return range(bounds.ge, bounds.le + 1)
+    return get_args(hint)
+
+
+OPTIONS = {name: _values(hint) for name, hint in get_type_hints(Rules, include_extras=True).items()}
+"""Every option with the values that it takes."""
+
+
+def spelling(word: str) -> str:
+    """The one spelling of a key or a value."""
+    return re.sub(r"[-\s]+", "_", word.strip(" \t\"'").lower()).replace("color", "colour")
+
+
+def written(value: Value) -> str:
+    return str(value).lower()
+
+
+def preset_name(typed: str) -> str:
+    name = spelling(typed).replace("_", "-")
+    if name not in PRESETS:
+        raise BadInput(
+            "unknown_preset", name=typed, nearest=nearest(name, PRESETS), valid=", ".join(PRESETS)
+        )
+    return name
+
+
+def read_value(option: str, typed: str, values: Sequence[Value]) -> Value:
+    word = spelling(typed)
+    if isinstance(values, range):
+        # Thousands may be grouped, but "1,5" and "1.500" are not guessed at.
+        if re.fullmatch(r"\+?([0-9]{1,9}|[0-9]{1,3}([_,][0-9]{3}){1,2})(\.0)?", word):
+            number = int(re.sub(r"[_,]|\.0$", "", word))
+            if number in values:
+                return number
+        raise BadInput("bad_number", option=option, value=typed, low=values[0], high=values[-1])
+    if isinstance(values[0], bool) and word in _YES_OR_NO:
+        return _YES_OR_NO[word]
+    if word in values:
+        return word
+    if "off" in values and _YES_OR_NO.get(word) is False:
+        return "off"
+    valid = [written(value) for value in values]
+    raise BadInput(
+        "bad_value",
+        option=option,
+        value=typed,
+        nearest=nearest(word, valid),
+        valid=", ".join(valid),
+    )
+
+
+def read_options(
+    typed: Iterable[tuple[str, str]], options: dict[str, Sequence[Value]]
+) -> dict[str, Value]:
+    """Nothing is ignored: an unknown key, a bad value and a key given twice are all refused."""
+    chosen: dict[str, Value] = {}
+    for key, value in typed:
+        option = spelling(key)
+        if option not in options:
+            raise BadInput("unknown_option", option=key, nearest=nearest(option, options))
+        if option in chosen:
+            raise BadInput("option_twice", option=option)
+        chosen[option] = read_value(option, value, options[option])
+    return chosen
+
+
+def with_options(rules: Rules, typed: Iterable[tuple[str, str]]) -> Rules:
+    return replace(rules, **read_options(typed, OPTIONS))
+
+
+def differences(rules: Rules, base: Rules) -> dict[str, Value]:
+    return {name: value for name, value in asdict(rules).items() if value != getattr(base, name)}

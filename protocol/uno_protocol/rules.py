@@ -1,0 +1,85 @@
+"""The rules are one value, and a rule sheet is a preset of it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from uno_protocol.cards import REVERSE, Card
+from uno_protocol.limits import MAX_SEATS, MIN_SEATS
+from uno_protocol.problem import BadInput
+
+
+class Rules(Struct, frozen=True, omit_defaults=True):
+    """The defaults are the classic rules. Messages and stores leave them out: never change one."""
+
+    hand_size: Annotated[int, Meta(ge=1, le=10)] = 7
+    free_draw: bool = True
+    drawn_card: Literal["may", "must"] = "may"
+    wild_four: Literal["challenge", "no_colour", "no_number", "always"] = "challenge"
+    uno_check: Literal["caught", "forgotten", "either", "off"] = "caught"
+    uno_penalty: Annotated[int, Meta(ge=1, le=10)] = 2
+    reverse_skips: bool = True
+    many_reverses: bool = False
+    opening_reverse: Literal["dealer", "right"] = "dealer"
+    round_end: Literal["first_out", "last_holder"] = "first_out"
+    scoring: Literal["winner", "lowest", "none"] = "winner"
+    target: Annotated[int, Meta(ge=1, le=10_000)] = 500
+    forfeit: bool = False
+    stacking: Literal["off", "same", "any"] = "off"
+    jump_in: bool = False
+    seven_zero: bool = False
+    draw_until_playable: bool = False
+    many_numbers: bool = False
+    teams: bool = False
+
+    def goes_together(self, card: Card) -> bool:
+        """Whether more cards of this face may go down with it."""
+        return self.many_numbers if card.is_number else self.many_reverses and card.face == REVERSE
+
+    def swaps(self, card: Card) -> bool:
+        return self.seven_zero and card.face == "7"
+
+    def partner(self, seat: int, seats: int) -> int | None:
+        return (seat + seats // 2) % seats if self.teams else None
+
+    def clash(self, seats: int | None = None) -> "Clash | None":
+        """Why these rules cannot be played, by so many if the number is known."""
+        if self.round_end == "last_holder" and self.scoring != "none":
+            return "last_holder_scoring"
+        if self.teams and self.scoring != "winner":
+            return "teams_scoring"
+        if seats is not None and not MIN_SEATS <= seats <= MAX_SEATS:
+            return "seat_count"
+        if seats is not None and self.teams and seats not in (4, 6, 8, 10):
+            return "teams_seats"
+        return None
+
+    def check(self, seats: int | None = None) -> None:
+        if clash := self.clash(seats):
+            raise BadInput(clash)
+
+
+Clash = Literal["last_holder_scoring", "teams_scoring", "seat_count", "teams_seats"]
+
+_FRENCH = Rules(free_draw=False, wild_four="no_number", uno_check="forgotten", reverse_skips=False)
+
+PRESETS = {
+    "classic": Rules(),
+    "french": _FRENCH,
+    "french-lowest": replace(_FRENCH, scoring="lowest"),
+    "russian": Rules(
+        free_draw=False,
+        drawn_card="must",
+        wild_four="no_colour",
+        uno_check="either",
+        uno_penalty=3,
+        reverse_skips=False,
+        many_reverses=True,
+        opening_reverse="right",
+        round_end="last_holder",
+        scoring="none",
+        forfeit=True,
+    ),
+    "party": Rules(stacking="any", jump_in=True, seven_zero=True, many_numbers=True),
+}

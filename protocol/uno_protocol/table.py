@@ -1,0 +1,119 @@
+"""The table as one person may know it: who is here, the rules, and how far the match is."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from uno_protocol.deal import Promises
+from uno_protocol.events import Event, Seat
+from uno_protocol.limits import DARES, MAX_SEATS, MAX_SPECTATORS
+from uno_protocol.rules import Rules
+from uno_protocol.view import View
+
+Kind = Literal["person", "bot", "guest_bot"]
+"""A `bot` runs in the host. A `guest_bot` has a connection of its own, like a person."""
+Level = Literal["easy", "normal", "hard"]
+Stage = Literal["lobby", "promise", "reveal", "play", "scores", "over"]
+"""In `promise` and `reveal` the randomness of the next deal is collected."""
+Preset = Literal["classic", "french", "french-lowest", "russian", "party"]
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    id: int
+    name: str
+    kind: Kind = "person"
+    level: Level | None = None
+    away: bool = False
+    stand_in: bool = False
+    """A bot plays this seat for now."""
+    ready: bool = False
+    wants_seat: bool = False
+
+
+class MatchTag(Struct, frozen=True):
+    id: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    started: Annotated[int, Meta(ge=0, lt=2**35)]
+    """Seconds since 1970."""
+    first_dealer: Seat
+
+    def dealer(self, round: int, seats: int) -> int:
+        return (self.first_dealer + round - 1) % seats
+
+
+Dare = Annotated[int, Meta(ge=0, lt=DARES)] | str
+"""The number of one on the list, or the winner's own words."""
+
+
+class TableView(Struct, frozen=True, omit_defaults=True):
+    you: int
+    owner: int | None
+    seats: Annotated[tuple[Person, ...], Meta(max_length=MAX_SEATS)]
+    spectators: Annotated[tuple[Person, ...], Meta(max_length=MAX_SPECTATORS)]
+    preset: Preset
+    rules: Rules
+    stage: Stage
+    closed: bool = False
+    starts_with: int | None = None
+    """The number of seats at which the match starts by itself."""
+    match: MatchTag | None = None
+    round: int = 0
+    step: int = 0
+    """How many steps of this round lie behind the view."""
+    decision: int = 0
+    """What a move must name. Calls and catches leave it as it is."""
+    view: View | None = None
+    promises: Promises | None = None
+    dare: Dare | None = None
+    wait_ms: int | None = None
+    """How long until the host stops waiting for a move, a dare or the next deal."""
+    cut_off: bool = False
+    """The host has lost its broker, as only the host's own screen can be told."""
+
+    @property
+    def seat(self) -> int | None:
+        return next((seat for seat, each in enumerate(self.seats) if each.id == self.you), None)
+
+    @property
+    def me(self) -> Person:
+        return next(each for each in self.seats + self.spectators if each.id == self.you)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.seats)
+
+    @property
+    def rounds_played(self) -> int:
+        return self.round if self.stage in ("lobby", "scores", "over") else self.round - 1
+
+
+class Said(Struct, frozen=True, tag_field="is", tag="said"):
+    name: str
+    text: str
+
+
+News = Literal[
+    "joined",
+    "watching",
+    "left",
+    "away",
+    "back",
+    "stand_in",
+    "took_back",
+    "removed",
+    "owner",
+    "late",
+]
+
+
+class Notice(Struct, frozen=True, tag_field="is", tag="notice"):
+    news: News
+    name: str
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    """A line of the table's log. An event of the game says which step of which round made it."""
+
+    number: int
+    what: Event | Said | Notice
+    round: int = 0
+    step: int = 0

@@ -1,0 +1,98 @@
+"""A round as one seat may know it."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Literal
+
+from msgspec import Struct
+
+from uno_protocol.cards import COLOURS, Card, Cards, Colour
+from uno_protocol.events import Direction, Seat
+from uno_protocol.moves import (
+    CallUno,
+    Catch,
+    Challenge,
+    Draw,
+    Foul,
+    Move,
+    NameColour,
+    Pass,
+    Play,
+)
+from uno_protocol.rules import Rules
+
+Phase = Literal["play", "drawn", "owed", "colour", "over"]
+Action = Draw | Pass | NameColour | Challenge | CallUno | Catch
+
+
+class Result(Struct, frozen=True):
+    """How a round ended. The hands are on the table now."""
+
+    hands: tuple[Cards, ...]
+    gains: tuple[int, ...]
+    winners: tuple[Seat, ...]
+    """Empty until the match is won, as are the losers."""
+    losers: tuple[Seat, ...]
+
+
+class View(Struct, frozen=True, omit_defaults=True):
+    rules: Rules
+    seat: Seat | None
+    """None for a spectator."""
+    hand: Cards
+    counts: tuple[int, ...]
+    scores: tuple[int, ...]
+    top: Card
+    colour: Colour | None
+    direction: Direction
+    phase: Phase
+    turn: Seat | None
+    next_turn: Seat | None
+    draw_size: int
+    fits: Cards = ()
+    """The different cards that this seat may play now."""
+    misfits: tuple[tuple[Foul, Cards], ...] = ()
+    """Why it may not play each of the others."""
+    actions: tuple[Action, ...] = ()
+    """The legal moves that are not plays."""
+    owed: int = 0
+    exposed: Seat | None = None
+    """Who is down to one card and has not called UNO, while that can still cost."""
+    out: tuple[Seat, ...] = ()
+    result: Result | None = None
+
+    @property
+    def my_turn(self) -> bool:
+        return self.seat is not None and self.turn == self.seat
+
+    def why_not(self, card: Card) -> Foul | None:
+        return next((foul for foul, cards in self.misfits if card in cards), None)
+
+    def followers(self, card: Card) -> Cards:
+        """The other cards in hand that may go down together with one that fits."""
+        if not (self.my_turn and self.phase == "play" and self.rules.goes_together(card)):
+            return ()
+        alike = [held for held in self.hand if held.face == card.face]
+        alike.remove(card)
+        return tuple(alike)
+
+    def swaps(self, cards: Cards) -> tuple[int, ...]:
+        """The seats of which a play of these cards must name one, if it must."""
+        if not self.rules.swaps(cards[0]) or len(cards) == len(self.hand):
+            return ()
+        return tuple(seat for seat, held in enumerate(self.counts) if held and seat != self.seat)
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move. A play that leaves one card calls UNO, and is legal without too."""
+        return [*(play for card in self.fits for play in self._plays(card)), *self.actions]
+
+    def _plays(self, card: Card) -> Iterator[Play]:
+        runs: list[Cards] = [(card,)]
+        followers = self.followers(card)
+        for length in range(1, len(followers) + 1):
+            runs += dict.fromkeys((card, *rest) for rest in permutations(followers, length))
+        for cards in runs:
+            uno = len(self.hand) - len(cards) == 1
+            for colour in (None,) if card.colour else COLOURS:
+                for swap in self.swaps(cards) or (None,):
+                    yield Play(cards, colour, swap, uno)

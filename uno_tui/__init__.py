@@ -1,0 +1,7 @@
+"""UNO for friends who are far apart and live in terminals.
+
+The only Python interface that is offered is `uno_tui.bots`.
+"""
+
+__all__: list[str] = []
+__version__ = "1.0.0"

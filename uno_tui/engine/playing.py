@@ -1,0 +1,99 @@
+"""Putting cards down, and what they do."""
+
+from msgspec.structs import replace
+
+from uno_protocol.cards import DRAW_TWO, REVERSE, SKIP, WILD_FOUR, Card
+from uno_protocol.events import (
+    Event,
+    Played,
+    Received,
+    Reversed,
+    Rotated,
+    Skipped,
+    Swapped,
+    WentOut,
+)
+from uno_protocol.moves import Play
+from uno_tui.engine import uno
+from uno_tui.engine.drawing import make_draw
+from uno_tui.engine.scoring import end_round, round_is_over
+from uno_tui.engine.state import OpenFour, State, without
+
+_OWED_FOR = {DRAW_TWO: 2, WILD_FOUR: 4}
+
+
+def play(state: State, seat: int, move: Play, events: list[Event]) -> State:
+    """Carry out a play that has been judged legal."""
+    top = move.cards[-1]
+    colour = top.colour or move.colour
+    assert colour is not None
+
+    # These two are judged on the hand as it was before any UNO penalty that this play sets off.
+    last = len(move.cards) == len(state.hands[seat])
+    open_four = _open_four(state, seat) if top is Card.W4 and not last else None
+    state = uno.play_goes_on(state, events)
+
+    hand = without(state.hands[seat], move.cards)
+    events.append(Played(seat, move.cards, colour, seat != state.turn))
+    state = replace(
+        state.with_hand(seat, hand), discards=state.discards + move.cards, colour=colour
+    )
+
+    if state.rules.seven_zero and top.face in ("7", "0") and not last:
+        state = _move_hands(state, seat, move.swap, events)
+    elif len(hand) == 1:
+        state = uno.down_to_one(state, seat, move.uno, events)
+    elif not hand:
+        events.append(WentOut(seat))
+        state = replace(state, out=(*state.out, seat))
+
+    over = not hand and round_is_over(state)
+    if top.face in _OWED_FOR:
+        state = _make_owe(state, seat, _OWED_FOR[top.face], open_four, over, events)
+    else:
+        state = _pass_turn(state, seat, move, over, events)
+    return end_round(state) if over else state
+
+
+def _open_four(state: State, seat: int) -> OpenFour | None:
+    if state.rules.wild_four != "challenge" or state.phase == "owed":
+        return None
+    hand = without(state.hands[seat], (Card.W4,))
+    return OpenFour(seat, hand, bluff=any(card.colour is state.colour for card in hand))
+
+
+def _move_hands(state: State, seat: int, swap: int | None, events: list[Event]) -> State:
+    if swap is None:
+        events.append(Rotated(state.direction))
+        receivers = {holder: state.after(holder) for holder in state.holders()}
+    else:
+        events.append(Swapped(seat, swap))
+        receivers = {seat: swap, swap: seat}
+    hands = list(state.hands)
+    for giver, receiver in receivers.items():
+        hands[receiver] = state.hands[giver]
+        events.append(Received(receiver, hands[receiver]))
+    return replace(state, hands=tuple(hands))
+
+
+def _make_owe(
+    state: State, seat: int, count: int, open_four: OpenFour | None, over: bool, events: list[Event]
+) -> State:
+    victim, owed = state.after(seat), state.owed + count
+    if not over and (open_four or state.rules.stacking != "off"):
+        return replace(state.turn_to(victim), phase="owed", owed=owed, open_four=open_four)
+    return make_draw(state, victim, owed, "owed", events).turn_to(state.after(victim))
+
+
+def _pass_turn(state: State, seat: int, move: Play, over: bool, events: list[Event]) -> State:
+    face = move.cards[-1].face
+    skips = face == SKIP
+    if face == REVERSE and len(move.cards) % 2:
+        state = replace(state, direction=-state.direction)
+        events.append(Reversed(state.direction))
+        skips = state.rules.reverse_skips and bool(state.hands[seat]) and len(state.holders()) == 2
+    following = state.after(seat)
+    if skips and not over:
+        events.append(Skipped(following))
+        following = state.after(following)
+    return state.turn_to(following)

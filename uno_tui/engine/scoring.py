@@ -1,0 +1,46 @@
+"""The end of a round, and of a match."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from uno_protocol.cards import points
+from uno_protocol.view import Result
+from uno_tui.engine.state import State
+
+
+def round_is_over(state: State) -> bool:
+    """Asked when someone has just gone out."""
+    return state.rules.round_end == "first_out" or len(state.holders()) == 1
+
+
+def end_round(state: State) -> State:
+    rules, seats = state.rules, range(len(state.hands))
+    held = [points(hand) for hand in state.hands]
+    first = state.out[0]
+    side = [seat for seat in seats if seat in (first, rules.partner(first, len(seats)))]
+
+    if rules.scoring == "winner":
+        haul = sum(held[seat] for seat in seats if seat not in side)
+        gains = [haul if seat in side else 0 for seat in seats]
+    else:
+        gains = held if rules.scoring == "lowest" else [0 for _ in seats]
+    scores = tuple(score + gain for score, gain in zip(state.scores, gains, strict=True))
+
+    if rules.scoring == "winner":
+        winners = side if scores[first] >= rules.target else []
+        losers = _tied(scores, min(scores))
+    elif rules.scoring == "lowest":
+        winners = _tied(scores, min(scores)) if max(scores) >= rules.target else []
+        losers = _tied(scores, max(scores))
+    else:
+        winners = side
+        losers = state.holders() if rules.round_end == "last_holder" else _tied(held, max(held))
+    losers = [seat for seat in losers if winners and seat not in winners]
+
+    result = Result(state.hands, tuple(gains), tuple(winners), tuple(losers))
+    return replace(state, phase="over", scores=scores, result=result)
+
+
+def _tied(values: Sequence[int], value: int) -> list[int]:
+    return [seat for seat, each in enumerate(values) if each == value]
