@@ -12,8 +12,10 @@ from uno_protocol.problem import BadInput, Problem, nearest
 from uno_protocol.view import View
 from uno_tui.bots import Bot
 from uno_tui.bots.easy import easy
+from uno_tui.bots.hard import hard
+from uno_tui.bots.normal import normal
 
-LEVELS: dict[str, Bot] = {"easy": easy, "normal": easy, "hard": easy}
+LEVELS: dict[str, Bot] = {"easy": easy, "normal": normal, "hard": hard}
 
 
 def find_bot(name: str) -> Bot:
@@ -25,7 +27,7 @@ def find_bot(name: str) -> Bot:
         raise BadInput("unknown_bot", bot=name, nearest=nearest(name, LEVELS))
     try:
         bot = getattr(import_module(module), function)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise BadInput("bot_not_loaded", bot=name, detail=repr(error)) from error
     return _guarded(name, bot)
 
@@ -36,7 +38,7 @@ def _guarded(name: str, bot: Bot) -> Bot:
     def guarded(view: View, events: Sequence[Event], dice: Random) -> Move | None:
         try:
             answer = bot(view, tuple(events), dice)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise Problem("bot_raised", bot=name, detail=repr(error)) from error
         if answer is None and not view.my_turn:
             return None

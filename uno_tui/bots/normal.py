@@ -1,0 +1,80 @@
+"""A sound club player: rules of thumb, no memory, and now and then a forgotten UNO."""
+
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from uno_protocol.cards import DRAW_TWO, SKIP, WILD_FOUR
+from uno_protocol.events import Event
+from uno_protocol.moves import CallUno, Catch, Challenge, Draw, Move, NameColour, Pass, Play
+from uno_protocol.view import View
+from uno_tui.bots.easy import longest_colour
+from uno_tui.bots.plays import (
+    is_bluff,
+    left_after,
+    partner_of,
+    rivals_of,
+    seat_after,
+    sensible_plays,
+)
+
+FORGETS_UNO = 0.06
+REMEMBERS_LATE = 0.5
+CHALLENGES_FROM = 9
+"""A hand of so many cards seldom lacks a colour, so its +4 is worth a doubt."""
+DOUBTS = 0.3
+NEARLY_OUT = 2
+
+# What a play is worth, in cards left of the colour that it puts in force.
+CARD_SHED = 4.0
+POINT_SHED = 0.03
+WILD_SPENT = -20.0
+RIVAL_STOPPED = 25.0
+"""More than a wild is worth: it is no use in hand once someone else is out."""
+
+
+def normal(view: View, events: Sequence[Event], dice: Random) -> Move | None:
+    if Catch() in view.actions and view.exposed != partner_of(view):
+        return Catch()
+    if CallUno() in view.actions and dice.random() < REMEMBERS_LATE:
+        return CallUno()
+    if plays := [play for play in sensible_plays(view) if not is_bluff(view, play.cards[0])]:
+        best = max(plays, key=lambda play: _worth(view, play))
+        return replace(best, uno=False) if best.uno and dice.random() < FORGETS_UNO else best
+    if not view.my_turn:
+        return None
+    if view.phase == "colour":
+        return NameColour(longest_colour(view.hand))
+    if Challenge() in view.actions and _doubts(view, dice):
+        return Challenge()
+    for move in Draw(), Pass():
+        if move in view.actions:
+            return move
+    # The rules leave nothing but the bluff.
+    return max(sensible_plays(view), key=lambda play: _worth(view, play))
+
+
+def _doubts(view: View, dice: Random) -> bool:
+    assert view.seat is not None
+    attacker = seat_after(view, view.seat, -view.direction)
+    return view.counts[attacker] >= CHALLENGES_FROM and dice.random() < DOUBTS
+
+
+def _worth(view: View, play: Play) -> float:
+    assert view.seat is not None
+    top, rest = play.cards[-1], left_after(view.hand, play.cards)
+    colour = top.colour or play.colour
+    worth = CARD_SHED * len(play.cards) + sum(card.colour is colour for card in rest)
+    worth += POINT_SHED * top.points if top.colour else WILD_SPENT
+
+    following = seat_after(view, view.seat, view.direction)
+    stops = top.face in (SKIP, DRAW_TWO, WILD_FOUR)
+    if stops and following in rivals_of(view) and view.counts[following] <= NEARLY_OUT:
+        worth += RIVAL_STOPPED
+
+    if play.swap is not None:
+        worth += CARD_SHED * (len(rest) - view.counts[play.swap])
+    elif rest and view.rules.seven_zero and top.face == "0":
+        worth += CARD_SHED * (len(rest) - view.counts[seat_after(view, view.seat, -view.direction)])
+    return worth
