@@ -11,10 +11,10 @@ from uno_protocol.moves import CallUno, Catch, Challenge, Draw, Move, NameColour
 from uno_protocol.view import View
 from uno_tui.bots.easy import longest_colour
 from uno_tui.bots.plays import (
+    can_catch_a_rival,
+    cards_saved,
     is_bluff,
     left_after,
-    partner_of,
-    rivals_of,
     seat_after,
     sensible_plays,
 )
@@ -29,13 +29,15 @@ NEARLY_OUT = 2
 # What a play is worth, in cards left of the colour that it puts in force.
 CARD_SHED = 4.0
 POINT_SHED = 0.03
+"""Only enough to break ties, in favour of the dearer card."""
 WILD_SPENT = -20.0
+"""A wild is kept for when nothing else fits."""
 RIVAL_STOPPED = 25.0
 """More than a wild is worth: it is no use in hand once someone else is out."""
 
 
 def normal(view: View, events: Sequence[Event], dice: Random) -> Move | None:
-    if Catch() in view.actions and view.exposed != partner_of(view):
+    if can_catch_a_rival(view):
         return Catch()
     if CallUno() in view.actions and dice.random() < REMEMBERS_LATE:
         return CallUno()
@@ -65,16 +67,12 @@ def _worth(view: View, play: Play) -> float:
     assert view.seat is not None
     top, rest = play.cards[-1], left_after(view.hand, play.cards)
     colour = top.colour or play.colour
-    worth = CARD_SHED * len(play.cards) + sum(card.colour is colour for card in rest)
+    worth = CARD_SHED * (len(play.cards) + cards_saved(view, play))
+    worth += sum(card.colour is colour for card in rest)
     worth += POINT_SHED * top.points if top.colour else WILD_SPENT
 
     following = seat_after(view, view.seat, view.direction)
     stops = top.face in (SKIP, DRAW_TWO, WILD_FOUR)
-    if stops and following in rivals_of(view) and view.counts[following] <= NEARLY_OUT:
+    if stops and view.counts[following] <= NEARLY_OUT:
         worth += RIVAL_STOPPED
-
-    if play.swap is not None:
-        worth += CARD_SHED * (len(rest) - view.counts[play.swap])
-    elif rest and view.rules.seven_zero and top.face == "0":
-        worth += CARD_SHED * (len(rest) - view.counts[seat_after(view, view.seat, -view.direction)])
     return worth

@@ -1,14 +1,14 @@
-"""The plays worth a thought: a few dozen at most, where the legal ones can be thousands."""
+"""The plays worth a thought, and the plain facts about them that any bot needs."""
 
 from collections.abc import Iterator
 
 from uno_protocol.cards import COLOURS, Card, Cards
-from uno_protocol.moves import Play
+from uno_protocol.moves import Catch, Play
 from uno_protocol.view import View
 
 
 def sensible_plays(view: View) -> Iterator[Play]:
-    """All are legal, and call UNO when it is due."""
+    """Dozens where the legal plays can be thousands. Each calls UNO when it is due."""
     for card in view.fits:
         for cards in _runs(view, card):
             uno = len(view.hand) - len(cards) == 1
@@ -43,13 +43,23 @@ def is_bluff(view: View, card: Card) -> bool:
     )
 
 
-def partner_of(view: View) -> int | None:
-    return None if view.seat is None else view.rules.partner(view.seat, len(view.counts))
+def cards_saved(view: View, play: Play) -> int:
+    """How much shorter our hand gets because a 7 or a 0 trades it for a rival's."""
+    assert view.seat is not None
+    left, giver = len(view.hand) - len(play.cards), play.swap
+    if left and view.rules.seven_zero and play.cards[0].face == "0":
+        giver = seat_after(view, view.seat, -view.direction)
+    return left - view.counts[giver] if giver is not None and giver in rivals_of(view) else 0
+
+
+def can_catch_a_rival(view: View) -> bool:
+    return Catch() in view.actions and view.exposed in rivals_of(view)
 
 
 def rivals_of(view: View) -> list[int]:
-    """The seats of the other side that still hold cards."""
-    ours = view.seat, partner_of(view)
+    """The seats of other sides that still hold cards."""
+    assert view.seat is not None
+    ours = view.rules.side(view.seat, len(view.counts))
     return [seat for seat, held in enumerate(view.counts) if held and seat not in ours]
 
 
