@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from uno_protocol.cards import Card, Colour
-from uno_protocol.events import Event
+from uno_protocol.events import Drew, Event, Played, Reshuffled
 from uno_protocol.moves import CallUno, Catch, Challenge, Draw, Move, NameColour, Pass, Play
 from uno_protocol.view import View
 
@@ -16,11 +16,14 @@ __all__ = [
     "Challenge",
     "Colour",
     "Draw",
+    "Drew",
     "Event",
     "Move",
     "NameColour",
     "Pass",
     "Play",
+    "Played",
+    "Reshuffled",
     "View",
 ]
 
