@@ -13,8 +13,8 @@ from uno_tui.bots import Bot
 from uno_tui.bots.pacing import has_a_move
 from uno_tui.engine import Illegal, State, apply, deal, judge, view_of
 
-MAX_STEPS = 20_000
-"""In one round. Bots that try to go out need some hundreds, at worst a few thousand."""
+MAX_STEPS = 50_000
+"""In one round. Ten hard bots under `draw_until_playable` can need several thousand."""
 
 
 class Outcome(NamedTuple):

@@ -15,10 +15,13 @@ class Style(NamedTuple):
     wild: float = 0
     """It fits anything, so it is worth more later."""
     four: float = 0
+    """Likewise, but playing it also sets a rival back."""
     two: float = 0
+    """What a +2 has over a Skip: two more cards for the rival."""
     wild_in_danger: float = 0
     """Fifty points are about to be counted."""
     wild_when_safe: float = 0
+    """There is time to find a better use for it."""
     action_in_danger: float = 0
     """Twenty points are about to be counted, and the action may prevent it."""
     stopper_when_short: float = 0
@@ -69,5 +72,6 @@ class Style(NamedTuple):
     others_blocked: float = 0
     """Each other rival lacks the colour, divided by the length of that hand."""
     next_goes_out: float = 0
+    """The next to play has one card, and it fits."""
     point_at_risk: float = 0
     """For each point that we hold while the next can play, falling fast with that hand's length."""
