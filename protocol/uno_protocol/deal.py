@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from uno_protocol.events import Event
+from uno_protocol.events import Event, Seat
 from uno_protocol.view import View
 
 Bytes32 = Annotated[bytes, Meta(min_length=32, max_length=32)]
@@ -29,12 +29,15 @@ class RoundRecord(Struct, frozen=True):
     steps: str
     """One a line, as the referee writes them."""
     scores: tuple[int, ...]
+    winners: tuple[Seat, ...]
 
 
 class Transcript(Struct):
     """What one guest was shown of one round, kept to hold against the host's record."""
 
     seat: int | None
+    secret: bytes | None = None
+    """The guest's own randomness, if it saw this deal being prepared."""
     host_promises: list[bytes] = []
     """More than one means that the deal was begun again."""
     final_promises: list[Promises] = []

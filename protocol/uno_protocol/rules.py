@@ -43,6 +43,10 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     def partner(self, seat: int, seats: int) -> int | None:
         return (seat + seats // 2) % seats if self.teams else None
 
+    def side(self, seat: int, seats: int) -> list[int]:
+        """The seat, and its partner if it has one."""
+        return [each for each in range(seats) if each in (seat, self.partner(seat, seats))]
+
     def clash(self, seats: int | None = None) -> "Clash | None":
         """Why these rules cannot be played, by so many if the number is known."""
         if self.round_end == "last_holder" and self.scoring != "none":

@@ -57,6 +57,7 @@ class TableView(Struct, frozen=True, omit_defaults=True):
     """The number of seats at which the match starts by itself."""
     match: MatchTag | None = None
     round: int = 0
+    rounds_played: int = 0
     step: int = 0
     """How many steps of this round lie behind the view."""
     decision: int = 0
@@ -80,10 +81,6 @@ class TableView(Struct, frozen=True, omit_defaults=True):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.seats)
-
-    @property
-    def rounds_played(self) -> int:
-        return self.round if self.stage in ("lobby", "scores", "over") else self.round - 1
 
 
 class Said(Struct, frozen=True, tag_field="is", tag="said"):

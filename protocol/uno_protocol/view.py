@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from uno_protocol.cards import COLOURS, Card, Cards, Colour
+from uno_protocol.cards import COLOURS, Card, Cards, Colour, points
 from uno_protocol.events import Direction, Seat
 from uno_protocol.moves import (
     CallUno,
@@ -81,6 +81,20 @@ class View(Struct, frozen=True, omit_defaults=True):
         if not self.rules.swaps(cards[0]) or len(cards) == len(self.hand):
             return ()
         return tuple(seat for seat, held in enumerate(self.counts) if held and seat != self.seat)
+
+    def places(self) -> tuple[int, ...]:
+        """When a round is over: for each seat, how many stand better."""
+        assert self.result is not None
+        if self.rules.scoring == "none":
+            outs = [
+                self.out.index(seat) if seat in self.out else len(self.out)
+                for seat in range(len(self.counts))
+            ]
+            marks = list(zip(outs, map(points, self.result.hands), strict=True))
+        else:
+            sign = 1 if self.rules.scoring == "lowest" else -1
+            marks = [(sign * score, 0) for score in self.scores]
+        return tuple(sum(other < mark for other in marks) for mark in marks)
 
     def legal_moves(self) -> list[Move]:
         """Every legal move. A play that leaves one card calls UNO, and is legal without too."""

@@ -18,7 +18,7 @@ def end_round(state: State) -> State:
     rules, seats = state.rules, range(len(state.hands))
     held = [points(hand) for hand in state.hands]
     first = state.out[0]
-    side = [seat for seat in seats if seat in (first, rules.partner(first, len(seats)))]
+    side = rules.side(first, len(seats))
 
     if rules.scoring == "winner":
         haul = sum(held[seat] for seat in seats if seat not in side)

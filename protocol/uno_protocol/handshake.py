@@ -1,0 +1,117 @@
+"""From an invite to a channel: signed Diffie-Hellman, hidden under a key from the invite's code.
+
+The two greetings keep their shape in every version, so that any two versions can tell which of
+them is older.
+"""
+
+from hashlib import sha256
+from typing import Annotated, Any
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from msgspec import Meta, Struct
+
+from uno_protocol.deal import Bytes32
+from uno_protocol.invite import code_of
+from uno_protocol.keys import Entropy, derive, public_key, sign, verify
+from uno_protocol.messages import Join
+from uno_protocol.problem import Problem
+from uno_protocol.sealing import Channel
+from uno_protocol.wire import Unreadable, pack, unpack
+
+VERSION = 1
+HELLO, WELCOME = 1, 2
+
+_Version = Annotated[int, Meta(ge=0, le=255)]
+
+
+class Hello(Struct, frozen=True):
+    version: _Version
+    """The newest that the guest speaks."""
+    inbox: Annotated[bytes, Meta(min_length=8, max_length=8)]
+    ephemeral: Bytes32
+
+
+class Welcome(Struct, frozen=True):
+    version: _Version
+    """The one that the host will speak."""
+    key: Bytes32
+    ephemeral: Bytes32
+    signature: bytes
+
+
+class Greetings:
+    """Seals what only holders of the invite may read."""
+
+    def __init__(self, code: str, entropy: Entropy) -> None:
+        self._cipher = ChaCha20Poly1305(derive(code.encode(), b"uno greeting"))
+        self._entropy = entropy
+
+    def seal(self, kind: int, greeting: Hello | Welcome) -> bytes:
+        head, nonce = bytes([kind]), self._entropy(12)
+        return head + nonce + self._cipher.encrypt(nonce, pack(greeting), head)
+
+    def open(self, packet: bytes, kind: type[Hello | Welcome]) -> Any:
+        try:
+            return unpack(self._cipher.decrypt(packet[1:13], packet[13:], packet[:1]), kind)
+        except (InvalidTag, ValueError):
+            raise Unreadable from None
+
+
+class Knock:
+    """The guest's half of one handshake."""
+
+    def __init__(self, code: str, inbox: bytes, entropy: Entropy) -> None:
+        self._code = code
+        self._greetings = Greetings(code, entropy)
+        self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
+        self._hello = Hello(VERSION, inbox, self._ephemeral.public_key().public_bytes_raw())
+        self.packet = self._greetings.seal(HELLO, self._hello)
+
+    def accept(self, packet: bytes) -> Channel:
+        """Call this with success once only: twice would make two channels with the same keys."""
+        welcome: Welcome = self._greetings.open(packet, Welcome)
+        if code_of(welcome.key) != self._code:
+            raise Unreadable
+        transcript = _transcript(self._hello, welcome.version, welcome.key, welcome.ephemeral)
+        verify(welcome.key, welcome.signature, b"uno host" + transcript)
+        if welcome.version != self._hello.version:
+            raise Problem(
+                "host_is_newer" if welcome.version > self._hello.version else "host_is_older"
+            )
+        id, to_host, to_guest = _keys(self._ephemeral, welcome.ephemeral, transcript)
+        return Channel(id, transcript, sending=to_host, receiving=to_guest)
+
+
+def answer(hello: Hello, host_key: bytes, entropy: Entropy) -> tuple[Welcome, Channel]:
+    """The host's half."""
+    ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
+    key, offered = public_key(host_key), ephemeral.public_key().public_bytes_raw()
+    transcript = _transcript(hello, VERSION, key, offered)
+    id, to_host, to_guest = _keys(ephemeral, hello.ephemeral, transcript)
+    welcome = Welcome(VERSION, key, offered, sign(host_key, b"uno host" + transcript))
+    return welcome, Channel(id, transcript, sending=to_guest, receiving=to_host)
+
+
+def prove_seat(channel: Channel, seat_key: bytes) -> bytes:
+    return sign(seat_key, b"uno seat" + channel.transcript)
+
+
+def check_seat(channel: Channel, join: Join) -> None:
+    verify(join.key, join.signature, b"uno seat" + channel.transcript)
+
+
+def _transcript(hello: Hello, version: int, host_key: bytes, ephemeral: bytes) -> bytes:
+    versions = bytes([hello.version, version])
+    said = versions + hello.inbox + hello.ephemeral + host_key + ephemeral
+    return sha256(b"uno handshake" + said).digest()
+
+
+def _keys(own: X25519PrivateKey, other: bytes, transcript: bytes) -> tuple[bytes, bytes, bytes]:
+    try:
+        shared = own.exchange(X25519PublicKey.from_public_bytes(other))
+    except ValueError:
+        raise Unreadable from None
+    keys = derive(shared, b"uno channel" + transcript, 72)
+    return keys[:8], keys[8:40], keys[40:]

@@ -1,0 +1,57 @@
+"""A sealed channel between the host and one guest."""
+
+from struct import Struct
+from typing import Any
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+
+from uno_protocol.wire import Unreadable, pack, unpack
+
+SEALED = 3
+SMALL_BYTES = 256
+
+_HEADER = Struct(">B8sQ")  # SEALED, the channel's id, the counter
+
+
+def update_bytes(people: int) -> int:
+    """Room for the longest view at such a table and what one move adds to the log.
+
+    The broker can count the people anyway, so a length tells it nothing more.
+    """
+    return 2048 + 192 * people
+
+
+def channel_id(packet: bytes) -> bytes:
+    return packet[1:9]
+
+
+class Channel:
+    """Its keys are fresh and never stored, so a counter from 1 never repeats a nonce."""
+
+    def __init__(self, id: bytes, transcript: bytes, sending: bytes, receiving: bytes) -> None:
+        self.id = id
+        self.transcript = transcript
+        self._sending = ChaCha20Poly1305(sending)
+        self._receiving = ChaCha20Poly1305(receiving)
+        self._sent = 0
+        self._received = 0
+
+    def seal(self, message: object, block: int = SMALL_BYTES) -> bytes:
+        body = pack(message)
+        padded = len(body).to_bytes(2) + body + bytes(-(len(body) + 2) % block)
+        self._sent += 1
+        header = _HEADER.pack(SEALED, self.id, self._sent)
+        return header + self._sending.encrypt(self._sent.to_bytes(12), padded, header)
+
+    def open(self, packet: bytes, kind: Any) -> Any:
+        """A packet that is repeated, or was overtaken, is as unreadable as a forged one."""
+        header, sealed = packet[: _HEADER.size], packet[_HEADER.size :]
+        if not sealed or (counter := _HEADER.unpack(header)[2]) <= self._received:
+            raise Unreadable
+        try:
+            padded = self._receiving.decrypt(counter.to_bytes(12), sealed, header)
+        except InvalidTag:
+            raise Unreadable from None
+        self._received = counter
+        return unpack(padded[2 : 2 + int.from_bytes(padded[:2])], kind)

@@ -1,0 +1,9 @@
+"""MQTT topics. They hold no names, and stay the same in every version of the protocol."""
+
+
+def to_host(table: str) -> str:
+    return f"uno/1/{table}/host"
+
+
+def to_guest(table: str, inbox: bytes) -> str:
+    return f"uno/1/{table}/{inbox.hex()}"

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.kit.processes import Processes
+from uno_tui.ui.words.language import speak
+
+_NOT_INHERITED = (
+    "COLORFGBG COLORTERM LANGUAGE LC_ALL LC_MESSAGES NO_COLOR SSH_AUTH_SOCK SSH_CONNECTION STY TMUX "
+    "UNO_TUI_BROKER_PASSWORD"
+)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test, and every process that it starts, has an empty home of its own."""
+    home = tmp_path / "home"
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    for name in _NOT_INHERITED.split():
+        monkeypatch.delenv(name, raising=False)
+    speak("en")
+    return home
+
+
+@pytest.fixture
+def processes(tmp_path):
+    with Processes(tmp_path) as started:
+        yield started

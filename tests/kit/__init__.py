@@ -1,0 +1,1 @@
+"""What tests share: processes, terminals, brokers and tables that need no network."""

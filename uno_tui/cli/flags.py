@@ -1,0 +1,246 @@
+"""The flags: what each takes, where it applies, and its help."""
+
+import argparse
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from uno_protocol.address import read_broker, read_host_port
+from uno_protocol.limits import MAX_SEATS, MIN_SEATS
+from uno_protocol.options import read_value
+from uno_protocol.problem import BadInput, nearest
+from uno_protocol.text import checked_name
+from uno_tui.records.settings import LANGUAGES
+from uno_tui.ui.words.language import N_, _
+
+Reader = Callable[[str, str], Any]
+"""From a flag and what was typed after it, to the value. Raises BadInput."""
+
+
+def _one_of(*values: str) -> Reader:
+    return lambda flag, typed: read_value(flag, typed, values)
+
+
+def _number(low: int, high: int) -> Reader:
+    return lambda flag, typed: read_value(flag, typed, range(low, high + 1))
+
+
+def _seconds(low: float, high: float) -> Reader:
+    def read(flag: str, typed: str) -> float:
+        found = re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?s?", typed)
+        if found and low <= (seconds := float(found[1].replace(",", "."))) <= high:
+            return seconds
+        raise BadInput("bad_seconds", option=flag, value=typed, low=low, high=high)
+
+    return read
+
+
+def _checked_by(check: Callable[[str], object]) -> Reader:
+    return lambda flag, typed: check(typed) and typed
+
+
+def _pair(flag: str, typed: str) -> tuple[str, str]:
+    key, equals, value = typed.partition("=")
+    if not (key and equals):
+        raise BadInput("bad_set", value=typed)
+    return key, value
+
+
+class Flag(NamedTuple):
+    name: str
+    value: str
+    """Empty if it takes none, in brackets if it may go without, ending in … if it may repeat."""
+    modes: str
+    """The modes that it goes with; empty for all."""
+    help: str
+    read: Reader = lambda flag, typed: typed
+
+
+_TABLES = "home host"
+_PORT = _number(0, 65535)
+
+MODES = (
+    Flag("--host", "", "", N_("open a table and show its invite")),
+    Flag(
+        "--join",
+        "[INVITE]",
+        "",
+        N_("join a table; with nothing, your seat or this account's table"),
+    ),
+    Flag("--resume", "", "", N_("reopen the latest unfinished table hosted here")),
+    Flag("--replay", "[FILE]", "", N_("watch a match again; with nothing, the latest")),
+    Flag("--verify", "FILE", "", N_("check a replay file")),
+    Flag("--stats", "", "", N_("print your statistics")),
+    Flag("--simulate", "MATCHES", "", N_("let bots play, one for each --bot"), _number(1, 10**8)),
+)
+GROUPS = {
+    N_("What to do (with nothing, the home screen)"): MODES,
+    N_("You"): (
+        Flag(
+            "--name",
+            "NAME",
+            "",
+            N_("your name at the table"),
+            lambda _f, typed: checked_name(typed),
+        ),
+        Flag("--lang", "en|fr|ru", "", N_("your language"), _one_of(*LANGUAGES)),
+        Flag("--ascii", "", "", N_("draw with ASCII characters only")),
+        Flag("--watch", "", "host join", N_("join as a spectator")),
+        Flag(
+            "--bot",
+            "BOT…",
+            "join simulate",
+            N_("easy, normal, hard or module:name plays, with no screen"),
+        ),
+    ),
+    N_("The table"): (
+        Flag(
+            "--rules",
+            "NAME|FILE",
+            f"{_TABLES} simulate",
+            N_("classic, french, french-lowest, russian, party, or your own"),
+        ),
+        Flag(
+            "--set",
+            "KEY=VALUE…",
+            f"{_TABLES} simulate",
+            N_("change one option of the rules"),
+            _pair,
+        ),
+        Flag("--bots", "N", _TABLES, N_("seat so many bots"), _number(0, 999)),
+        Flag(
+            "--level",
+            "easy|normal|hard",
+            _TABLES,
+            N_("how well those bots play"),
+            _one_of("easy", "normal", "hard"),
+        ),
+        Flag(
+            "--pace",
+            "SECONDS",
+            f"{_TABLES} join",
+            N_("how long a bot waits before a move"),
+            _seconds(0, 60),
+        ),
+        Flag(
+            "--players",
+            "N",
+            _TABLES,
+            N_("start as soon as so many seats are taken"),
+            _number(MIN_SEATS, MAX_SEATS),
+        ),
+        Flag(
+            "--turn-time",
+            "SECONDS",
+            _TABLES,
+            N_("move for a player who takes longer"),
+            _seconds(0, 86400),
+        ),
+        Flag("--headless", "", "host resume", N_("host with no screen and no seat")),
+        Flag("--once", "", "host resume", N_("with --headless: exit after one match")),
+        Flag("--new-invite", "", "host", N_("with --headless: start afresh under a new invite")),
+    ),
+    N_("The network"): (
+        Flag("--bind", "ADDRESS", "", N_("listen on this address only")),
+        Flag("--port", "PORT", f"{_TABLES} resume", N_("the embedded broker's port (8660)"), _PORT),
+        Flag(
+            "--advertise",
+            "HOST[:PORT]",
+            _TABLES,
+            N_("the address that the invite names"),
+            _checked_by(read_host_port),
+        ),
+        Flag(
+            "--broker",
+            "URL",
+            f"{_TABLES} join",
+            N_("use the broker at mqtt[s]://[USER@]HOST[:PORT]"),
+            _checked_by(read_broker),
+        ),
+        Flag(
+            "--ca-file", "FILE", f"{_TABLES} join", N_("trust this private certificate authority")
+        ),
+        Flag("--ssh", "[PORT]", _TABLES, N_("let friends in with plain ssh (port 2222)"), _PORT),
+    ),
+    N_("Other"): (
+        Flag(
+            "--json",
+            "",
+            "host join resume verify stats simulate",
+            N_("with no screen: print JSON lines"),
+        ),
+        Flag("--seed", "N", "simulate", N_("repeat a simulation exactly"), _number(0, 10**9 - 1)),
+        Flag("--version", "", "", N_("print the version")),
+        Flag("--help", "", "", N_("print this help")),
+    ),
+}
+FLAGS = {flag.name: flag for group in GROUPS.values() for flag in group}
+
+
+def language_in(arguments: list[str]) -> str | None:
+    """Looked for first, so that even a complaint about the flags is in that language."""
+    words = [part.lower() for argument in arguments for part in argument.split("=", 1)]
+    return next((to for flag, to in pairwise(words) if flag == "--lang" and to in LANGUAGES), None)
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """A flag that is absent is None, and one that came without a value is True."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    for name, value, *_rest in FLAGS.values():
+        if not value:
+            parser.add_argument(
+                name, *["-h"] * (name == "--help"), action="store_true", default=None
+            )
+        elif value.startswith("["):
+            parser.add_argument(name, nargs="?", const=True)
+        else:
+            parser.add_argument(name, action="append" if value.endswith("…") else "store")
+    try:
+        flags, rest = parser.parse_known_args(arguments)
+    except argparse.ArgumentError as error:
+        name = str(error.argument_name).split("/")[0]
+        raise BadInput(
+            "flag_needs_value" if FLAGS[name].value else "flag_takes_no_value", flag=name
+        ) from None
+    if rest and rest[0].startswith("-"):
+        unknown = rest[0].partition("=")[0]
+        raise BadInput("unknown_flag", flag=unknown, nearest=nearest(unknown, FLAGS))
+    if rest:
+        raise BadInput("stray_word")  # It may be an invite, so it is not repeated.
+
+    given = [flag for flag in FLAGS.values() if getattr(flags, _field(flag)) is not None]
+    for flag in given:
+        typed = getattr(flags, _field(flag))
+        if isinstance(typed, list):
+            setattr(flags, _field(flag), [flag.read(flag.name, each) for each in typed])
+        elif isinstance(typed, str):
+            setattr(flags, _field(flag), flag.read(flag.name, typed))
+    modes = [flag.name for flag in given if flag in MODES]
+    flags.mode = modes[0][2:] if modes else "home"
+    if not (flags.help or flags.version):
+        _check_company(given, modes, flags.mode)
+    return flags
+
+
+def _field(flag: Flag) -> str:
+    return flag.name[2:].replace("-", "_")
+
+
+def _check_company(given: list[Flag], modes: list[str], mode: str) -> None:
+    if len(modes) > 1:
+        raise BadInput("flags_clash", flag=modes[0], other=modes[1])
+    for flag in given:
+        if flag.modes and mode not in flag.modes.split():
+            others = ", ".join(f"--{each}" for each in flag.modes.split() if each != "home")
+            raise BadInput("flag_needs", flag=flag.name, other=others)
+
+
+def usage() -> str:
+    lines = ["uno-tui: " + _("UNO for friends who are far apart and live in terminals")]
+    for title, flags in GROUPS.items():
+        lines += "", _(title)
+        lines += (
+            f"  {flag.name + ' ' + flag.value.rstrip('…'):26}{_(flag.help)}" for flag in flags
+        )
+    return "\n".join(lines)

@@ -1,0 +1,174 @@
+"""Hosting and playing with no screen."""
+
+import asyncio
+import getpass
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from uno_protocol.problem import BadInput, Problem
+from uno_protocol.record import MatchRecord
+from uno_tui.bots.levels import find_bot
+from uno_tui.cli import tables
+from uno_tui.cli.output import complain, say, say_json
+from uno_tui.records.checking import Verdict
+from uno_tui.records.history import keep_match
+from uno_tui.records.seats import Way, ways_in
+from uno_tui.runtime.guest import News
+from uno_tui.runtime.guest_bot import GuestBot
+from uno_tui.runtime.hosting import Hosting, OpenDoor
+from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login
+from uno_tui.runtime.results import Results
+from uno_tui.runtime.setup import Kept
+from uno_tui.runtime.visit import join_table
+from uno_tui.ui.words.language import _
+from uno_tui.ui.words.reach import login_warning, reach_warning
+
+T = TypeVar("T")
+
+_BOTS_NAME = "Bot"
+
+
+async def host(kept: Kept, open_door: OpenDoor, as_json: bool) -> None:
+    async def open_table(login: Login | None) -> Hosting:
+        hosting = Hosting(kept)
+        await hosting.open(open_door, login)
+        return hosting
+
+    def report(record: MatchRecord) -> None:
+        _report_round(record, len(record.rounds), as_json)
+        if record.winners:
+            try:
+                path = str(keep_match(record, None))
+            except Problem as problem:
+                complain(problem)
+                path = None
+            _report_match(record, as_json, record=path)
+
+    hosting = await _logging_in(open_table)
+    table, once = hosting.host.table, kept.setup.terms.mode == "once"
+    try:
+        _stop_on_signals()
+        _report_open(hosting, as_json)
+        with suppress(asyncio.CancelledError):
+            await Results(hosting, report, complain).follow(once)
+    finally:
+        await hosting.close(for_good=once and not table.in_match)
+
+
+async def join_as_bot(flags: Namespace, way: Way | None) -> None:
+    if len(flags.bot) > 1:
+        raise BadInput("option_twice", option="--bot")
+    if flags.watch:
+        raise BadInput("flags_clash", flag="--watch", other="--bot")
+    sys.path.append(os.getcwd())
+    bot, chosen = find_bot(flags.bot[0]), way or _only_way(flags)
+    visit = await _logging_in(
+        lambda login: join_table(chosen, flags.name or _BOTS_NAME, login, bot=True)
+    )
+    guest = visit.guest
+
+    def tell(news: list[News]) -> None:
+        for item in news:
+            if isinstance(item, Problem):
+                complain(item)
+            elif isinstance(item, Verdict) and guest.record:
+                _report_round(guest.record, item.round, flags.json)
+                if item.flaw:
+                    complain(item.flaw)
+
+    try:
+        _stop_on_signals()
+        tell(list(visit.warnings))
+        await GuestBot(guest, flags.bot[0], bot, tables.pace_of(flags)).play(tell)
+        assert guest.record is not None
+        _report_match(guest.record, flags.json)
+    except asyncio.CancelledError:
+        raise Problem("interrupted") from None
+    finally:
+        await visit.end()
+
+
+def _only_way(flags: Namespace) -> Way:
+    """With no screen to ask on, a seat in this name settles which table is meant."""
+    ways = ways_in()
+    ways = [(way, name) for way, name in ways if name == (flags.name or _BOTS_NAME)] or ways
+    if len(ways) != 1:
+        raise BadInput("which_table" if ways else "no_table_open")
+    way = ways[0][0]
+    return replace(
+        way, broker=flags.broker or way.broker, ca_file=tables.ca_file_of(flags) or way.ca_file
+    )
+
+
+async def _logging_in(connect: Callable[[Login | None], Awaitable[T]]) -> T:
+    try:
+        return await connect(None)
+    except Problem as problem:
+        if problem.code not in LOGIN_PROBLEMS or not (sys.stdin and sys.stdin.isatty()):
+            raise
+        try:
+            if not (user := problem.fields["user"]):
+                print(_("User on the broker") + ": ", end="", file=sys.stderr, flush=True)
+                user = input()
+            password = getpass.getpass(_("Password of {user}", user=user) + ": ")
+        except EOFError:
+            raise problem from None
+    return await connect(Login(str(user), password))
+
+
+def _stop_on_signals() -> None:
+    task, loop = asyncio.current_task(), asyncio.get_running_loop()
+    assert task is not None
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+
+
+def _report_open(hosting: Hosting, as_json: bool) -> None:
+    invite, door = hosting.invite, hosting.door
+    assert invite is not None
+    if as_json:
+        say_json(
+            "open",
+            invite=str(invite),
+            ssh=door.command if door else None,
+            ssh_fingerprint=door.fingerprint if door else None,
+        )
+    else:
+        say(_("The table is open. Friends join with:") + f"\nuno-tui --join {invite}")
+        if door:
+            say(_("Or, with nothing installed:") + f"\n{door.command}")
+            say(_("Host key: {fingerprint}", fingerprint=door.fingerprint))
+        for warning in (reach_warning(invite), login_warning()):
+            if warning:
+                say(warning)
+    if hosting.unsaved:
+        complain(hosting.unsaved)
+
+
+def _scores(record: MatchRecord, round: int) -> dict[str, int]:
+    return dict(zip(record.names, record.rounds[round - 1].scores, strict=True))
+
+
+def _report_round(record: MatchRecord, round: int, as_json: bool) -> None:
+    scores = _scores(record, round)
+    if as_json:
+        say_json("round", scores=scores)
+    else:
+        listed = ", ".join(f"{name} {score}" for name, score in scores.items())
+        say(_("Round {round}: {scores}", round=round, scores=listed))
+
+
+def _report_match(played: MatchRecord, as_json: bool, **more: str | None) -> None:
+    winners = [played.names[seat] for seat in played.winners]
+    if as_json:
+        say_json("match", scores=_scores(played, len(played.rounds)), winners=winners, **more)
+    else:
+        say(_("The match goes to {names}.", names=", ".join(winners)))
+        if more.get("record"):
+            say(_("Replay: {path}", path=more["record"]))

@@ -1,0 +1,96 @@
+"""The modes that print an answer and exit."""
+
+import os
+import random
+import shutil
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import to_builtins
+
+from uno_protocol.limits import MAX_SEATS, MIN_SEATS
+from uno_protocol.problem import BadInput, Problem
+from uno_protocol.record import MatchRecord
+from uno_tui.cli.output import say, say_json
+from uno_tui.cli.tables import rules_of
+from uno_tui.records.history import past_matches
+from uno_tui.records.replays import read_replay
+from uno_tui.records.settings import Settings
+from uno_tui.records.statistics import statistics
+from uno_tui.ui.words.ascii import TO_ASCII
+from uno_tui.ui.words.language import _, ngettext
+from uno_tui.ui.words.lines import text_of
+from uno_tui.ui.words.statistics import columns, statistics_lines
+
+
+def replay_to_show(path: Path | None) -> MatchRecord:
+    if path is None and not (past := past_matches()):
+        raise Problem("nothing_to_replay")
+    return read_replay(path or past[0].path)
+
+
+def verify(flags: Namespace, settings: Settings) -> None:
+    record = read_replay(Path(flags.verify))
+    rounds, winners = len(record.rounds), [record.names[seat] for seat in record.winners]
+    if flags.json:
+        say_json("verified", rounds=rounds, winners=winners)
+        return
+    say(
+        ngettext(
+            "The record is consistent: {n} round.", "The record is consistent: {n} rounds.", rounds
+        )
+    )
+    say(
+        _("The match goes to {names}.", names=", ".join(winners))
+        if winners
+        else _("The match is unfinished.")
+    )
+
+
+def stats(flags: Namespace, settings: Settings) -> None:
+    figures = statistics(past_matches(flags.name or settings.name))
+    if flags.json:
+        say_json("stats", **to_builtins(figures))
+        return
+    lines = statistics_lines(figures, shutil.get_terminal_size().columns)
+    text = "\n".join(text_of(line).rstrip() for line in lines)
+    say(text.translate(TO_ASCII) if flags.ascii or settings.ascii else text)
+
+
+def simulate(flags: Namespace, settings: Settings) -> None:
+    from uno_tui.runtime import simulation
+
+    bots, matches = flags.bot or [], flags.simulate
+    if not MIN_SEATS <= len(bots) <= MAX_SEATS:
+        raise BadInput("simulation_bots")
+    seed = random.randrange(10**9) if flags.seed is None else flags.seed
+    sys.path.append(os.getcwd())
+    with _progress_bar(matches) as progress:
+        tally = simulation.simulate(rules_of(flags)[1], bots, matches, seed, progress)
+    if flags.json:
+        say_json("simulation", **tally._asdict(), seed=seed)
+        return
+    rows = [[_("Bot"), _("Matches won"), _("Rate"), _("95% interval"), _("Rounds won")]]
+    for bot, wins, rounds in zip(bots, tally.match_wins, tally.round_wins, strict=True):
+        low, high = simulation.interval(wins, matches)
+        rows.append(
+            [bot, str(wins), f"{wins / matches:.1%}", f"{low:.1%} - {high:.1%}", str(rounds)]
+        )
+    say("\n".join(map(text_of, columns(rows))))
+    say(_("Repeat it with --seed {seed}.", seed=seed))
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(_("Matches"), total=total)
+        yield lambda done: bar.update(task, completed=done)

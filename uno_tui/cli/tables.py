@@ -1,0 +1,95 @@
+"""From flags to the table that they ask for."""
+
+import os
+from argparse import Namespace
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from uno_protocol.limits import MAX_SEATS
+from uno_protocol.options import with_options
+from uno_protocol.problem import BadInput
+from uno_protocol.rules import Rules
+from uno_protocol.table import Preset
+from uno_tui.bots.pacing import DEFAULT_PACE_S
+from uno_tui.host.ledger import Terms
+from uno_tui.records.rules_files import find_rules
+from uno_tui.runtime.setup import Kept, Place, Setup, latest_table, standing_table
+
+# Flags that say nothing about which standing table is meant.
+_INCIDENTAL = ("json", "lang", "ascii", "new_invite")
+
+
+def rules_of(flags: Namespace) -> tuple[Preset, Rules]:
+    preset, rules = find_rules("classic" if flags.rules is None else flags.rules)
+    rules = with_options(rules, flags.set or [])
+    rules.check(flags.players)
+    return preset, rules
+
+
+def pace_of(flags: Namespace) -> float:
+    return DEFAULT_PACE_S if flags.pace is None else float(flags.pace)
+
+
+def ca_file_of(flags: Namespace) -> str | None:
+    """Made absolute, since it is saved with tables and seats."""
+    return os.path.abspath(flags.ca_file) if flags.ca_file else None
+
+
+def terms_of(flags: Namespace) -> Terms:
+    room = (flags.players or MAX_SEATS) - (0 if flags.headless or flags.watch else 1)
+    if (flags.bots or 0) > room:
+        raise BadInput("too_many_bots", most=room)
+    return Terms(
+        *rules_of(flags),
+        mode="once" if flags.once else "standing" if flags.headless else "screen",
+        pace_s=pace_of(flags),
+        bots=flags.bots or 0,
+        level=flags.level or "normal",
+        starts_with=flags.players,
+        turn_s=flags.turn_time or None,
+    )
+
+
+def place_of(flags: Namespace) -> Place:
+    if flags.broker and flags.port is not None:
+        raise BadInput("flags_clash", flag="--port", other="--broker")
+    return Place(
+        bind=flags.bind,
+        port=flags.port,
+        advertise=flags.advertise,
+        broker=flags.broker,
+        ca_file=ca_file_of(flags),
+        ssh=flags.ssh is not None,
+        ssh_port=None if flags.ssh is True else flags.ssh,
+    )
+
+
+def table_to_host(flags: Namespace) -> Kept:
+    for flag, given in (("--once", flags.once), ("--new-invite", flags.new_invite)):
+        if given and not flags.headless:
+            raise BadInput("flag_needs", flag=flag, other="--headless")
+    if flags.watch and flags.headless:
+        raise BadInput("flags_clash", flag="--watch", other="--headless")
+    setup = Setup(terms_of(flags), place_of(flags), watch=bool(flags.watch))
+    if setup.terms.mode != "standing":
+        return Kept(setup)
+    # Flags that were not given are left out, so that a later version's new ones change nothing.
+    said = sorted(
+        f"{key}={value}"
+        for key, value in vars(flags).items()
+        if value is not None and key not in _INCIDENTAL
+    )
+    command = sha256("\n".join(said).encode(errors="replace")).hexdigest()[:16]
+    return standing_table(setup, command, bool(flags.new_invite))
+
+
+def table_to_resume(flags: Namespace) -> Kept:
+    """`--bind` and `--port` move it, for when its address is no longer to be had."""
+    kept = latest_table()
+    if (flags.headless or flags.once) and kept.setup.terms.mode == "screen":
+        raise BadInput("resume_has_screen")
+    if place := kept.setup.place:
+        port = place.port if flags.port is None else flags.port
+        place = replace(place, bind=flags.bind or place.bind, port=port)
+    return kept._replace(setup=replace(kept.setup, place=place))

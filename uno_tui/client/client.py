@@ -1,0 +1,174 @@
+"""The client: packets and the time in; packets, the current view and news out."""
+
+from collections import deque
+from typing import NamedTuple
+
+from uno_protocol.deal import Transcript
+from uno_protocol.handshake import prove_seat
+from uno_protocol.keys import Entropy, public_key
+from uno_protocol.limits import PING_S
+from uno_protocol.messages import Ask, Beat, Bye, Join, Leave, Page, Ping, ToHost, Update
+from uno_protocol.problem import Problem
+from uno_protocol.record import MatchRecord
+from uno_protocol.requests import Refusal, Request
+from uno_protocol.sealing import Channel
+from uno_protocol.table import Entry, TableView
+from uno_protocol.wire import Unreadable
+from uno_tui.client.line import Line
+from uno_tui.client.scrutiny import scrutinised
+from uno_tui.client.witness import Witness
+
+RETRY_S = 0.7
+WAITING_REQUESTS = 16
+
+
+class Identity(NamedTuple):
+    seat_key: bytes
+    name: str
+    bot: bool = False
+    watch: bool = False
+
+
+class Heard(NamedTuple):
+    """An entry of the log, with the names that its seats had."""
+
+    entry: Entry
+    names: tuple[str, ...]
+
+
+class Answered(NamedTuple):
+    request: Request
+    refusal: Refusal | None
+
+
+class Revealed(NamedTuple):
+    """The record of a round has arrived, and can be held against what was seen of it."""
+
+    record: MatchRecord
+    round: int
+    transcript: Transcript
+
+
+News = Heard | Answered | Revealed
+
+
+class Client:
+    def __init__(self, code: str, identity: Identity, entropy: Entropy, now: float) -> None:
+        self.identity = identity
+        self.line = Line(code, entropy, now)
+        self.table: TableView | None = None
+        self.updated_at = now
+        self.witness: Witness | None = None
+        self.joined = False
+        """An update has come over the present channel."""
+        self.stalled = False
+        self.farewell: Problem | None = None
+        self.dropped = 0
+        self.requests: deque[Request] = deque()
+        """Not answered yet. Only the first is on its way, so they count in order and once."""
+        self._number = 0
+        """The first request's number, from the time that it is first sent."""
+        self._answered = 0
+        self._seq = 0
+        self._heard = 0
+        self._ping_at = now
+        self._sent_at: dict[ToHost, float] = {}
+        self._news: list[News] = []
+
+    def ask(self, request: Request) -> None:
+        if len(self.requests) < WAITING_REQUESTS:
+            self.requests.append(request)
+        else:
+            self._news.append(Answered(request, "not_now"))
+
+    def leave(self) -> None:
+        self.line.send(Leave())
+
+    def take_news(self) -> list[News]:
+        news, self._news = self._news, []
+        return news
+
+    def receive(self, packet: bytes, now: float) -> None:
+        try:
+            match self.line.receive(packet, now):
+                case Channel():
+                    self.joined, self._seq, self._sent_at = False, 0, {}
+                case Update() as update:
+                    self._take(update, now)
+                case Beat(stalled):
+                    self.stalled = stalled
+                case Page() as page if self.witness:
+                    if transcript := self.witness.take_page(page):
+                        self._news.append(Revealed(self.witness.record, page.round, transcript))
+                        self._ping_at = now
+                case Bye(why):
+                    self.farewell = Problem(why)
+        except Unreadable:
+            self.dropped += 1
+        except Problem as problem:
+            self.farewell = problem
+
+    def flush(self, now: float) -> list[bytes]:
+        """All that is owed to the host is sent again and again until an update settles it."""
+        if self.farewell:
+            return []
+        owed = self._owed() if self.line.is_up(now) else []
+        self._sent_at = {message: self._sent_at.get(message, -RETRY_S) for message in owed}
+        for message, sent_at in self._sent_at.items():
+            if now >= sent_at + RETRY_S:
+                self.line.send(message)
+                self._sent_at[message] = now
+        if now >= self._ping_at:
+            self._ping_at = now + PING_S
+            if self.joined:
+                rounds = len(self.witness.record.rounds) if self.witness else 0
+                self.line.send(Ping(self._seq, self._heard, rounds))
+        return self.line.flush(now)
+
+    def wake_at(self) -> float:
+        retries = (sent_at + RETRY_S for sent_at in self._sent_at.values())
+        return min(self._ping_at, self.line.wake_at(), *retries)
+
+    def _owed(self) -> list[ToHost]:
+        if not self.joined or self.table is None:
+            return [self._join(self.line.channel)] if self.line.channel else []
+        owed: list[ToHost | None] = []
+        if self.requests:
+            self._number = self._number or self._answered + 1
+            owed.append(Ask(self._number, self.requests[0]))
+        if self.witness and self.witness.record.tag == self.table.match:
+            owed += self.witness.part_in_the_deal(self.table), self.witness.wanted_page(self.table)
+        return [message for message in owed if message]
+
+    def _join(self, channel: Channel) -> Join:
+        key, name, bot, watch = self.identity
+        return Join(public_key(key), prove_seat(channel, key), name, self._heard, bot, watch)
+
+    def _take(self, update: Update, now: float) -> None:
+        table, entries = scrutinised(update)
+        if self.table and self.table.you != table.you and self._number:
+            # The host has forgotten this guest, and with it whether the request counted.
+            self._settle("stale")
+        self.table, self.updated_at, self._seq = table, now, update.seq
+        self.joined, self.stalled = True, False
+
+        self._answered = update.answered
+        if self._number and update.answered >= self._number:
+            self._settle(update.refusal)
+
+        if update.after > max(self._heard, update.oldest):
+            entries, self._ping_at = [], now
+        else:
+            entries = [entry for entry in entries if entry.number > self._heard]
+            self._heard = max(self._heard, update.upto)
+        names = table.names
+        self._news += (Heard(entry, names) for entry in entries)
+
+        if table.stage != "lobby":
+            if self.witness is None or self.witness.record.tag != table.match:
+                self.witness = Witness(table, self.identity.seat_key)
+            self.witness.see(table, entries)
+
+    def _settle(self, refusal: Refusal | None) -> None:
+        self._news.append(Answered(self.requests.popleft(), refusal))
+        self._number = 0

@@ -1,0 +1,84 @@
+"""Taking part in each deal, remembering what was shown, and collecting the host's records."""
+
+from struct import pack
+
+from uno_protocol.deal import RoundRecord, Transcript, promise
+from uno_protocol.keys import derive
+from uno_protocol.messages import Fetch, Page, Promise, Reveal
+from uno_protocol.record import MatchRecord, Player
+from uno_protocol.table import Entry, Notice, Said, TableView
+from uno_protocol.wire import Unreadable, unpack
+
+RECORD_BYTES = 4 * 1024 * 1024
+
+
+class Witness:
+    """One match, as one guest saw it."""
+
+    def __init__(self, table: TableView, seat_key: bytes) -> None:
+        assert table.match is not None
+        players = tuple(Player(person.name, person.kind) for person in table.seats)
+        self.record = MatchRecord(table.match, table.preset, table.rules, players)
+        self.seat = table.seat
+        self._seat_key = seat_key
+        self._transcripts: dict[int, Transcript] = {}
+        self._pages = b""
+
+    def transcript(self, round: int) -> Transcript:
+        if round not in self._transcripts:
+            self._transcripts[round] = Transcript(self.seat)
+        return self._transcripts[round]
+
+    def see(self, table: TableView, entries: list[Entry]) -> None:
+        recorded = len(self.record.rounds)
+        for entry in entries:
+            if recorded < entry.round <= table.round and not isinstance(entry.what, Said | Notice):
+                self.transcript(entry.round).events.setdefault(entry.step, []).append(entry.what)
+        if table.round <= recorded:
+            return
+        seen = self.transcript(table.round)
+        if table.view and seen.views[-1:] != [(table.step, table.view)]:
+            seen.views.append((table.step, table.view))
+        if promises := table.promises:
+            if seen.host_promises[-1:] != [promises.host]:
+                seen.host_promises.append(promises.host)
+                seen.secret = self._secret(table.round, promises.host)
+            if table.stage == "reveal" and promises not in seen.final_promises:
+                seen.final_promises.append(promises)
+
+    def _secret(self, round: int, host_promise: bytes) -> bytes:
+        """Derived, so that a guest who restarts in mid-deal can still keep its promise."""
+        deal = self.record.tag.id + pack(">I", round) + host_promise
+        return derive(self._seat_key, b"uno deal" + deal)
+
+    def part_in_the_deal(self, table: TableView) -> Promise | Reveal | None:
+        """What this seat still owes the deal. The secret follows only a list with its promise."""
+        if table.promises is None or self.seat is None or self.seat != table.seat:
+            return None
+        secret = self._secret(table.round, table.promises.host)
+        own = promise(self.record.tag.id, table.round, self.seat, secret)
+        listed = table.promises.seats[self.seat]
+        if table.stage == "promise":
+            return Promise(table.promises.host, own) if listed is None else None
+        return Reveal(secret) if listed == own else None
+
+    def wanted_page(self, table: TableView) -> Fetch | None:
+        recorded = len(self.record.rounds)
+        return Fetch(recorded + 1, len(self._pages)) if recorded < table.rounds_played else None
+
+    def take_page(self, page: Page) -> Transcript | None:
+        """If the page completes a round's record, what this guest saw of that round."""
+        record = self.record
+        wanted = (record.tag.id, len(record.rounds) + 1, len(self._pages))
+        if (page.match, page.round, page.offset) != wanted or page.total > RECORD_BYTES:
+            return None
+        self._pages += page.data
+        if len(self._pages) < page.total:
+            return None
+        packed, self._pages = self._pages, b""
+        round: RoundRecord = unpack(packed, RoundRecord, longest_text=RECORD_BYTES)
+        sizes = {len(round.scores), len(round.secrets), len(round.promises.seats)}
+        if sizes != {len(record.players)} or max(round.winners, default=0) >= len(record.players):
+            raise Unreadable
+        record.rounds.append(round)
+        return self._transcripts.pop(page.round, Transcript(self.seat))

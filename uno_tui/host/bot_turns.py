@@ -1,0 +1,82 @@
+"""When the host's bots get to think. The thinking happens elsewhere, and may take a while."""
+
+from typing import NamedTuple
+
+from uno_protocol.events import Event, seen_by
+from uno_protocol.moves import Move
+from uno_protocol.table import Level
+from uno_protocol.view import View
+from uno_tui.bots.pacing import has_a_move, pause_s
+from uno_tui.engine import judge, view_of
+from uno_tui.host import match
+from uno_tui.host.ledger import Member
+from uno_tui.host.table import Table
+from uno_tui.host.views import people
+
+Moment = tuple[int, int]
+"""The decision and the step: together they name a position."""
+
+
+class BotTurn(NamedTuple):
+    moment: Moment
+    seat: int
+    level: Level
+    view: View
+    events: list[Event]
+
+
+class BotTurns:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._declined: dict[int, Moment] = {}
+
+    def due_at(self) -> float | None:
+        table = self._table
+        if (view := self._next_view()) is None:
+            return None
+        seats = people(table, table.ledger.seats)
+        return table.stepped_at + pause_s(view, seats, table.terms.pace_s)
+
+    def due(self) -> BotTurn | None:
+        table, at = self._table, self.due_at()
+        if at is None or at > table.now:
+            return None
+        view = self._next_view()
+        assert view is not None and view.seat is not None
+        level = table.ledger.seats[view.seat].level or table.terms.level
+        return BotTurn(self._moment(), view.seat, level, view, seen_by(view.seat, table.events))
+
+    def answer(self, turn: BotTurn, move: Move | None) -> None:
+        """The position may have moved on, or the player come back, while the bot thought."""
+        table = self._table
+        if table.ledger.stage != "play" or table.paused or turn.moment != self._moment():
+            return
+        assert table.state is not None
+        if not _played_by_bot(table.ledger.seats[turn.seat]):
+            return
+        if move is None:
+            self._declined[turn.seat] = turn.moment
+        else:
+            assert judge(table.state, (turn.seat, move)) is None, (turn.level, move)
+            match.play(table, (turn.seat, move))
+
+    def _moment(self) -> Moment:
+        return self._table.ledger.decision, len(self._table.match.round.steps)
+
+    def _next_view(self) -> View | None:
+        """Those out of turn are asked first, since the move in turn ends their chance."""
+        table, state = self._table, self._table.state
+        if state is None or table.ledger.stage != "play" or table.paused:
+            return None
+        seats = table.ledger.seats
+        for distance in range(1, len(seats) + 1):
+            seat = (state.turn + distance * state.direction) % len(seats)
+            if _played_by_bot(seats[seat]) and self._declined.get(seat) != self._moment():
+                view = view_of(state, seat)
+                if has_a_move(view):
+                    return view
+        return None
+
+
+def _played_by_bot(member: Member) -> bool:
+    return member.kind == "bot" or member.stand_in

@@ -1,0 +1,85 @@
+"""The one exit through which the table's state reaches a member."""
+
+from bisect import bisect_right
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from uno_protocol.events import may_see
+from uno_protocol.messages import Update
+from uno_protocol.table import Entry, Person, TableView
+from uno_tui.engine import view_of
+from uno_tui.host.deadlines import stage_deadline, starts_with
+from uno_tui.host.ledger import Member
+from uno_tui.host.match import promises
+from uno_tui.host.table import Table
+
+ENTRIES_AN_UPDATE = 40
+"""So many of the longest chat lines still fit in a packet."""
+
+
+def people(table: Table, members: list[Member]) -> tuple[Person, ...]:
+    return tuple(
+        Person(
+            id=member.id,
+            name=member.name,
+            kind=member.kind,
+            level=member.level,
+            away=table.is_away(member),
+            stand_in=member.stand_in,
+            ready=member.ready,
+            wants_seat=member.wants_seat,
+        )
+        for member in members
+    )
+
+
+def public_view(table: Table) -> TableView:
+    """What everyone at the table may know. Nothing of the cards is in it yet."""
+    ledger, match = table.ledger, table.ledger.match
+    deadline = None if table.paused else stage_deadline(table)
+    return TableView(
+        you=0,
+        owner=ledger.owner,
+        seats=people(table, ledger.seats),
+        spectators=people(table, ledger.spectators),
+        preset=ledger.preset,
+        rules=ledger.rules,
+        stage=ledger.stage,
+        closed=ledger.closed,
+        starts_with=starts_with(table),
+        match=match.tag if match else None,
+        round=match.round.number if match else 0,
+        rounds_played=len(table.records),
+        step=len(match.round.steps) if match else 0,
+        decision=ledger.decision,
+        promises=promises(table) if ledger.stage in ("promise", "reveal") else None,
+        wait_ms=max(0, round((deadline.at - table.now) * 1000)) if deadline else None,
+        dare=match.dare if match and ledger.stage == "over" else None,
+        cut_off=table.cut_off,
+    )
+
+
+def update_for(table: Table, public: TableView, member: Member, seq: int, told: int) -> Update:
+    """The member's whole view, and the next part of the log after entry number `told`."""
+    ledger, seat = table.ledger, table.seat_of(member)
+    oldest = max(member.arrived_at, ledger.forgotten)
+    after = min(max(told, oldest), ledger.logged)
+    entries = _since(ledger.log, after)
+    upto = (
+        entries[ENTRIES_AN_UPDATE - 1].number if len(entries) > ENTRIES_AN_UPDATE else ledger.logged
+    )
+    return Update(
+        seq=seq,
+        table=replace(public, you=member.id, view=table.state and view_of(table.state, seat)),
+        log=tuple(entry for entry in entries[:ENTRIES_AN_UPDATE] if may_see(seat, entry.what)),
+        after=after,
+        upto=upto,
+        oldest=oldest,
+        answered=member.answered,
+        refusal=member.refusal,
+    )
+
+
+def _since(log: list[Entry], number: int) -> list[Entry]:
+    return log[bisect_right(log, number, key=attrgetter("number")) :]

@@ -1,0 +1,57 @@
+"""This machine's addresses, found without dialling out, and listening on them."""
+
+import errno
+import os
+import socket
+from ipaddress import ip_address
+from typing import Literal
+
+from uno_protocol.problem import Problem
+
+Reach = Literal["machine", "network", "anywhere"]
+
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vboxnet", "vmnet", "cni", "podman")
+
+
+def is_specific(bind: str | None) -> bool:
+    return bind not in (None, "0.0.0.0", "::")
+
+
+def own_address() -> str:
+    """The address by which this login arrived is known to work. Else take the likeliest."""
+    import ifaddr
+
+    found = os.environ.get("SSH_CONNECTION", "").split()[2:3]
+    adapters = sorted(ifaddr.get_adapters(), key=lambda each: each.name.startswith(_VIRTUAL))
+    found += [ip.ip for each in adapters for ip in each.ips if isinstance(ip.ip, str)]
+    usable = (host for host in found if reach_of(host) != "machine" and "%" not in host)
+    return next((host for host in usable if not host.startswith("169.254.")), "127.0.0.1")
+
+
+def reach_of(host: str) -> Reach:
+    """From how far away an address can be dialled, as far as its look tells."""
+    try:
+        ip = ip_address(host)
+    except ValueError:
+        if host == "localhost":
+            return "machine"
+        return "network" if "." not in host or host.endswith((".local", ".lan")) else "anywhere"
+    return "machine" if ip.is_loopback else "anywhere" if ip.is_global else "network"
+
+
+def listen(
+    bind: str | None, port: int, or_any: bool = False, flag: str = "--port"
+) -> socket.socket:
+    """Listen on an address, or with None on all. `or_any` settles for a free port if need be."""
+    both = bind in (None, "::") and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if both or ":" in (bind or "") else socket.AF_INET
+    try:
+        return socket.create_server((bind or "", port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE and or_any:
+            return listen(bind, 0)
+        if error.errno == errno.EADDRINUSE:
+            raise Problem("port_in_use", port=port, flag=flag) from None
+        if error.errno == errno.EACCES:
+            raise Problem("port_forbidden", port=port, flag=flag) from None
+        raise Problem("cannot_bind", address=bind) from None

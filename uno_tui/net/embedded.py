@@ -1,0 +1,80 @@
+"""The embedded broker: amqtt, behind a socket of our own so that every cost has a bound."""
+
+import asyncio
+import logging
+import secrets
+import socket
+from contextlib import suppress
+
+from amqtt.broker import Broker
+
+from uno_tui.net.turnstile import Budget, Turnstile
+
+CONNECTIONS = 128
+CONNECTIONS_AN_ADDRESS = 64
+
+# amqtt warns of every stranger's bad manners, which would print over the screen.
+for _name in ("amqtt", "transitions"):
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+    logging.getLogger(_name).propagate = False
+
+
+class EmbeddedBroker:
+    def __init__(self, listening: socket.socket) -> None:
+        self.port: int = listening.getsockname()[1]
+        self.host_prefix = secrets.token_hex(8)
+        """A client whose id starts like this is the host, and is never held back."""
+        self.connections: dict[Turnstile, asyncio.Task[None]] = {}
+        self._listening = listening
+        self._budget = Budget()
+        self._broker = Broker(
+            {
+                "listeners": {"default": {"type": "external", "bind": "none"}},
+                "plugins": {
+                    "amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}
+                },
+            }
+        )
+
+    async def start(self) -> None:
+        await self._broker.start()
+        self._server = await asyncio.start_server(self._accept, sock=self._listening)
+
+    async def stop(self) -> None:
+        """amqtt can hang on a connection that is still open, so cut them all first."""
+        self._server.close()
+        for turnstile in self.connections:
+            turnstile.abort()
+        if self.connections:
+            await asyncio.wait(self.connections.values(), timeout=1)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._broker.shutdown(), 1)
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        turnstile = Turnstile(reader, writer, self._budget, self.host_prefix)
+        if self._make_room(turnstile):
+            self.connections[turnstile] = asyncio.create_task(self._serve(turnstile))
+        else:
+            turnstile.abort()
+
+    def _make_room(self, newcomer: Turnstile) -> bool:
+        """Those who have not even said who they are give way, so silence locks nobody out."""
+        open_now = [each for each in self.connections if not each.aborted]
+        rivals = [each for each in open_now if each.peer[0] == newcomer.peer[0]]
+        if len(rivals) < CONNECTIONS_AN_ADDRESS:
+            if len(open_now) < CONNECTIONS:
+                return True
+            rivals = open_now
+        silent = next((each for each in rivals if not each.greeted), None)
+        if silent:
+            silent.abort()
+        return silent is not None
+
+    async def _serve(self, turnstile: Turnstile) -> None:
+        try:
+            # Whatever junk makes amqtt raise ends that one connection and nothing else.
+            with suppress(Exception):
+                await self._broker.external_connected(turnstile, turnstile, "default")
+        finally:
+            turnstile.abort()
+            del self.connections[turnstile]

@@ -1,0 +1,168 @@
+"""What stands between one connection and amqtt, which by itself limits nothing.
+
+It lets through whole MQTT 3.1.1 packets of bounded size, at a bounded rate, and takes out what
+would make the broker remember things: wills, retained messages, lasting sessions, QoS.
+"""
+
+import asyncio
+import secrets
+import socket
+import time
+from contextlib import suppress
+
+from amqtt.adapters import ReaderAdapter, WriterAdapter
+
+from uno_protocol.limits import PACKET_BYTES
+
+GREETING_S = 5.0
+IDLE_S = 30.0
+UNREAD_BYTES = 512 * 1024
+SUBSCRIPTIONS = 8
+
+_CONNECT, _PUBLISH, _SUBSCRIBE, _UNSUBSCRIBE, _PING, _DISCONNECT = 1, 3, 8, 10, 12, 14
+_FILTER_BYTES = 128
+_FILTER_WILDCARDS = 3  # amqtt matches by regular expression, and each one multiplies its work
+
+
+class Rubbish(Exception):
+    pass
+
+
+class Budget:
+    """The broker shares a process with the table, so all guests together get a part of its time.
+
+    They queue for it, so a flood delays a player by one packet for each flooder.
+    """
+
+    PACKETS_A_SECOND = 1500
+    BURST_S = 1.0
+
+    def __init__(self) -> None:
+        self._free_at = 0.0
+        self._queue = asyncio.Lock()
+
+    def spend(self, packets: float) -> None:
+        earliest = time.monotonic() - self.BURST_S
+        self._free_at = max(self._free_at, earliest) + packets / self.PACKETS_A_SECOND
+
+    async def wait_turn(self, size: int) -> None:
+        async with self._queue:
+            if (wait_s := self._free_at - time.monotonic()) > 0:
+                await asyncio.sleep(wait_s)
+            self.spend(1 + size / 8192)
+
+
+class Turnstile(ReaderAdapter, WriterAdapter):
+    def __init__(
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        budget: Budget,
+        host_prefix: str,
+    ) -> None:
+        self.peer: tuple[str, int] = (writer.get_extra_info("peername") or ("", 0))[:2]
+        self.greeted = self.aborted = False
+        self._reader, self._transport = reader, writer.transport
+        self._writer = writer  # A writer that is collected closes its connection.
+        self._budget = budget
+        self._host_prefix = host_prefix.encode()
+        self._is_host = False
+        self._subscriptions = 0
+        self._packet = b""
+        with suppress(OSError):
+            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def abort(self) -> None:
+        self.aborted = True
+        self._transport.abort()
+
+    async def read(self, n: int = -1) -> bytes:
+        if n and not self._packet:
+            try:
+                async with asyncio.timeout(IDLE_S if self.greeted else GREETING_S):
+                    first, body = await self._read_packet()
+                if not self._is_host:
+                    await self._budget.wait_turn(len(body))
+                self._packet = _framed(*self._tamed(first, body))
+            except (Rubbish, OSError, EOFError, IndexError):
+                self.abort()
+        if n > len(self._packet):
+            self.abort()
+            raise asyncio.IncompleteReadError(b"", n)
+        part, self._packet = self._packet[:n], self._packet[n:]
+        return part
+
+    async def _read_packet(self) -> tuple[int, bytes]:
+        first, digit = await self._reader.readexactly(2)
+        size, shift = digit & 127, 7
+        if self.aborted or (first >> 4 == _CONNECT) == self.greeted:
+            raise Rubbish
+        while digit & 128 and shift <= 21:
+            (digit,) = await self._reader.readexactly(1)
+            size, shift = size | (digit & 127) << shift, shift + 7
+        if digit & 128 or size > PACKET_BYTES:
+            raise Rubbish
+        return first, await self._reader.readexactly(size)
+
+    def _tamed(self, first: int, body: bytes) -> tuple[int, bytes]:
+        kind = first >> 4
+        if kind == _CONNECT:
+            return first, self._plain_greeting(body)
+        if kind == _SUBSCRIBE:
+            return first, self._plain_subscription(body)
+        if kind == _PUBLISH and not first & 0b0100:
+            return first & ~1, body
+        if kind in (_UNSUBSCRIBE, _PING, _DISCONNECT):
+            return first, body
+        raise Rubbish
+
+    def _plain_greeting(self, body: bytes) -> bytes:
+        """A clean session under an id of our choosing, since amqtt mishandles a repeated one."""
+        if not body.startswith(b"\0\x04MQTT"):
+            raise Rubbish
+        self.greeted, self._is_host = True, body[12:].startswith(self._host_prefix)
+        clean_session, no_keepalive = b"\x02", b"\0\0"
+        return body[:7] + clean_session + no_keepalive + b"\0\x10" + secrets.token_hex(8).encode()
+
+    def _plain_subscription(self, body: bytes) -> bytes:
+        plain, rest = body[:2], body[2:]
+        while rest:
+            end = 2 + int.from_bytes(rest[:2])
+            self._subscriptions += 1
+            tame = end <= _FILTER_BYTES and rest[2:end].count(b"+") <= _FILTER_WILDCARDS
+            if not tame or self._subscriptions > SUBSCRIPTIONS:
+                raise Rubbish
+            plain, rest = plain + rest[:end] + b"\0", rest[end + 1 :]
+        return plain
+
+    def write(self, data: bytes) -> None:
+        if self.aborted or self._transport.is_closing():
+            return
+        self._transport.write(data)
+        if not self._is_host:
+            self._budget.spend(0.25)
+            if self._transport.get_write_buffer_size() > UNREAD_BYTES:
+                self.abort()
+
+    async def drain(self) -> None:
+        """Never wait for a reader: one that is stuck is shed in `write`."""
+
+    def feed_eof(self) -> None:
+        self.abort()
+
+    async def close(self) -> None:
+        self.abort()
+
+    def get_peer_info(self) -> tuple[str, int]:
+        return self.peer
+
+    def get_ssl_info(self) -> None:
+        return None
+
+
+def _framed(first: int, body: bytes) -> bytes:
+    head, size = [first], len(body)
+    while size > 127:
+        head.append(size & 127 | 128)
+        size >>= 7
+    return bytes([*head, size]) + body

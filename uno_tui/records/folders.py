@@ -1,0 +1,36 @@
+"""Where things are kept."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+_APP = "uno-tui"
+
+
+def config_folder() -> Path:
+    return platformdirs.user_config_path(_APP, appauthor=False)
+
+
+def data_folder(part: Literal["", "tables", "seats", "replays", "door"] = "") -> Path:
+    return platformdirs.user_data_path(_APP, appauthor=False) / part
+
+
+def make_private(folder: Path) -> None:
+    """Create a folder, and any that are missing above it, for this account's eyes alone."""
+    if not folder.is_dir():
+        make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def files_in(folder: Path, suffix: str) -> list[Path]:
+    """The newest first. A folder that is missing or unreadable holds nothing."""
+    dated = []
+    try:
+        for path in folder.glob(f"*{suffix}"):
+            beside = path.with_name(path.name + "-wal")
+            written = beside if beside.exists() and beside.stat().st_size else path
+            dated.append((written.stat().st_mtime, path))
+    except OSError:
+        pass
+    return [path for _, path in sorted(dated, reverse=True)]

@@ -1,0 +1,135 @@
+"""Past matches: a replay file for each, and an index from which lists and statistics come."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import DecodeError, Struct, json
+
+from uno_protocol.events import MissedUno
+from uno_protocol.problem import BadInput, Problem
+from uno_protocol.record import MatchRecord, Player
+from uno_tui.engine import view_of
+from uno_tui.records.checking import Flaw, positions
+from uno_tui.records.folders import data_folder, make_private
+from uno_tui.records.replays import write_replay
+from uno_tui.records.text_files import write_private
+
+VERSION = 1
+_NO_SEAT = -1
+_SCHEMA = """CREATE TABLE IF NOT EXISTS matches (
+    id BLOB NOT NULL, seat INTEGER NOT NULL, started INTEGER NOT NULL, summary TEXT NOT NULL,
+    PRIMARY KEY (id, seat))"""
+
+
+class Past(Struct, frozen=True, gc=False):
+    file: str
+    started: int
+    preset: str
+    players: tuple[Player, ...]
+    seat: int | None
+    """None if this account only hosted, watched, or let a bot play."""
+    scores: tuple[tuple[int, ...], ...]
+    """Everyone's, after each round."""
+    winners: tuple[int, ...]
+    places: tuple[int, ...] = ()
+    """For each seat of a finished match, how many did better."""
+    rounds_won: int = 0
+    missed_unos: int = 0
+
+    @property
+    def path(self) -> Path:
+        return data_folder("replays") / self.file
+
+
+def keep_match(record: MatchRecord, seat: int | None) -> Path:
+    """Write the replay and index it. Doing so again, with more rounds, replaces both."""
+    started = datetime.fromtimestamp(record.tag.started, UTC)
+    path = data_folder("replays") / f"{started:%Y-%m-%d-%H%M}-{record.tag.id.hex()[:8]}.uno"
+    text = write_replay(record)
+    try:
+        # Another player on this account may have kept more of the same match.
+        if not path.exists() or path.stat().st_size <= len(text.encode()):
+            write_private(path, text)
+    except OSError as error:
+        raise Problem("not_saved", path=path, detail=error.strerror) from None
+    index_matches([(record.tag.id, _summary(record, seat, path.name))])
+    return path
+
+
+def index_matches(matches: list[tuple[bytes, Past]]) -> None:
+    rows = [
+        (id, _NO_SEAT if past.seat is None else past.seat, past.started, json.encode(past).decode())
+        for id, past in matches
+    ]
+    with _index() as db, db:
+        db.executemany("REPLACE INTO matches VALUES (?, ?, ?, ?)", rows)
+
+
+def _summary(record: MatchRecord, seat: int | None, file: str) -> Past:
+    rounds_won = missed = 0
+    places: tuple[int, ...] = ()
+    # A record that does not add up is kept as evidence, and counts for nothing.
+    with suppress(Flaw):
+        for number in range(1, len(record.rounds) + 1):
+            for state, events in positions(record, number):
+                missed += sum(isinstance(each, MissedUno) and each.seat == seat for each in events)
+                if state.result:
+                    rounds_won += seat in record.rules.side(state.out[0], len(state.hands))
+        if record.winners:
+            places = view_of(state, None).places()
+    scores = tuple(round.scores for round in record.rounds)
+    return Past(
+        file,
+        record.tag.started,
+        record.preset,
+        record.players,
+        seat,
+        scores,
+        record.winners,
+        places,
+        rounds_won,
+        missed,
+    )
+
+
+def past_matches(name: str | None = None) -> list[Past]:
+    """The newest first, each once: as `name` played it, if several on this account did."""
+    if not _index_path().exists():
+        return []
+    decode = json.Decoder(Past).decode
+    found: dict[bytes, Past] = {}
+    with _index() as db:
+        rows = db.execute("SELECT id, summary FROM matches ORDER BY started DESC, rowid DESC")
+        for id, summary in rows:
+            past, known = decode(summary), found.get(id)
+            mine = past.seat is not None and past.players[past.seat].name == name
+            if known is None or known.seat is None or mine:
+                found[id] = past
+    return list(found.values())
+
+
+def _index_path() -> Path:
+    return data_folder() / "history.sqlite"
+
+
+@contextmanager
+def _index() -> Iterator[sqlite3.Connection]:
+    path = _index_path()
+    try:
+        make_private(path.parent)
+        if not path.exists():
+            path.touch(0o600)
+        with closing(sqlite3.connect(path, timeout=2)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > VERSION:
+                raise BadInput("file_is_newer", path=path)
+            if version == 0:
+                db.executescript(f"{_SCHEMA}; PRAGMA user_version = {VERSION}")
+            yield db
+    except (OSError, sqlite3.OperationalError) as error:
+        raise Problem("not_saved", path=path, detail=error) from None
+    except (sqlite3.Error, DecodeError):
+        raise BadInput("store_damaged", path=path) from None

@@ -1,0 +1,114 @@
+"""The ways that this account has into tables: its seats, and the tables that it has open."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from msgspec import DecodeError, Struct, json
+
+from uno_protocol.deal import Bytes32
+from uno_protocol.invite import read_invite
+from uno_protocol.problem import BadInput
+from uno_tui.records.folders import data_folder, files_in
+from uno_tui.records.locks import Lock
+from uno_tui.records.text_files import write_private
+
+_OFFERED_FOR_S = 7 * 24 * 3600
+
+
+class Way(Struct, frozen=True):
+    """How to reach a table. It never holds a password."""
+
+    invite: str
+    broker: str | None = None
+    """As `--broker` has it, in place of the invite's address."""
+    ca_file: str | None = None
+
+    @property
+    def table(self) -> str:
+        return read_invite(self.invite).table
+
+
+class SeatFile(Struct):
+    version: Literal[1]
+    way: Way
+    name: str
+    key: Bytes32
+
+
+class Seat:
+    """A seat's key, held by this process alone. If it cannot be saved, the game goes on."""
+
+    def __init__(self, file: SeatFile, path: Path, lock: Lock, returning: bool) -> None:
+        self.file = file
+        self.returning = returning
+        self._path, self._lock = path, lock
+
+    def save(self) -> bool:
+        try:
+            write_private(self._path, json.encode(self.file).decode() + "\n")
+        except OSError:
+            return False
+        return True
+
+    def release(self, for_good: bool) -> None:
+        if for_good:
+            with suppress(OSError):
+                self._path.unlink()
+        self._lock.release(for_good)
+
+
+def _seat_files() -> list[tuple[Path, SeatFile]]:
+    """One that is damaged, or from a newer version, is passed over and left as it is."""
+    found = []
+    for path in files_in(data_folder("seats"), ".json"):
+        with suppress(OSError, DecodeError, BadInput, UnicodeError):
+            file = json.decode(path.read_bytes(), type=SeatFile)
+            read_invite(file.way.invite)
+            found.append((path, file))
+    return found
+
+
+def take_seat(way: Way, name: str, any_name: bool) -> Seat:
+    """The free seat that bears this name, or with `any_name` any free one, or else a new one."""
+    at_table = [(path, file) for path, file in _seat_files() if file.way.table == way.table]
+    for path, file in sorted(at_table, key=lambda seat: seat[1].name.casefold() != name.casefold()):
+        lock = Lock(path)
+        with suppress(OSError):
+            if (any_name or file.name.casefold() == name.casefold()) and lock.take():
+                file.way = way
+                return Seat(file, path, lock, returning=True)
+    path = data_folder("seats") / f"{way.table}-{os.urandom(4).hex()}.json"
+    lock = Lock(path)
+    with suppress(OSError):
+        lock.take()
+    return Seat(SeatFile(1, way, name, os.urandom(32)), path, lock, returning=False)
+
+
+def announce_table(store: Path, way: Way) -> None:
+    """The table counts as open for as long as its store's lock is held."""
+    with suppress(OSError):
+        write_private(store.with_suffix(".invite"), json.encode(way).decode() + "\n")
+
+
+def ways_in() -> list[tuple[Way, str | None]]:
+    """For a bare `--join`: each table once, with the name on its free seat if there is one."""
+    ways: dict[str, tuple[Way, str | None]] = {}
+    shut: set[str] = set()
+    for path in files_in(data_folder("tables"), ".invite"):
+        with suppress(OSError, DecodeError, BadInput, UnicodeError):
+            way = json.decode(path.read_bytes(), type=Way)
+            if Lock(path).is_taken():
+                ways[way.table] = way, None
+            else:
+                shut.add(way.table)
+    # A seat at a table that this account hosts and has not open is offered only as a last resort.
+    last_resort: dict[str, tuple[Way, str | None]] = {}
+    for path, file in reversed(_seat_files()):
+        with suppress(OSError):
+            if not Lock(path).is_taken() and time.time() - path.stat().st_mtime < _OFFERED_FOR_S:
+                table = file.way.table
+                (last_resort if table in shut else ways)[table] = file.way, file.name
+    return list((ways or last_resort).values())

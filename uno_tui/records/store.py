@@ -1,0 +1,99 @@
+"""A hosted table on disk: one private SQLite file, held by one process."""
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from uno_protocol.problem import BadInput, Problem
+from uno_tui.records.locks import Lock
+
+VERSION = 1
+
+# Row 0 is how the table was set up, row -1 its ledger, and rows from 1 its match's rounds.
+_SETUP, _LEDGER = 0, -1
+_SCHEMA = (
+    "CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB NOT NULL, crc INTEGER NOT NULL)"
+)
+
+
+class Saved(NamedTuple):
+    setup: bytes
+    ledger: bytes
+    rounds: list[bytes]
+
+
+def read_store(path: Path) -> Saved:
+    """Read-only, so that a file which is damaged or too new stays exactly as it is."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > VERSION:
+                raise BadInput("file_is_newer", path=path)
+            rows = db.execute("SELECT number, data, crc FROM parts ORDER BY number").fetchall()
+        numbers = [number for number, _, _ in rows]
+        whole = len(rows) >= 2 and numbers == list(range(_LEDGER, len(rows) - 1))
+        if whole and all(crc32(data) == crc for _, data, crc in rows):
+            return Saved(rows[1][1], rows[0][1], [data for _, data, _ in rows[2:]])
+    except (sqlite3.Error, TypeError, UnicodeError):
+        pass
+    raise BadInput("store_damaged", path=path)
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = Lock(path)
+        self._db: sqlite3.Connection | None = None
+        self._on_disk: Saved | None = None
+
+    def hold(self) -> None:
+        if not self._lock.take():
+            raise Problem("table_is_open")
+
+    def save(self, saved: Saved) -> bool:
+        """All of it is on the disk when this returns True, and none of it otherwise."""
+        before = self._on_disk or Saved(b"", b"", [])
+        # Rounds only grow within a match, and no two matches have a round in common.
+        kept = len(before.rounds)
+        if saved.rounds[kept - 1 : kept] != before.rounds[-1:]:
+            kept = 0
+        parts = [(_LEDGER, saved.ledger), *enumerate(saved.rounds[kept:], kept + 1)]
+        if saved.setup != before.setup:
+            parts.append((_SETUP, saved.setup))
+        try:
+            db = self._db = self._db or self._connect()
+            with db:
+                if self._on_disk is None or kept < len(before.rounds):
+                    db.execute("DELETE FROM parts WHERE number > 0")
+                rows = [(number, data, crc32(data)) for number, data in parts]
+                db.executemany("REPLACE INTO parts VALUES (?, ?, ?)", rows)
+        except (sqlite3.Error, OSError):
+            return False
+        self._on_disk = saved._replace(rounds=list(saved.rounds))
+        return True
+
+    def _connect(self) -> sqlite3.Connection:
+        os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
+        db = sqlite3.connect(self.path, timeout=0.2)
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            if db.execute("PRAGMA user_version").fetchone() == (0,):
+                db.executescript(f"BEGIN; {_SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT")
+        except sqlite3.Error:
+            db.close()
+            raise
+        return db
+
+    def close(self, for_good: bool = False) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+        if for_good:
+            for ending in (".sqlite", ".sqlite-wal", ".sqlite-shm", ".invite"):
+                with suppress(OSError):
+                    self.path.with_suffix(ending).unlink()
+        self._lock.release(for_good)

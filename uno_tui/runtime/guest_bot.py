@@ -1,0 +1,86 @@
+"""A bot in a guest's seat: `--join --bot`."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+
+from uno_protocol.events import Event
+from uno_protocol.problem import Problem
+from uno_protocol.requests import MakeMove, Ready, TakeBack
+from uno_protocol.table import Notice, Said, TableView
+from uno_tui.bots import Bot
+from uno_tui.bots.pacing import has_a_move, pause_s
+from uno_tui.client.client import Answered, Heard
+from uno_tui.runtime.guest import Guest, News
+
+# Refusals that only mean that somebody else was quicker.
+_RACES = ("stale", "nobody_to_catch", "nothing_to_call", "not_now")
+
+
+class GuestBot:
+    def __init__(self, guest: Guest, name: str, bot: Bot, pace_s: float) -> None:
+        self._guest, self._name, self._bot, self._pace_s = guest, name, bot, pace_s
+        self._dice = Random()
+        self._round = 0
+        self._events: list[Event] = []
+        self._last_move = ""
+        self._fault: Problem | None = None
+        self._asked_at: tuple[int, int] | None = None
+
+    async def play(self, tell: Callable[[list[News]], None]) -> None:
+        """Until the match is over and its record has arrived."""
+        guest = self._guest
+
+        def hear(news: list[News]) -> None:
+            for item in news:
+                self._hear(item)
+            tell(news)
+
+        guest.listen(hear)
+        while not self._done():
+            table = guest.table
+            if table and not guest.client.requests:
+                await self._act(table)
+            await guest.until(lambda table=table: guest.table is not table or self._done())  # type: ignore[misc]
+        if self._fault:
+            raise self._fault
+
+    def _done(self) -> bool:
+        return bool(self._fault or (self._guest.record and self._guest.record.winners))
+
+    def _hear(self, news: News) -> None:
+        if isinstance(news, Heard) and not isinstance(news.entry.what, Said | Notice):
+            if news.entry.round != self._round:
+                self._round, self._events = news.entry.round, []
+            self._events.append(news.entry.what)
+        elif isinstance(news, Answered) and news.refusal and news.refusal not in _RACES:
+            self._fault = Problem("bot_illegal", bot=self._name, move=self._last_move)
+
+    async def _act(self, table: TableView) -> None:
+        view, moment = table.view, (table.decision, table.step)
+        if table.me.stand_in:
+            self._guest.ask(TakeBack())
+        elif view and table.stage == "scores" and not table.me.ready:
+            # At a table of bots, the host keeps the pace between rounds.
+            self._guest.ask(Ready(table.round))
+        elif view and has_a_move(view) and moment != self._asked_at:
+            if not await self._stays(moment, pause_s(view, table.seats, self._pace_s)):
+                return
+            self._asked_at = moment
+            events = list(self._events) if self._round == table.round else []
+            if move := await asyncio.to_thread(self._bot, view, events, self._dice):
+                self._last_move = repr(move)
+                self._guest.ask(MakeMove(table.decision, move))
+
+    async def _stays(self, moment: tuple[int, int], seconds: float) -> bool:
+        """Wait, and say whether the position is still the same."""
+
+        def moved_on() -> bool:
+            table = self._guest.table
+            return table is None or (table.decision, table.step) != moment
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._guest.until(moved_on)
+        return not moved_on()

@@ -1,0 +1,181 @@
+"""A hosted table, running: the host joined to the clock, the links, the store and its bots."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from random import Random
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec.structs import replace
+
+from uno_protocol import topics
+from uno_protocol.invite import Invite, code_of, table_of
+from uno_protocol.keys import public_key
+from uno_protocol.problem import BadInput, Problem
+from uno_protocol.wire import pack
+from uno_tui.bots.levels import LEVELS
+from uno_tui.engine import Illegal
+from uno_tui.host.bot_turns import BotTurn
+from uno_tui.host.host import Host, Letter
+from uno_tui.host.opening import open_table
+from uno_tui.host.table import Table
+from uno_tui.net.link import MemoryLink
+from uno_tui.records.folders import data_folder
+from uno_tui.records.seats import Way, announce_table
+from uno_tui.records.store import Saved, Store
+from uno_tui.runtime.alarm import Alarm
+from uno_tui.runtime.joining import Login, broker_url
+from uno_tui.runtime.setup import Kept, read_table
+
+if TYPE_CHECKING:
+    from uno_tui.runtime.venue import Venue
+
+
+class Door(Protocol):
+    """The SSH door, as far as the table and its lobby know it."""
+
+    command: str
+    fingerprint: str
+    port: int
+
+    async def close(self) -> None: ...
+
+
+OpenDoor = Callable[["Hosting"], Awaitable[Door]]
+
+
+class Hosting:
+    def __init__(self, kept: Kept) -> None:
+        self.setup = kept.setup
+        self.code = code_of(public_key(self.setup.host_key))
+        self.invite: Invite | None = None
+        self.venue: Venue | None = None
+        self.door: Door | None = None
+        self.near = MemoryLink({})
+        """To the host's own screen."""
+        self.unsaved: Problem | None = None
+        """Why this table is played without a store."""
+        self.on_change: Callable[[], None] = lambda: None
+        self._kept = kept
+        self._name = table_of(self.code)
+        self._store = Store(kept.path or data_folder("tables") / f"{self._name}.sqlite")
+        self._loop = asyncio.get_running_loop()
+        self._alarm = Alarm(self._pump)
+        self._dice = Random()
+        self._thinking: asyncio.Task[None] | None = None
+        self._running = False
+
+    async def open(self, open_door: OpenDoor | None = None, login: Login | None = None) -> None:
+        try:
+            self._store.hold()
+        except OSError:
+            self.unsaved = Problem("table_not_saved", path=self._store.path.parent)
+        try:
+            self._open_table()
+            await self.near.open(topics.to_host(self._name), self._receive, self._pump)
+            if self.setup.place:
+                await self._open_venue(open_door, login)
+        except BaseException:
+            await self._shut(for_good=self._kept.saved is None)
+            raise
+        self._packed_setup = pack(self.setup)
+        if not self._save(self.host.table) and self._kept.saved is None:
+            # A table that cannot be saved at all is better played than refused, if people know.
+            self.unsaved = Problem("table_not_saved", path=self._store.path.parent)
+            self._store.close(for_good=True)
+        if self.invite and self.venue:
+            broker = self.venue.broker
+            way = Way(str(self.invite), broker_url(broker), broker.ca_file)
+            announce_table(self._store.path, way)
+        self._running = True
+        self._pump()
+
+    def _open_table(self) -> None:
+        # Read again under the lock: another process may have played on in the meantime.
+        saved = read_table(self._store.path).saved if self._kept.saved else None
+        parts = (saved.ledger, saved.rounds) if saved else None
+        try:
+            table = open_table(self.setup.terms, parts, os.urandom, time.time, self._loop.time())
+        except (Illegal, ValueError):
+            raise BadInput("store_damaged", path=self._store.path) from None
+        self.host = Host(table, self.setup.host_key)
+
+    async def _open_venue(self, open_door: OpenDoor | None, login: Login | None) -> None:
+        from uno_tui.runtime.venue import Venue
+
+        place = self.setup.place
+        assert place is not None
+        venue = self.venue = Venue(place, login)
+        if venue.embedded:
+            await venue.embedded.start()
+            place = replace(place, port=venue.embedded.port)
+        await venue.link.open(topics.to_host(self._name), self._receive, self._link_changed)
+        if venue.link.trouble:
+            raise venue.link.trouble
+        self.invite = Invite(venue.advertised(self.setup.invite_host), self.code)
+        if place.ssh and open_door:
+            self.door = await open_door(self)
+            place = replace(place, ssh_port=self.door.port)
+        self.setup = replace(self.setup, place=place, invite_host=self.invite.address.host)
+
+    async def close(self, for_good: bool) -> None:
+        """For good, everyone is told and the store goes. Otherwise guests wait for a resume."""
+        if self._running:
+            self._running = False
+            if for_good:
+                self._send(self.host.end())
+            await self._shut(for_good)
+
+    async def _shut(self, for_good: bool) -> None:
+        self._alarm.cancel()
+        if self._thinking:
+            self._thinking.cancel()
+        if self.door:
+            await self.door.close()
+        if self.venue:
+            await self.venue.close()
+        self._store.close(for_good)
+
+    def _receive(self, packet: bytes) -> None:
+        if self._running:
+            self.host.receive(packet, self._loop.time())
+            self._pump()
+
+    def _link_changed(self) -> None:
+        cut_off = self.venue is not None and self.venue.link.trouble is not None
+        if self._running and cut_off != self.host.table.cut_off:
+            self.host.set_cut_off(cut_off, self._loop.time())
+            self._pump()
+
+    def _pump(self) -> None:
+        if not self._running:
+            return
+        host = self.host
+        self._send(host.flush(self._save, self._loop.time()))
+        self._alarm.ring_by(host.wake_at())
+        if not (self._thinking or host.stalled):
+            if turn := host.bots.due():
+                self._thinking = asyncio.create_task(self._think(turn))
+            else:
+                self._alarm.ring_by(host.bots.due_at())
+        self.on_change()
+
+    async def _think(self, turn: BotTurn) -> None:
+        """In a thread, so that the table goes on answering."""
+        move = await asyncio.to_thread(LEVELS[turn.level], turn.view, turn.events, self._dice)
+        self._thinking = None
+        self.host.bot_moved(turn, move, self._loop.time())
+        self._pump()
+
+    def _save(self, table: Table) -> bool:
+        saved = Saved(self._packed_setup, pack(table.ledger), table.records)
+        return self.unsaved is not None or self._store.save(saved)
+
+    def _send(self, letters: list[Letter]) -> None:
+        for inbox, packet in letters:
+            topic = topics.to_guest(self._name, inbox)
+            if topic in self.near.listeners:
+                self.near.send(topic, packet)
+            elif self.venue:
+                self.venue.link.send(topic, packet)

@@ -1,0 +1,75 @@
+"""Following a table that has no screen, round by round."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec import msgpack
+
+from uno_protocol.deal import RoundRecord
+from uno_protocol.problem import Problem
+from uno_protocol.record import MatchRecord
+from uno_tui.host.match import dare_pickers
+from uno_tui.runtime.hosting import Hosting
+
+RESULT_S = 5.0
+
+
+class Results:
+    def __init__(
+        self,
+        hosting: Hosting,
+        report: Callable[[MatchRecord], None],
+        warn: Callable[[Problem], None],
+    ) -> None:
+        """`report` gets the match so far, each time that a round of it is over and saved."""
+        self._hosting, self._report, self._warn = hosting, report, warn
+        self._host, self._table = hosting.host, hosting.host.table
+        self._changed = asyncio.Event()
+        self._trouble: str | None = None
+        self._follow_the_match()
+        # A table that stopped on its last move has its result still to report.
+        self._read(len(self._packed) - (self._table.ledger.stage == "over"), lambda record: None)
+
+    async def follow(self, once: bool) -> None:
+        """For ever, or with `once` until the guests have had their chance to get the result."""
+        self._hosting.on_change = self._look
+        self._look()
+        table = self._table
+        await self._until(
+            lambda: (
+                once
+                and table.ledger.stage == "over"
+                and not (dare_pickers(table) or self._host.stalled)
+            )
+        )
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._until(self._host.everyone_has_the_result), RESULT_S)
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    def _follow_the_match(self) -> None:
+        match, self._packed = self._table.ledger.match, self._table.records
+        self._record = match and MatchRecord(match.tag, match.preset, match.rules, match.players)
+
+    def _read(self, upto: int, report: Callable[[MatchRecord], None]) -> None:
+        while self._record and len(self._record.rounds) < upto:
+            packed = self._packed[len(self._record.rounds)]
+            self._record.rounds.append(msgpack.decode(packed, type=RoundRecord))
+            report(self._record)
+
+    def _look(self) -> None:
+        venue = self._hosting.venue
+        trouble = Problem("disk_full") if self._host.stalled else venue and venue.link.trouble
+        if trouble and self._trouble is None:
+            self._warn(trouble)
+        self._trouble = trouble.code if trouble else None
+        if not self._host.stalled:
+            # Bots can end one match and begin the next between two looks.
+            self._read(len(self._packed), self._report)
+            if self._packed is not self._table.records:
+                self._follow_the_match()
+        self._changed.set()

@@ -1,0 +1,101 @@
+"""How a hosted table was set up, and finding saved tables again."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import DecodeError, Struct, field, msgpack
+from msgspec.structs import replace
+
+from uno_protocol.problem import BadInput, Problem
+from uno_tui.host.ledger import Ledger, Terms
+from uno_tui.records.folders import data_folder, files_in
+from uno_tui.records.locks import Lock
+from uno_tui.records.store import Saved, Store, read_store
+
+
+class Place(Struct, frozen=True):
+    """Where a table can be reached. A port of None is the default, or any if that is taken."""
+
+    bind: str | None = None
+    port: int | None = None
+    advertise: str | None = None
+    broker: str | None = None
+    ca_file: str | None = None
+    ssh: bool = False
+    ssh_port: int | None = None
+
+
+def _fresh_key() -> bytes:
+    return os.urandom(32)
+
+
+class Setup(Struct, frozen=True):
+    """Part of the store's format."""
+
+    terms: Terms
+    place: Place | None
+    """None for a game against bots, which opens no port."""
+    watch: bool = False
+    invite_host: str | None = None
+    host_key: bytes = field(default_factory=_fresh_key)
+    seat_key: bytes = field(default_factory=_fresh_key)
+    """The seat of the host's own screen."""
+    door_key: bytes = field(default_factory=_fresh_key)
+
+
+class Kept(NamedTuple):
+    """A table to open. It is new if nothing of it was saved."""
+
+    setup: Setup
+    path: Path | None = None
+    saved: Saved | None = None
+
+    @property
+    def ledger(self) -> Ledger:
+        assert self.saved is not None
+        return msgpack.decode(self.saved.ledger, type=Ledger)
+
+
+def read_table(path: Path) -> Kept:
+    saved = read_store(path)
+    try:
+        msgpack.decode(saved.ledger, type=Ledger)
+        return Kept(msgpack.decode(saved.setup, type=Setup), path, saved)
+    except DecodeError:
+        raise BadInput("store_damaged", path=path) from None
+
+
+def unfinished_tables() -> list[Path]:
+    """Those that no process has open, the latest first."""
+    stores = files_in(data_folder("tables"), ".sqlite")
+    return [path for path in stores if not Lock(path).is_taken()]
+
+
+def latest_table() -> Kept:
+    if paths := unfinished_tables():
+        return read_table(paths[0])
+    raise Problem(
+        "table_is_open" if files_in(data_folder("tables"), ".sqlite") else "nothing_to_resume"
+    )
+
+
+def standing_table(setup: Setup, command: str, new_invite: bool) -> Kept:
+    """The table that a command of this digest opened before, under its rules file as it is now."""
+    path = data_folder("tables") / f"standing-{command}.sqlite"
+    if new_invite and os.path.exists(path):
+        with suppress(BadInput):
+            # Guests and firewalls know the port: only the invite is to change.
+            setup = replace(setup, place=read_table(path).setup.place)
+        discard(path)
+    if not os.path.exists(path):
+        return Kept(setup, path)
+    kept = read_table(path)
+    return kept._replace(setup=replace(kept.setup, terms=setup.terms))
+
+
+def discard(path: Path) -> None:
+    store = Store(path)
+    store.hold()
+    store.close(for_good=True)

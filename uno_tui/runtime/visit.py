@@ -1,0 +1,103 @@
+"""One player's stay at one table, from sitting down to getting up."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from uno_protocol.invite import Invite, read_invite
+from uno_protocol.problem import Problem
+from uno_tui.client.client import Identity
+from uno_tui.net.link import MemoryLink
+from uno_tui.records.seats import Seat, Way, take_seat
+from uno_tui.runtime.guest import Guest
+from uno_tui.runtime.hosting import Hosting, OpenDoor
+from uno_tui.runtime.joining import Login, broker_of, broker_url
+from uno_tui.runtime.setup import Kept
+
+_WORTH_WAITING_OUT = ("nobody_there", "unknown_host", "no_such_table", "broker_lost")
+
+
+@dataclass
+class Visit:
+    guest: Guest
+    invite: Invite | None = None
+    hosting: Hosting | None = None
+    seat: Seat | None = None
+    warnings: list[Problem] = field(default_factory=list)
+
+    @property
+    def is_local(self) -> bool:
+        """A game against bots, which nobody else can reach."""
+        return self.hosting is not None and self.hosting.venue is None
+
+    @property
+    def in_match(self) -> bool:
+        """Whether there may be cards to come back to."""
+        table = self.guest.table
+        playing = table is None or table.stage not in ("lobby", "over")
+        return playing and not self.guest.client.farewell
+
+    async def end(self, on_purpose: bool = True, for_good: bool = False) -> None:
+        """A match in progress stays open to a return, as does all that ends by accident."""
+        for_good = for_good or (on_purpose and not self.in_match)
+        await self.guest.close(say_goodbye=on_purpose and self.hosting is None)
+        if self.hosting:
+            await self.hosting.close(for_good)
+        if self.seat:
+            self.seat.release(for_good)
+
+
+async def host_table(
+    kept: Kept, name: str, open_door: OpenDoor | None, login: Login | None
+) -> Visit:
+    """The host's own screen is a guest like any other, on a link that needs no broker."""
+    hosting = Hosting(kept)
+    await hosting.open(open_door, login)
+    identity = Identity(hosting.setup.seat_key, name, watch=hosting.setup.watch)
+    guest = Guest(hosting.code, identity, MemoryLink(hosting.near.listeners))
+    visit = Visit(
+        guest, hosting.invite, hosting, warnings=[hosting.unsaved] if hosting.unsaved else []
+    )
+    try:
+        await guest.open()
+    except BaseException:
+        await visit.end(on_purpose=False)
+        raise
+    return visit
+
+
+async def join_table(
+    way: Way,
+    name: str,
+    login: Login | None = None,
+    *,
+    any_name: bool = False,
+    bot: bool = False,
+    watch: bool = False,
+) -> Visit:
+    """One who returns to a seat waits for a table that is not there. A newcomer is told."""
+    from uno_tui.net.mqtt import MqttLink
+
+    invite, broker = read_invite(way.invite), broker_of(way, login)
+    link = MqttLink(broker)
+    seat = take_seat(replace(way, broker=broker_url(broker)) if login else way, name, any_name)
+    guest = Guest(invite.code, Identity(seat.file.key, seat.file.name, bot, watch), link)
+    visit = Visit(guest, invite, seat=seat)
+    # Saved before the host hears of it: a seat whose key is lost could never be taken again.
+    if not seat.save():
+        visit.warnings.append(Problem("seat_not_saved"))
+    try:
+        await guest.open()
+    except BaseException as failure:
+        absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
+        if absent and seat.returning and not bot:
+            return visit
+        refused = guest.client.farewell is not None and not guest.client.farewell.code.startswith(
+            "host_is"
+        )
+        await visit.end(on_purpose=False, for_good=refused or not seat.returning)
+        raise
+    if guest.table and guest.table.me.name != seat.file.name:
+        seat.file.name = guest.table.me.name
+        seat.save()
+    return visit

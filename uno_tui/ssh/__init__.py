@@ -1,0 +1,1 @@
+"""The SSH door: friends play with nothing but `ssh`."""

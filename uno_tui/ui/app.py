@@ -1,0 +1,131 @@
+"""The app: the player's settings, the terminal, and the way from key presses to pages."""
+
+import asyncio
+import io
+import signal
+import time
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from textual import events
+from textual.app import App
+from textual.filter import LineFilter, NoColor
+
+from uno_protocol.problem import Problem
+from uno_tui.records.settings import Settings, remember
+from uno_tui.ui import terminal
+from uno_tui.ui.palettes import PALETTES, look_for_terminal
+from uno_tui.ui.plan import DoorPlan, Plan
+from uno_tui.ui.screens.page import Page
+from uno_tui.ui.words.language import speak
+
+if TYPE_CHECKING:
+    from uno_tui.runtime.visit import Visit
+
+_LOOKING_AWAY_S = 10.0
+
+
+class UnoApp(App[None]):
+    CSS_PATH = "app.tcss"
+    # The palette can write files, which a guest of the SSH door must not.
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+
+    def __init__(self, plan: Plan | DoorPlan, settings: Settings) -> None:
+        super().__init__()
+        self.plan, self.settings = plan, settings
+        self.warning = plan.warning if isinstance(plan, Plan) else None
+        """Shown once, on the first page that has room for it."""
+        self.visit: Visit | None = None
+        self.failure: Problem | None = None
+        self.last_words = ""
+        """For the terminal, once the screen is gone."""
+        self.clock = time.monotonic
+        self._pressed_at = self.clock()
+        self._window_title = ""
+        if isinstance(plan, DoorPlan):
+            # A traceback would show a stranger the host's paths and this process's variables.
+            self.error_console = Console(file=io.StringIO())
+        self._apply_settings()
+
+    async def play(self) -> None:
+        """Run until the player leaves. Raises the Problem that ended it, if one did."""
+        terminal.forgive_input()
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+        await self.run_async()
+        if self.failure:
+            raise self.failure
+        if self.return_code:
+            raise Problem("crashed")
+
+    def on_mount(self) -> None:
+        self._write(terminal.SAVE_TITLE)
+        self.set_window_title("UNO")
+        if isinstance(self.plan, Plan) and self.plan.mode == "home" and self.settings.name:
+            from uno_tui.ui.screens.home import Home
+
+            self.push_screen(Home())
+        else:
+            from uno_tui.ui.journeys import begin
+
+            self.go(begin(self))
+
+    async def on_unmount(self) -> None:
+        self._write(terminal.RESTORE_TITLE)
+        if self.visit:
+            await self.visit.end(on_purpose=False)
+
+    def go(self, journey: Coroutine[Any, Any, object]) -> None:
+        """Run something that waits for dialogs."""
+        self.run_worker(journey)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys reach the page from here, in order: `t` opens the chat before the next is read."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self._pressed_at = self.clock()
+            if isinstance(self.screen, Page) and self.screen.press(event):
+                return
+        await super().on_event(event)
+
+    def change(self, **changes: Any) -> Problem | None:
+        """Change settings, and remember them where this player has a home."""
+        self.settings = replace(self.settings, **changes)
+        self._apply_settings()
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.restyle()
+        return remember(**changes) if isinstance(self.plan, Plan) else None
+
+    def _apply_settings(self) -> None:
+        speak(self.settings.language)
+        self.look = self.settings.theme
+        if self.look == "auto":
+            self.look = look_for_terminal(self.no_color, self.console.color_system)
+        theme = PALETTES[self.look].theme
+        self.register_theme(theme)
+        self.theme = theme.name
+        self._line_filters: list[LineFilter] = [terminal.AsciiOnly()] if self.settings.ascii else []
+        self._line_filters += [NoColor()] if self.look == "plain" else []
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """In place of Textual's, which would turn the palettes' short colours into true colour."""
+        return self._line_filters
+
+    def set_window_title(self, title: str) -> None:
+        if title != self._window_title:
+            self._window_title = title
+            self._write(terminal.set_title(title))
+
+    def call_for_attention(self) -> None:
+        """Not every terminal says when it loses the focus, so a still keyboard counts too."""
+        looking_away = not self.app_focus or self.clock() - self._pressed_at > _LOOKING_AWAY_S
+        if looking_away and self.settings.bell:
+            self.bell()
+
+    def _write(self, escape_sequence: str) -> None:
+        if self._driver and not self.is_headless:
+            self._driver.write(escape_sequence)

@@ -1,0 +1,282 @@
+"""The ways through the app, each told from its first screen to its last."""
+
+import asyncio
+import getpass
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from uno_protocol.invite import read_invite
+from uno_protocol.problem import Problem
+from uno_protocol.record import MatchRecord
+from uno_protocol.text import plain_name
+from uno_tui.records.history import past_matches
+from uno_tui.records.replays import read_replay
+from uno_tui.records.seats import Way, ways_in
+from uno_tui.records.statistics import statistics
+from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login
+from uno_tui.runtime.setup import Kept, Setup, read_table, unfinished_tables
+from uno_tui.runtime.visit import Visit, host_table, join_table
+from uno_tui.ui.app import UnoApp
+from uno_tui.ui.plan import DoorPlan, Plan
+from uno_tui.ui.screens.dialogs import Ask, Choose, Dialog, notice
+from uno_tui.ui.screens.help import help_dialog
+from uno_tui.ui.screens.home import Home
+from uno_tui.ui.screens.past import PastGames, statistics_dialog, when
+from uno_tui.ui.screens.replay import Replay
+from uno_tui.ui.screens.room import Room
+from uno_tui.ui.screens.rules import with_length
+from uno_tui.ui.screens.settings import SettingsDialog, ask_name
+from uno_tui.ui.words.language import _
+from uno_tui.ui.words.problems import explain
+
+QUICK_GAME_BOTS = 3
+
+Connect = Callable[[Login | None], Awaitable[Visit]]
+
+
+async def begin(app: UnoApp) -> None:
+    """What the command line asked for. Unless that is the home screen, the app ends with it."""
+    plan = app.plan
+    try:
+        if isinstance(plan, Plan) and plan.record:
+            await _watch(app, plan.record)
+        elif await _has_name(app):
+            if isinstance(plan, DoorPlan):
+                await _sit(app, lambda login: plan.sit_down(_name(app)))
+            elif plan.kept:
+                await _open(app, plan, plan.kept)
+            elif plan.way:
+                await _join_by(app, plan, plan.way)
+            elif plan.mode == "join":
+                await join(app, plan)
+            else:
+                await app.push_screen(Home())
+                return
+    except Problem as problem:
+        app.failure = problem
+    app.exit()
+
+
+async def from_home(app: UnoApp, journey: str) -> None:
+    assert isinstance(app.plan, Plan)
+    try:
+        await _FROM_HOME[journey](app, app.plan)
+    except Problem as problem:
+        await app.push_screen_wait(notice(problem))
+
+
+async def _has_name(app: UnoApp) -> bool:
+    if not app.settings.name:
+        offered = ""
+        if isinstance(app.plan, Plan):
+            with suppress(KeyError, OSError):
+                offered = plain_name(getpass.getuser().capitalize())
+        if name := await app.push_screen_wait(ask_name(offered)):
+            app.warning = app.change(name=name) or app.warning
+    return bool(app.settings.name)
+
+
+def _name(app: UnoApp) -> str:
+    return app.settings.name or ""
+
+
+async def play_bots(app: UnoApp, plan: Plan) -> None:
+    terms = plan.terms
+    rules = (
+        terms.rules if plan.own_rules else with_length(terms.preset, terms.rules, one_round=True)
+    )
+    bots = terms.bots or (terms.starts_with - 1 if terms.starts_with else QUICK_GAME_BOTS)
+    await _open(app, plan, Kept(Setup(replace(terms, rules=rules, bots=bots), place=None)))
+
+
+async def host(app: UnoApp, plan: Plan) -> None:
+    await _open(app, plan, Kept(Setup(plan.terms, plan.place)))
+
+
+async def resume(app: UnoApp, plan: Plan) -> None:
+    choices: list[tuple[str, str, Kept | Problem]] = []
+    for path in unfinished_tables():
+        try:
+            kept = read_table(path)
+        except Problem as problem:
+            choices.append((_("A table that cannot be opened"), path.name, problem))
+            continue
+        if kept.setup.terms.mode == "screen":
+            choices.append(
+                (_table_label(path, kept), ", ".join(each.name for each in kept.ledger.seats), kept)
+            )
+    if not choices:
+        raise Problem("nothing_to_resume")
+    chosen = (
+        choices[0][2]
+        if len(choices) == 1
+        else await app.push_screen_wait(Choose(_("Resume a table"), choices))
+    )
+    if isinstance(chosen, Problem):
+        raise chosen
+    if chosen:
+        await _open(app, plan, chosen)
+
+
+def _table_label(path: Path, kept: Kept) -> str:
+    match = kept.ledger.match
+    return when(match.tag.started if match else path.stat().st_mtime)
+
+
+async def _open(app: UnoApp, plan: Plan, kept: Kept) -> None:
+    await _sit(app, partial(host_table, kept, _name(app), plan.open_door))
+
+
+async def join(app: UnoApp, plan: Plan) -> None:
+    """Only the command line goes straight to a single table: at home, another may be meant."""
+    ways = ways_in()
+    way: Way | str | None = ways[0][0] if ways else "ask"
+    if len(ways) > 1 or (ways and plan.mode == "home"):
+        choices: list[tuple[str, str, Way | str]] = [
+            (
+                _("Your seat as {name}", name=plain_name(name))
+                if name
+                else _("A table that is open on this account"),
+                f"{read_invite(way.invite).address} · {read_invite(way.invite).code[:5]}…",
+                way,
+            )
+            for way, name in ways
+        ]
+        way = await app.push_screen_wait(
+            Choose(_("Which table?"), [*choices, (_("Another, by its invite"), "", "ask")])
+        )
+    if isinstance(way, Way):
+        await _join_by(app, plan, way)
+    elif way:
+        await _join_by_invite(app, plan)
+
+
+async def _join_by_invite(app: UnoApp, plan: Plan) -> None:
+    text, typed, complaint = (
+        _("Paste the invite, or the whole command, that the host sent you."),
+        "",
+        "",
+    )
+    while invite := await app.push_screen_wait(
+        Ask(_("Join a table"), text, read_invite, typed, complaint=complaint)
+    ):
+        try:
+            await _join_by(app, plan, Way(str(invite)))
+            break
+        except Problem as problem:
+            typed, complaint = str(invite), explain(problem)
+
+
+async def _join_by(app: UnoApp, plan: Plan, way: Way) -> None:
+    way = replace(
+        way, broker=plan.place.broker or way.broker, ca_file=plan.place.ca_file or way.ca_file
+    )
+    await _sit(app, partial(join_table, way, _name(app), any_name=not plan.named, watch=plan.watch))
+
+
+async def _sit(app: UnoApp, connect: Connect) -> None:
+    if (visit := await _logging_in(app, connect)) is None:
+        return
+    app.visit = visit
+    ended = await app.push_screen_wait(Room(visit))
+    app.visit, table, farewell = None, visit.guest.table, visit.guest.client.farewell
+    app.set_window_title("UNO")
+    app.last_words = "" if ended or not visit.in_match else _way_back(app, visit)
+    await visit.end(for_good=bool(ended))
+    if farewell and not (table and table.stage == "over"):
+        raise farewell
+
+
+def _way_back(app: UnoApp, visit: Visit) -> str:
+    if isinstance(app.plan, DoorPlan):
+        command = app.plan.way_back
+    else:
+        command = "uno-tui --resume" if visit.hosting else "uno-tui --join"
+    return _("To go on with this match: {command}", command=command)
+
+
+async def _logging_in(app: UnoApp, connect: Connect) -> Visit | None:
+    login = None
+    while True:
+        try:
+            return await _while_waiting(app, connect(login))
+        except Problem as problem:
+            if problem.code not in LOGIN_PROBLEMS or isinstance(app.plan, DoorPlan):
+                raise
+            title = _("The broker wants a login")
+            complaint = _("That login was refused.") if login else ""
+            user: str | None = str(problem.fields["user"] or "")
+            if login or not user:
+                user = await app.push_screen_wait(
+                    Ask(title, _("User on the broker"), str.strip, user or "", complaint=complaint)
+                )
+            if not user:
+                raise
+            password = await app.push_screen_wait(
+                Ask(title, _("Password of {user}", user=user), str, password=True)
+            )
+            if password is None:
+                raise
+            login = Login(user, password)
+
+
+async def _while_waiting(app: UnoApp, connecting: Awaitable[Visit]) -> Visit | None:
+    """None if the player gives up first."""
+    task = asyncio.ensure_future(connecting)
+    dialog: Dialog[bool] = Dialog("UNO", _("Connecting…"))
+
+    def give_up(arrived: bool | None) -> None:
+        if not arrived:
+            task.cancel()
+
+    await asyncio.wait([task], timeout=0.15)
+    if not task.done():
+        await app.push_screen(dialog, give_up)
+        await asyncio.wait([task])
+        dialog.finish(True)
+    return None if task.cancelled() else task.result()
+
+
+async def past_games(app: UnoApp, plan: Plan) -> None:
+    past, index = past_matches(app.settings.name), 0
+    while (chosen := await app.push_screen_wait(PastGames(past, index))) is not None:
+        index = chosen
+        try:
+            await _watch(app, read_replay(past[index].path))
+        except Problem as problem:
+            await app.push_screen_wait(notice(problem))
+
+
+async def _watch(app: UnoApp, record: MatchRecord) -> None:
+    await app.push_screen_wait(Replay(record))
+
+
+async def show_statistics(app: UnoApp, plan: Plan) -> None:
+    await app.push_screen_wait(statistics_dialog(statistics(past_matches(app.settings.name))))
+
+
+async def change_settings(app: UnoApp, plan: Plan) -> None:
+    await app.push_screen_wait(SettingsDialog())
+
+
+async def show_help(app: UnoApp, plan: Plan) -> None:
+    await app.push_screen_wait(help_dialog(plan.terms.preset, plan.terms.rules))
+
+
+_FROM_HOME = {
+    journey.__name__: journey
+    for journey in (
+        play_bots,
+        host,
+        join,
+        resume,
+        past_games,
+        show_statistics,
+        change_settings,
+        show_help,
+    )
+}

@@ -1,0 +1,168 @@
+"""The looks, as data: a style for each role.
+
+Dark and light use the 256-colour cube alone, so they look the same wherever they show at all,
+and their escape sequences are half as long as true colour's.
+"""
+
+import os
+from functools import cache
+from typing import NamedTuple
+
+from rich.style import Style
+from textual.theme import BUILTIN_THEMES, Theme
+
+
+class Palette(NamedTuple):
+    theme: Theme
+    """For the few parts that Textual draws: the text box, and the shade behind a dialog."""
+    roles: dict[str, str]
+    paper: str = ""
+
+
+def _cube(roles: dict[str, str]) -> dict[str, str]:
+    return {
+        role: " ".join(f"color({word})" if word.isdigit() else word for word in style.split())
+        for role, style in roles.items()
+    }
+
+
+_CARDS = {
+    "card.R": "bold 231 on 160",
+    "card.Y": "bold 16 on 220",
+    "card.G": "bold 16 on 41",
+    "card.B": "bold 231 on 26",
+    "card.W": "bold 231 on 239",
+    "card.back": "bold 220 on 237",
+}
+
+_DARK = _CARDS | {
+    "text": "252",
+    "strong": "bold 231",
+    "dim": "245",
+    "line": "240",
+    "accent": "bold 220",
+    "speaker": "bold 117",
+    "good": "bold 78",
+    "warning": "215",
+    "bad": "bold 203",
+    "bar": "250 on 235",
+    "bar.key": "bold 220 on 235",
+    "bar.alert": "bold 231 on 124",
+    "chosen": "bold 16 on 220",
+    "turn": "bold 231 on 238",
+    "ink.R": "bold 203",
+    "ink.Y": "bold 220",
+    "ink.G": "bold 41",
+    "ink.B": "bold 75",
+    "faded.R": "174 on 52",
+    "faded.Y": "186 on 58",
+    "faded.G": "114 on 22",
+    "faded.B": "111 on 17",
+    "faded.W": "246 on 235",
+}
+
+_LIGHT = _CARDS | {
+    "text": "236",
+    "strong": "bold 16",
+    "dim": "241",
+    "line": "248",
+    "accent": "bold 124",
+    "speaker": "bold 25",
+    "good": "bold 22",
+    "warning": "94",
+    "bad": "bold 160",
+    "bar": "237 on 253",
+    "bar.key": "bold 124 on 253",
+    "bar.alert": "bold 231 on 124",
+    "chosen": "bold 16 on 220",
+    "turn": "bold 16 on 253",
+    "ink.R": "bold 160",
+    "ink.Y": "bold 94",
+    "ink.G": "bold 28",
+    "ink.B": "bold 26",
+    "faded.R": "95 on 224",
+    "faded.Y": "94 on 230",
+    "faded.G": "23 on 194",
+    "faded.B": "60 on 189",
+    "faded.W": "241 on 253",
+}
+
+# The terminal's own foreground and background, which may be dark or light.
+_PLAIN = {
+    "text": "none",
+    "strong": "bold",
+    "dim": "none",
+    "line": "none",
+    "accent": "bold",
+    "speaker": "bold",
+    "good": "bold",
+    "warning": "bold",
+    "bad": "bold underline",
+    "bar": "none",
+    "bar.key": "bold",
+    "bar.alert": "bold reverse",
+    "chosen": "bold reverse",
+    "turn": "bold reverse",
+    "card.back": "none",
+    **{f"ink.{colour}": "bold" for colour in "RYGB"},
+    **{f"card.{colour}": "bold reverse" for colour in "RYGBW"},
+    **{f"faded.{colour}": "none" for colour in "RYGBW"},
+}
+
+# No bold on black: many terminals would show it as grey.
+_SIXTEEN = _PLAIN | {
+    "speaker": "bold cyan",
+    "good": "bold green",
+    "warning": "bold magenta",
+    "bad": "bold red",
+    "bar.alert": "bold bright_white on red",
+    "card.R": "bold bright_white on red",
+    "card.Y": "black on bright_yellow",
+    "card.G": "black on bright_green",
+    "card.B": "bold bright_white on blue",
+    "ink.R": "bold red",
+    "ink.Y": "bold yellow",
+    "ink.G": "bold green",
+    "ink.B": "bold bright_blue",
+    "faded.R": "red",
+    "faded.Y": "yellow",
+    "faded.G": "green",
+    "faded.B": "bright_blue",
+}
+
+PALETTES = {
+    "dark": Palette(
+        Theme("uno-dark", "#ffd700", foreground="#d0d0d0", background="#121212", panel="#303030"),
+        _cube(_DARK),
+        paper="color(233)",
+    ),
+    "light": Palette(
+        Theme(
+            "uno-light",
+            "#af0000",
+            foreground="#303030",
+            background="#ffffff",
+            panel="#dadada",
+            dark=False,
+        ),
+        _cube(_LIGHT),
+        paper="color(231)",
+    ),
+    "sixteen": Palette(BUILTIN_THEMES["ansi-dark"], _SIXTEEN),
+    "plain": Palette(BUILTIN_THEMES["ansi-dark"], _PLAIN),
+}
+
+
+@cache
+def styles(look: str) -> dict[str, Style]:
+    palette = PALETTES[look]
+    paper = Style(bgcolor=palette.paper or None)
+    return {role: paper + Style.parse(style) for role, style in palette.roles.items()}
+
+
+def look_for_terminal(no_colour: bool, colour_system: str | None) -> str:
+    if no_colour or colour_system is None:
+        return "plain"
+    if colour_system in ("standard", "windows"):
+        return "sixteen"
+    return "light" if os.environ.get("COLORFGBG", "").endswith((";7", ";15")) else "dark"

@@ -1,0 +1,1 @@
+"""What the room shows at each stage of a table: the lobby, the play, the scores."""

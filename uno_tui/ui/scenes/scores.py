@@ -1,0 +1,185 @@
+"""After a round, the hands and the scores. After a match, the ranking, the forfeit, a rematch."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.geometry import Region
+
+from uno_protocol.limits import LINE_CHARACTERS
+from uno_protocol.problem import BadInput
+from uno_protocol.requests import PickDare, Ready, Start, ToLobby
+from uno_protocol.table import Dare, TableView
+from uno_protocol.text import plain
+from uno_protocol.view import Result, View
+from uno_tui.ui.keys import Key
+from uno_tui.ui.plan import DoorPlan
+from uno_tui.ui.scenes.scene import Scene
+from uno_tui.ui.screens.dialogs import Ask, Choose
+from uno_tui.ui.widgets.canvas import Act, Canvas
+from uno_tui.ui.widgets.score_sheet import headline, score_sheet
+from uno_tui.ui.widgets.text import Scroller, wrap_all
+from uno_tui.ui.words.dares import DARES, dare_text
+from uno_tui.ui.words.language import _
+from uno_tui.ui.words.lines import Line
+from uno_tui.ui.words.plot import plot
+from uno_tui.ui.words.verdicts import verdict_line
+
+if TYPE_CHECKING:
+    from uno_tui.ui.screens.room import Room
+
+_SURPRISE_S = 0.7
+"""A round ends without warning, and the Enter that was meant for a card must not skip this."""
+_WIDEST = 110
+
+
+class Scores(Scene):
+    def __init__(self, room: "Room", table: TableView) -> None:
+        super().__init__(room, table)
+        self._scroller = Scroller()
+        self.hold_keys(_SURPRISE_S)
+
+    @property
+    def view(self) -> View:
+        assert self.table.view is not None
+        return self.table.view
+
+    @property
+    def result(self) -> Result:
+        assert self.view.result is not None
+        return self.view.result
+
+    def goes_on_with(self, table: TableView) -> bool:
+        return table.view is None or (table.match, table.round) == (
+            self.table.match,
+            self.table.round,
+        )
+
+    def _dare_is_due(self) -> bool:
+        return self.table.rules.forfeit and bool(self.result.losers) and self.table.dare is None
+
+    def needs_player(self) -> bool:
+        return self._dare_is_due() and self.table.seat in self.result.winners
+
+    def keys(self) -> list[Key]:
+        room, table, keys = self.room, self.table, self._scroller.keys()[:2]
+
+        def main(act: Act, label: str) -> Key:
+            return Key("enter", self.if_meant(act), label, urgent=True)
+
+        if self.needs_player():
+            keys.append(main(lambda: room.uno.go(self._pick_dare()), _("pick a dare")))
+        elif self._dare_is_due():
+            pass
+        elif table.stage == "over" and self.is_owner:
+            keys.append(main(partial(room.ask, Start()), _("rematch")))
+            keys.append(Key("b", partial(room.ask, ToLobby()), _("to the lobby")))
+        elif table.seat is not None and not table.me.ready:
+            label = _("next round") if table.stage == "scores" else _("ready for more")
+            keys.append(main(partial(room.ask, Ready(table.round)), label))
+        return (
+            keys
+            + self.spectator_keys()
+            + [Key("q", room.leave, _("leave"))] * (table.stage == "over")
+        )
+
+    async def _pick_dare(self) -> None:
+        choices: list[tuple[str, str, Dare]] = [(_("Type one of your own"), "", "")]
+        choices += [(_(dare), "", number) for number, dare in enumerate(DARES)]
+        title = _("A dare for {names}", names=self._names(self.result.losers))
+        dare = await self.room.app.push_screen_wait(Choose(title, choices))
+        if dare == "":
+            dare = await self.room.app.push_screen_wait(Ask(title, _("Keep it kind."), _own_dare))
+        if dare is not None:
+            self.room.ask(PickDare(dare))
+
+    def _names(self, seats: tuple[int, ...]) -> str:
+        return ", ".join(self.table.names[seat] for seat in seats)
+
+    def _prompt(self) -> Line:
+        table = self.table
+        if self.needs_player():
+            return [
+                (_("Pick a dare for {names}.", names=self._names(self.result.losers)), "accent")
+            ]
+        if self._dare_is_due():
+            return [
+                (
+                    _("Waiting for a dare from {names}.", names=self._names(self.result.winners)),
+                    "text",
+                )
+            ]
+        if table.stage == "over":
+            if self.is_owner:
+                return [(_("Press enter for a rematch."), "strong")]
+            return (
+                [(_("{name} can start a rematch.", name=self.owner_name), "text")]
+                if self.owner_name
+                else []
+            )
+        if table.seat is not None and not table.me.ready:
+            return [(_("Press enter for the next round."), "strong")]
+        reading = [
+            each.name
+            for each in table.seats
+            if each.kind == "person" and not (each.ready or each.away or each.stand_in)
+        ]
+        return [(_("Waiting for {names}.", names=", ".join(reading)), "text")] if reading else []
+
+    def _lines(self, width: int, height: int) -> list[Line]:
+        table, guest = self.table, self.room.guest
+        roomy = height >= 2 * len(table.seats) + 9
+        lines = [headline(table.names, self.view, table.round), []]
+        if table.dare is not None:
+            title = _("A dare for {names}", names=self._names(self.result.losers))
+            lines += [(f"{title}: ", "warning"), (dare_text(table.dare), "strong")], []
+        lines += score_sheet(table.seats, self.view, width, spaced=roomy)
+        record = guest.record if guest.record and guest.record.tag == table.match else None
+        if record and guest.verdict and guest.verdict.round == table.round:
+            lines += [], verdict_line(guest.verdict)
+            if isinstance(self.room.uno.plan, DoorPlan):
+                lines.append(
+                    [(_("You play by SSH, so this check ran on the host's machine."), "dim")]
+                )
+        else:
+            lines += [], [(_("Checking the deal…"), "dim")]
+        lines = wrap_all(lines, width)
+        if record and len(record.rounds) > 1 and (spare := height - len(lines) - 1) >= 8:
+            scores = {
+                name: [each.scores[seat] for each in record.rounds]
+                for seat, name in enumerate(record.names)
+            }
+            lines += [[], *wrap_all(plot(scores, width, min(spare, 18)), width)]
+        return lines
+
+    def paint(self, canvas: Canvas, area: Region) -> None:
+        upper, prompt = area.split_horizontal(-min(2, area.height))
+        seconds = self.room.countdown()
+        clock: Line = [(f"  {_('{seconds} s', seconds=seconds)}", "dim")] if seconds else []
+        self.room.paint_prompt(canvas, prompt, self._prompt() + clock, [])
+        if area.width >= 110:
+            upper, side = upper.split_vertical(-min(48, area.width * 3 // 10))
+            self.paint_log(canvas, canvas.box(side, _("Log and chat")))
+        else:
+            upper, foot = upper.split_horizontal(
+                -min(upper.height, 5 if upper.height >= len(self.table.seats) + 13 else 1)
+            )
+            self.paint_log(
+                canvas,
+                canvas.box(foot, _("Log and chat"))
+                if foot.height > 1
+                else foot.shrink((0, 1, 0, 1)),
+            )
+        margin = max(2 if upper.width >= 72 else 1, (upper.width - _WIDEST) // 2)
+        sheet = upper.shrink((0, margin, 0, margin))
+        lines = self._lines(sheet.width, sheet.height)
+        self._scroller.paint(
+            canvas, sheet.shrink((max(0, sheet.height - len(lines)) // 2, 0, 0, 0)), lines
+        )
+
+
+def _own_dare(typed: str) -> str:
+    if not plain(typed):
+        raise BadInput("empty_line")
+    if len(typed) > LINE_CHARACTERS:
+        raise BadInput("line_too_long", limit=LINE_CHARACTERS)
+    return typed

@@ -1,0 +1,1 @@
+"""One screen, or one family of dialogs, a file."""

@@ -1,0 +1,42 @@
+"""What Textual leaves to an app about the terminal itself."""
+
+import codecs
+import os
+import sys
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+
+from uno_tui.ui.words.ascii import TO_ASCII
+
+SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
+
+
+def set_title(title: str) -> str:
+    return f"\x1b]2;{title}\x07"
+
+
+class AsciiOnly(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(TO_ASCII), style) for text, style, _ in segments]
+
+
+class _ForgivingInput(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(errors="ignore")
+
+    def decode(self, data: bytes, final: bool = False) -> str:
+        if not data and not final:
+            # The terminal is gone, and Textual would read nothing from it for ever, flat out.
+            # All that matters is saved already, so end as a hang-up would have.
+            os._exit(1)
+        return str(super().decode(data, final))
+
+
+def forgive_input() -> None:
+    """Textual's reader dies of one byte that is not UTF-8, and offers no way to set its decoder."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        linux_driver.getincrementaldecoder = lambda _: _ForgivingInput  # type: ignore[attr-defined,assignment]

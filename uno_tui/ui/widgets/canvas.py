@@ -1,0 +1,109 @@
+"""A grid of cells to draw on, and of places to click."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from rich.cells import cell_len, get_character_cell_size
+from textual.geometry import Region
+
+from uno_tui.ui.words.lines import Line
+
+Act = Callable[[], object]
+
+_COVERED = ""
+"""The cell under the right half of a wide character."""
+
+
+@lru_cache(maxsize=1024)
+def _cells(text: str) -> tuple[str, ...]:
+    cells: list[str] = []
+    for character in text:
+        size = get_character_cell_size(character)
+        if size:
+            cells += [character] + [_COVERED] * (size - 1)
+        elif cells:
+            cells[-1 if cells[-1] else -2] += character
+    return tuple(cells)
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _role in line)
+
+
+class Canvas:
+    """Whatever is drawn beyond an edge is cut off, so no size of terminal is an error."""
+
+    def __init__(self, width: int, height: int, ascii: bool = False) -> None:
+        self.width, self.height = width, height
+        self.ascii = ascii
+        """Signs will be replaced one for one, which half blocks do not survive."""
+        self.whole = Region(0, 0, width, height)
+        self.cells = [[" "] * width for _ in range(height)]
+        self.roles = [["text"] * width for _ in range(height)]
+        self.spots: list[tuple[Region, Act]] = []
+
+    def put(self, x: int, y: int, text: str, role: str = "text", right: int | None = None) -> int:
+        """Returns the x at which the text ends. It stops short of `right`, with an ellipsis."""
+        cells = _cells(text)
+        end = x + len(cells)
+        if right is not None and end > right:
+            cells = (*cells[: right - x - 1], "…") if right > x else ()
+            end = x + len(cells)
+        low, high = max(x, 0), min(end, self.width)
+        if 0 <= y < self.height and low < high:
+            row = self.cells[y]
+            cut_wide = _COVERED in cells or _COVERED in row[low : high + 1]
+            row[low:high] = cells[low - x : high - x]
+            self.roles[y][low:high] = [role] * (high - low)
+            if cut_wide:
+                _mend(row)
+        return end
+
+    def line(self, x: int, y: int, line: Line, right: int | None = None) -> int:
+        for text, role in line:
+            x = self.put(x, y, text, role, right)
+        return x
+
+    def centred(self, area: Region, y: int, line: Line) -> Region:
+        x = area.x + max(0, (area.width - width_of(line)) // 2)
+        return Region(x, y, self.line(x, y, line, area.right) - x, 1)
+
+    def flush_right(self, right: int, y: int, text: str, role: str = "text") -> int:
+        """Returns the x at which the text starts."""
+        x = right - cell_len(text)
+        self.put(x, y, text, role)
+        return x
+
+    def fill(self, area: Region, role: str = "text", character: str = " ") -> None:
+        for y in range(area.y, area.bottom):
+            self.put(area.x, y, character * area.width, role)
+
+    def box(
+        self, area: Region, title: str = "", role: str = "line", edges: str = "╭─╮│╰╯"
+    ) -> Region:
+        """Returns the room inside, with a cell to spare on either side."""
+        x, y, width, height = area
+        if width >= 2 and height >= 2:
+            top_left, across, top_right, down, bottom_left, bottom_right = tuple(edges)
+            self.put(x, y, top_left + across * (width - 2) + top_right, role)
+            for row in range(y + 1, y + height - 1):
+                self.put(x, row, down, role)
+                self.put(x + width - 1, row, down, role)
+            self.put(x, y + height - 1, bottom_left + across * (width - 2) + bottom_right, role)
+            if title:
+                self.put(x + 2, y, f" {title} ", "dim" if role == "line" else role, x + width - 2)
+        return Region(x + 2, y + 1, max(0, width - 4), max(0, height - 2))
+
+    def spot(self, area: Region, act: Act) -> None:
+        """A click there does that. Later spots lie over earlier ones."""
+        self.spots.append((area, act))
+
+
+def _mend(row: list[str]) -> None:
+    """Blank what is left of wide characters that have lost a half."""
+    for x, cell in enumerate(row):
+        if cell == _COVERED:
+            if x == 0 or cell_len(row[x - 1]) != 2:
+                row[x] = " "
+        elif cell_len(cell) == 2 and row[x + 1 : x + 2] != [_COVERED]:
+            row[x] = " "

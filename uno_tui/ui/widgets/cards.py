@@ -1,0 +1,127 @@
+"""Drawing one card, in three sizes."""
+
+from functools import lru_cache
+
+from textual.geometry import Region, Size
+
+from uno_protocol.cards import COLOURS, Card, Colour
+from uno_tui.ui.widgets.canvas import Canvas
+from uno_tui.ui.words.cards import initial, label, sign
+
+SMALL, MEDIUM, LARGE = Size(7, 5), Size(11, 7), Size(17, 11)
+
+ROUND, HEAVY, DASHED = "╭─╮│╰╯", "┏━┓┃┗┛", "╭┄╮┆╰╯"
+
+_PIXELS = {
+    "0": "### #.# #.# #.# ###",
+    "1": ".#. ##. .#. .#. ###",
+    "2": "### ..# ### #.. ###",
+    "3": "### ..# .## ..# ###",
+    "4": "#.# #.# ### ..# ..#",
+    "5": "### #.. ### ..# ###",
+    "6": "### #.. ### #.# ###",
+    "7": "### ..# ..# .#. .#.",
+    "8": "### #.# ### #.# ###",
+    "9": "### #.# ### ..# ###",
+    "+": "... .#. ### .#. ...",
+    "⊘": ".###. #..## #.#.# ##..# .###.",
+    "⇄": "....#. ###### .#..#. ###### .#....",
+    "★": "..#.. ##### .###. .#.#. #...#",
+    "U": "#...# #...# #...# #...# .###.",
+    "N": "#...# ##..# #.#.# #..## #...#",
+    "O": ".###. #...# #...# #...# .###.",
+}
+_HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
+
+
+@lru_cache(maxsize=64)
+def _emblem(text: str, size: Size, ascii: bool) -> list[str]:
+    """The sign in the middle of a card, as large as there is room for."""
+    if size == SMALL or (size == MEDIUM and ascii):
+        return [text]
+    signs = list(zip(*(_PIXELS[each].split() for each in text), strict=True))
+    if size == LARGE:
+        return [" ".join(row).replace("#", "██").replace(".", "  ") for row in signs]
+    rows = [".".join(row) for row in signs]
+    rows.append("." * len(rows[0]))
+    return [
+        "".join(_HALVES[upper + lower] for upper, lower in zip(rows[y], rows[y + 1], strict=True))
+        for y in (0, 2, 4)
+    ]
+
+
+@lru_cache(maxsize=512)
+def _face(corner: str, emblem: str, size: Size, edges: str, ascii: bool) -> list[str]:
+    top_left, across, top_right, down, bottom_left, bottom_right = tuple(edges)
+    inner, middle = size.width - 2, _emblem(emblem, size, ascii)
+    blanks = [""] * ((size.height - 4 - len(middle)) // 2)
+    rows = [
+        corner.ljust(inner),
+        *(row.center(inner) for row in blanks + middle + blanks),
+        corner.rjust(inner),
+    ]
+    return [
+        top_left + across * inner + top_right,
+        *(down + row + down for row in rows),
+        bottom_left + across * inner + bottom_right,
+    ]
+
+
+def paint_face(
+    canvas: Canvas,
+    x: int,
+    y: int,
+    size: Size,
+    corner: str,
+    emblem: str,
+    role: str,
+    edges: str = ROUND,
+) -> Region:
+    for row, text in enumerate(_face(corner, emblem, size, edges, canvas.ascii), y):
+        canvas.put(x, row, text, role)
+    return Region(x, y, *size)
+
+
+def role_of(card: Card, faded: bool = False) -> str:
+    return f"{'faded' if faded else 'card'}.{card.colour or 'W'}"
+
+
+def paint_card(
+    canvas: Canvas,
+    x: int,
+    y: int,
+    size: Size,
+    card: Card,
+    *,
+    faded: bool = False,
+    chosen: bool = False,
+    named: Colour | None = None,
+) -> Region:
+    """A card that does not fit has a broken edge as well as a faded colour."""
+    edges = HEAVY if chosen else DASHED if faded else ROUND
+    role, corner = role_of(card, faded), label(card)
+    if card.colour is None and named:
+        role, corner = f"card.{named}", initial(named) + label(card)
+    area = paint_face(canvas, x, y, size, corner, sign(card), role, edges)
+    if card.colour is None and not (faded or named):
+        _paint_rainbow(canvas, area)
+    return area
+
+
+def _paint_rainbow(canvas: Canvas, card: Region) -> None:
+    """A wild shows all four colours along its foot."""
+    stripe = max(1, (card.width - 6) // 4)
+    canvas.put(card.x + 1, card.bottom - 2, " " * (card.width - 2), "card.W")
+    x = card.x + (card.width - 4 * stripe + 1) // 2
+    for colour in COLOURS:
+        x = canvas.put(x, card.bottom - 2, " " * stripe, f"card.{colour}")
+
+
+def paint_back(canvas: Canvas, x: int, y: int, size: Size) -> Region:
+    area = Region(x, y, *size)
+    canvas.fill(area, "card.back", "░")
+    canvas.box(area, role="card.back")
+    canvas.centred(
+        area, y + size.height // 2, [(" UNO " if size == SMALL else " U N O ", "card.R")]
+    )
+    return area

@@ -1,0 +1,28 @@
+"""Every sign that the game draws with, and the ASCII character that stands in for it.
+
+One cell for one cell, so no layout changes. Letters stay: a language needs them.
+"""
+
+_STAND_INS = {
+    "+": "╭╮╰╯├┤",
+    "-": "─┄–—‑·",
+    "|": "│┆▮",
+    "=": "━═",
+    "#": "┏┓┗┛┃╔╗╚╝║█▀▄■",
+    ":": "░",
+    ">": "▶→›",
+    "<": "◀←‹",
+    "^": "↑▲",
+    "v": "↓▼✓",
+    "*": "★●•",
+    "&": "◆",
+    "S": "⊘",
+    "R": "⇄",
+    "x": "✗×",
+    '"': "“”«»„",
+    "'": "‘’",
+    ".": "…",
+    " ": "\u00a0\u202f",
+}
+
+TO_ASCII = {ord(sign): plain for plain, signs in _STAND_INS.items() for sign in signs}
