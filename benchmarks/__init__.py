@@ -1,0 +1,1 @@
+"""Speed and memory targets, each against a baseline measured in the same run."""
