@@ -1,0 +1,113 @@
+"""`make words`: bring the catalogues in step with the source, and list what is left to translate.
+
+The files hold no dates and no line numbers, so they change only when a message does.
+"""
+
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages.catalog import Catalog, Message
+from babel.messages.extract import extract_from_file
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+from uno_tui.ui.words.language import LOCALES, NAMES
+
+SOURCE = LOCALES.parent.parent
+LANGUAGES = [language for language in NAMES if language != "en"]
+KEYWORDS = {"_": (1,), "N_": (1,), "sentence": (1,), "ngettext": (1, 2)}
+
+_HEADER = "# The words of uno-tui, model-translated. After a change, run `make words`."
+
+MessageId = str | tuple[str, str]
+"""The English: one text, or its singular and plural."""
+
+
+class _Undated(Catalog):
+    """Keeps the headers that gettext reads. Babel's others hold dates and its own version."""
+
+    @property
+    def mime_headers(self) -> list[tuple[str, str]]:
+        kept = ("Language", "Plural-Forms", "MIME-Version", "Content-Type")
+        return [(name, value) for name, value in super().mime_headers if name in kept]
+
+
+def po_path(language: str) -> Path:
+    return LOCALES / language / "LC_MESSAGES" / "uno.po"
+
+
+def mo_path(language: str) -> Path:
+    return po_path(language).with_suffix(".mo")
+
+
+def forms(text: str | tuple[str, ...] | list[str]) -> list[str]:
+    return [text] if isinstance(text, str) else list(text)
+
+
+def extract() -> dict[MessageId, list[str]]:
+    """Every message in the source, with the files that use it."""
+    found: dict[MessageId, list[str]] = {}
+    for path in sorted(SOURCE.rglob("*.py")):
+        name = path.relative_to(SOURCE).as_posix()
+        for _line, message, *_rest in extract_from_file("python", path, KEYWORDS):
+            if name not in found.setdefault(message, []):
+                found[message].append(name)
+    return found
+
+
+def read(language: str) -> dict[MessageId, Message]:
+    if not po_path(language).exists():
+        return {}
+    with po_path(language).open("rb") as file:
+        return {each.id: each for each in read_po(file, abort_invalid=True) if each.id}
+
+
+def updated(
+    language: str, messages: dict[MessageId, list[str]], known: dict[MessageId, Message]
+) -> Catalog:
+    """A message whose English changed starts empty: a guess could pass for a translation."""
+    catalogue = _Undated(language, header_comment=_HEADER, fuzzy=False)
+    for english, files in messages.items():
+        empty = "" if isinstance(english, str) else ("",) * catalogue.num_plurals
+        old = known.get(english) or Message(english, empty)
+        new = catalogue.add(
+            english, old.string, [(file, None) for file in files], user_comments=old.user_comments
+        )
+        # Babel guesses at format flags, and takes "95% interval" for a printf format.
+        new.flags = old.flags & {"fuzzy"}
+    return catalogue
+
+
+def compiled(catalogue: Catalog) -> bytes:
+    file = BytesIO()
+    write_mo(file, catalogue)
+    return file.getvalue()
+
+
+def untranslated(catalogue: Catalog) -> list[MessageId]:
+    return [
+        each.id for each in catalogue if each.id and (each.fuzzy or not all(forms(each.string)))
+    ]
+
+
+def write(language: str, catalogue: Catalog) -> None:
+    file = BytesIO()
+    write_po(file, catalogue, width=0, include_lineno=False)
+    po_path(language).parent.mkdir(parents=True, exist_ok=True)
+    po_path(language).write_bytes(file.getvalue().rstrip() + b"\n")
+    mo_path(language).write_bytes(compiled(catalogue))
+
+
+def main() -> None:
+    messages = extract()
+    for language in LANGUAGES:
+        catalogue = updated(language, messages, read(language))
+        write(language, catalogue)
+        missing = untranslated(catalogue)
+        print(f"{language}: {len(messages) - len(missing)} of {len(messages)} translated")
+        for english in missing:
+            print("  " + " | ".join(forms(english)))
+
+
+if __name__ == "__main__":
+    main()
