@@ -3,11 +3,12 @@
 The files hold no dates and no line numbers, so they change only when a message does.
 """
 
+import ast
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -15,7 +16,8 @@ from uno_tui.ui.words.language import LOCALES, NAMES
 
 SOURCE = LOCALES.parent.parent
 LANGUAGES = [language for language in NAMES if language != "en"]
-KEYWORDS = {"_": (1,), "N_": (1,), "sentence": (1,), "ngettext": (1, 2)}
+KEYWORDS = {"_": 1, "N_": 1, "sentence": 1, "ngettext": 2}
+"""How many of each function's first arguments are English."""
 
 _HEADER = "# The words of uno-tui, model-translated. After a change, run `make words`."
 
@@ -44,12 +46,22 @@ def forms(text: str | tuple[str, ...] | list[str]) -> list[str]:
     return [text] if isinstance(text, str) else list(text)
 
 
+def messages_in(source: str) -> Iterator[MessageId]:
+    """From the syntax tree, since on Python 3.11 Babel's extractor does not see into f-strings."""
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        arguments = call.args[: KEYWORDS.get(ast.unparse(call.func), 0)]
+        if arguments and all(isinstance(each, ast.Constant) for each in arguments):
+            texts = tuple(each.value for each in arguments)
+            yield texts if len(texts) > 1 else texts[0]
+
+
 def extract() -> dict[MessageId, list[str]]:
     """Every message in the source, with the files that use it."""
     found: dict[MessageId, list[str]] = {}
     for path in sorted(SOURCE.rglob("*.py")):
         name = path.relative_to(SOURCE).as_posix()
-        for _line, message, *_rest in extract_from_file("python", path, KEYWORDS):
+        for message in messages_in(path.read_text("utf-8")):
             if name not in found.setdefault(message, []):
                 found[message].append(name)
     return found

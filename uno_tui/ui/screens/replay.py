@@ -52,7 +52,7 @@ class Replay(Page[None]):
         return [
             Key("left", partial(self._move, -1), _("back"), cap="←"),
             Key("right", partial(self._move, 1), _("on"), cap="→"),
-            Key("space enter", self._play_or_pause, _("pause") if self._timer else _("play")),
+            Key("space enter", self._play_or_pause, _("pause") if self._timer else _("run")),
             Key("r", self._choose_round, _("round")),
             Key("v", self._next_seat, _("view")),
             Key("q escape", self.leave, _("close")),

@@ -55,7 +55,7 @@ VALUES: dict[str, dict[Value, tuple[str, str]]] = {
     },
     "wild_four": {
         "challenge": (
-            N_("challenge"),
+            N_("may be a bluff"),
             N_(
                 "A +4 is a bluff if you hold the colour in force. "
                 "If challenged, a bluffer draws 4; a wrong challenger draws 6."
