@@ -51,8 +51,10 @@ class View(Struct, frozen=True, omit_defaults=True):
     draw_size: int
     fits: Cards = ()
     """The different cards that this seat may play now."""
-    misfits: tuple[tuple[Foul, Cards], ...] = ()
-    """Why it may not play each of the others."""
+    misfit: Foul = "not_your_turn"
+    """Why it may not play the others."""
+    misfit_four: Foul = "not_your_turn"
+    """The same for a +4, which has reasons of its own."""
     actions: tuple[Action, ...] = ()
     """The legal moves that are not plays."""
     owed: int = 0
@@ -66,7 +68,9 @@ class View(Struct, frozen=True, omit_defaults=True):
         return self.seat is not None and self.turn == self.seat
 
     def why_not(self, card: Card) -> Foul | None:
-        return next((foul for foul, cards in self.misfits if card in cards), None)
+        if card in self.fits:
+            return None
+        return self.misfit_four if card is Card.W4 else self.misfit
 
     def followers(self, card: Card) -> Cards:
         """The other cards in hand that may go down together with one that fits."""

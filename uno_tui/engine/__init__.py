@@ -1,9 +1,9 @@
 """State and move in, state and events out. The only judge of what is legal."""
 
-from uno_tui.engine.judge import Illegal, judge
+from uno_tui.engine.judge import Illegal, choices, judge
 from uno_tui.engine.opening import deal, open_round
 from uno_tui.engine.state import State
 from uno_tui.engine.turn import apply
 from uno_tui.engine.view import view_of
 
-__all__ = ["Illegal", "State", "apply", "deal", "judge", "open_round", "view_of"]
+__all__ = ["Illegal", "State", "apply", "choices", "deal", "judge", "open_round", "view_of"]

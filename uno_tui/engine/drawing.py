@@ -23,8 +23,8 @@ def take(state: State, seat: int, count: int, events: list[Event]) -> tuple[Stat
             shuffles=state.shuffles + 1,
         )
     cards = state.draw_pile[:count]
-    state = replace(state, draw_pile=state.draw_pile[count:])
-    return state.with_hand(seat, in_order(state.hands[seat] + cards)), cards
+    hands = state.hands_with(seat, in_order(state.hands[seat] + cards))
+    return replace(state, hands=hands, draw_pile=state.draw_pile[count:]), cards
 
 
 def announce(seat: int, cards: Cards, cause: Cause, events: list[Event]) -> None:

@@ -1,47 +1,56 @@
-"""Which cards fit."""
+"""Which cards fit, and why the others do not."""
 
-from uno_protocol.cards import DRAW_TWO, Card
+from functools import cache
+
+from uno_protocol.cards import WILD_FOUR, Card, Colour
 from uno_protocol.moves import Foul
+from uno_protocol.view import Phase
 from uno_tui.engine.state import State
 
+_FOUR = Card.W4
+_OTHERWISE: dict[Phase, Foul] = {
+    "play": "no_match",
+    "drawn": "only_drawn_card",
+    "owed": "cards_owed",
+    "colour": "colour_first",
+}
 
-def misfit(state: State, seat: int, card: Card) -> Foul | None:
-    """Why a seat may not lead with a card of its hand now, if it may not."""
-    phase = state.phase
-    if phase == "over":
+
+def fitting(state: State, seat: int) -> frozenset[Card]:
+    """A card in the seat's hand may be led now if, and only if, it is one of these."""
+    phase, top = state.phase, state.discards[-1]
+    if seat != state.turn:
+        return frozenset([top] if state.rules.jump_in and phase == "play" and top.colour else [])
+    if phase == "play":
+        return _matches(state.colour, top, _FOUR in state.hands[seat] and _four_fits(state))
+    if phase == "owed" and state.rules.stacking != "off":
+        faces = (top.face, WILD_FOUR) if state.rules.stacking == "any" else (top.face,)
+        return frozenset(card for card in Card if card.face in faces)
+    return frozenset([state.drawn] if phase == "drawn" and state.drawn else [])
+
+
+@cache
+def _matches(colour: Colour | None, top: Card, four: bool) -> frozenset[Card]:
+    coloured = [
+        card for card in Card if card.colour and (card.colour is colour or card.face == top.face)
+    ]
+    return frozenset([*coloured, Card.W, *[Card.W4] * four])
+
+
+def _four_fits(state: State) -> bool:
+    rule, colour = state.rules.wild_four, state.colour
+    if rule in ("challenge", "always"):
+        return True
+    in_colour = [card for card in state.hands[state.turn] if card.colour is colour]
+    return not (in_colour if rule == "no_colour" else any(card.is_number for card in in_colour))
+
+
+def why_not(state: State, seat: int | None, four: bool) -> Foul:
+    """The reason is the same for every card that does not fit, unless it is a +4."""
+    if state.phase == "over":
         return "round_over"
     if seat != state.turn:
-        twin = card is state.discards[-1] and card.colour is not None
-        return None if twin and state.rules.jump_in and phase == "play" else "not_your_turn"
-    if phase == "play":
-        return mismatch(state, card)
-    if phase == "drawn":
-        return None if card is state.drawn else "only_drawn_card"
-    if phase == "owed":
-        return None if _answers(state, card) else "cards_owed"
-    return "colour_first"
-
-
-def mismatch(state: State, card: Card) -> Foul | None:
-    """Why a card does not go on the discards in an ordinary turn."""
-    if card.colour is not None:
-        matches = card.colour is state.colour or card.face == state.discards[-1].face
-        return None if matches else "no_match"
-    if card is Card.W4:
-        in_colour = [held for held in state.hands[state.turn] if held.colour is state.colour]
-        if state.rules.wild_four == "no_colour" and in_colour:
-            return "holds_colour"
-        if state.rules.wild_four == "no_number" and any(held.is_number for held in in_colour):
-            return "holds_number"
-    return None
-
-
-def holds_a_fit(state: State) -> bool:
-    return any(mismatch(state, card) is None for card in state.hands[state.turn])
-
-
-def _answers(state: State, card: Card) -> bool:
-    top, stacking = state.discards[-1], state.rules.stacking
-    if card.face == top.face:
-        return stacking != "off"
-    return stacking == "any" and card is Card.W4 and top.face == DRAW_TWO
+        return "not_your_turn"
+    if four and state.phase == "play":
+        return "holds_colour" if state.rules.wild_four == "no_colour" else "holds_number"
+    return _OTHERWISE[state.phase]

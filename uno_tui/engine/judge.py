@@ -1,5 +1,6 @@
 """Whether a move is legal. Nothing here changes a position."""
 
+from uno_protocol.cards import COLOURS, Card, Cards, in_order
 from uno_protocol.moves import (
     CallUno,
     Catch,
@@ -10,11 +11,11 @@ from uno_protocol.moves import (
     Pass,
     Play,
     Step,
-    Timeout,
 )
+from uno_protocol.view import Action
 from uno_tui.engine.drawing import anything_to_draw
-from uno_tui.engine.fitting import holds_a_fit, misfit
-from uno_tui.engine.state import State, without
+from uno_tui.engine.fitting import fitting, why_not
+from uno_tui.engine.state import State
 
 
 class Illegal(Exception):
@@ -28,15 +29,19 @@ class Illegal(Exception):
 def judge(state: State, step: Step) -> Foul | None:
     if state.phase == "over":
         return "round_over"
-    if isinstance(step, Timeout):
+    if not isinstance(step, tuple):
         timed = state.exposed is not None and state.rules.uno_check != "caught"
         return None if timed else "nobody_to_catch"
     seat, move = step
     if not 0 <= seat < len(state.hands):
         return "not_your_turn"
+    if isinstance(move, Play):
+        return _judge_play(state, seat, move)
+    if seat == state.turn:
+        holds_a_fit = not fitting(state, seat).isdisjoint(state.hands[seat])
+        if move in _in_turn(state, holds_a_fit):
+            return None
     match move:
-        case Play():
-            return _judge_play(state, seat, move)
         case CallUno():
             return None if state.exposed == seat else "nothing_to_call"
         case Catch():
@@ -44,35 +49,51 @@ def judge(state: State, step: Step) -> Foul | None:
             return None if catchable and state.hands[seat] else "nobody_to_catch"
         case _ if seat != state.turn:
             return "not_your_turn"
-        case NameColour():
-            return None if state.phase == "colour" else "colour_not_wanted"
         case _ if state.phase == "colour":
             return "colour_first"
+        case NameColour():
+            return "colour_not_wanted"
         case Draw():
-            return _judge_draw(state)
-        case Pass() if state.phase == "drawn":
-            return None if state.rules.drawn_card == "may" else "must_play"
+            return "already_drew" if state.phase == "drawn" else "must_play"
         case Pass():
-            return "draw_first"
+            return "must_play" if state.phase == "drawn" else "draw_first"
         case Challenge():
-            return None if state.open_four else "nothing_to_challenge"
+            return "nothing_to_challenge"
 
 
-def _judge_draw(state: State) -> Foul | None:
+def choices(state: State, seat: int) -> tuple[Cards, tuple[Action, ...]]:
+    """The different cards that a seat may play now, and its other legal moves."""
+    fits = in_order(fitting(state, seat).intersection(state.hands[seat]))
+    actions: tuple[Action, ...] = ()
+    if seat == state.turn:
+        actions = _in_turn(state, bool(fits))
+    if state.exposed is not None:
+        actions += tuple(move for move in (CallUno(), Catch()) if not judge(state, (seat, move)))
+    return fits, actions
+
+
+def _in_turn(state: State, holds_a_fit: bool) -> tuple[Action, ...]:
+    """The legal moves, other than plays, of the seat in turn."""
+    if state.phase == "play":
+        by_choice = state.rules.free_draw and anything_to_draw(state)
+        return (Draw(),) if by_choice or not holds_a_fit else ()
     if state.phase == "drawn":
-        return "already_drew"
-    if state.phase == "owed" or (state.rules.free_draw and anything_to_draw(state)):
-        return None
-    return "must_play" if holds_a_fit(state) else None
+        return (Pass(),) if state.rules.drawn_card == "may" else ()
+    if state.phase == "owed":
+        return (Draw(), Challenge()) if state.open_four else (Draw(),)
+    return tuple(map(NameColour, COLOURS)) if state.phase == "colour" else ()
 
 
 def _judge_play(state: State, seat: int, play: Play) -> Foul | None:
-    try:
-        lead, rest = play.cards[0], without(state.hands[seat], play.cards)
-    except (IndexError, ValueError):
+    hand = state.hands[seat]
+    for card in play.cards:
+        if play.cards.count(card) > hand.count(card):
+            return "not_held"
+    if not play.cards:
         return "not_held"
-    if foul := misfit(state, seat, lead):
-        return foul
+    lead = play.cards[0]
+    if lead not in fitting(state, seat):
+        return why_not(state, seat, four=lead is Card.W4)
     if len(play.cards) > 1 and not (
         seat == state.turn
         and state.phase == "play"
@@ -82,6 +103,6 @@ def _judge_play(state: State, seat: int, play: Play) -> Foul | None:
         return "one_at_a_time"
     if (lead.colour is None) == (play.colour is None):
         return "colour_not_wanted" if lead.colour else "colour_missing"
-    if rest and state.rules.swaps(lead):
+    if state.rules.swaps(lead) and len(play.cards) < len(hand):
         return None if play.swap != seat and play.swap in state.holders() else "swap_missing"
     return None if play.swap is None else "swap_not_wanted"

@@ -25,21 +25,24 @@ _OWED_FOR = {DRAW_TWO: 2, WILD_FOUR: 4}
 def play(state: State, seat: int, move: Play, events: list[Event]) -> State:
     """Carry out a play that has been judged legal."""
     top = move.cards[-1]
-    colour = top.colour or move.colour
+    face, colour = top.face, top.colour or move.colour
     assert colour is not None
 
     # These two are judged on the hand as it was before any UNO penalty that this play sets off.
     last = len(move.cards) == len(state.hands[seat])
-    open_four = _open_four(state, seat) if top is Card.W4 and not last else None
+    open_four = _open_four(state, seat) if face == WILD_FOUR and not last else None
     state = uno.play_goes_on(state, events)
 
     hand = without(state.hands[seat], move.cards)
     events.append(Played(seat, move.cards, colour, seat != state.turn))
     state = replace(
-        state.with_hand(seat, hand), discards=state.discards + move.cards, colour=colour
+        state,
+        hands=state.hands_with(seat, hand),
+        discards=state.discards + move.cards,
+        colour=colour,
     )
 
-    if state.rules.seven_zero and top.face in ("7", "0") and not last:
+    if state.rules.seven_zero and face in ("7", "0") and not last:
         state = _move_hands(state, seat, move.swap, events)
     elif len(hand) == 1:
         state = uno.down_to_one(state, seat, move.uno, events)
@@ -48,8 +51,8 @@ def play(state: State, seat: int, move: Play, events: list[Event]) -> State:
         state = replace(state, out=(*state.out, seat))
 
     over = not hand and round_is_over(state)
-    if top.face in _OWED_FOR:
-        state = _make_owe(state, seat, _OWED_FOR[top.face], open_four, over, events)
+    if face in _OWED_FOR:
+        state = _make_owe(state, seat, _OWED_FOR[face], open_four, over, events)
     else:
         state = _pass_turn(state, seat, move, over, events)
     return end_round(state) if over else state
@@ -86,7 +89,7 @@ def _make_owe(
 
 
 def _pass_turn(state: State, seat: int, move: Play, over: bool, events: list[Event]) -> State:
-    face = move.cards[-1].face
+    face = move.cards[0].face
     skips = face == SKIP
     if face == REVERSE and len(move.cards) % 2:
         state = replace(state, direction=-state.direction)

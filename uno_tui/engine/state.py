@@ -50,10 +50,10 @@ class State(Struct, frozen=True):
     def holders(self) -> list[int]:
         return [seat for seat, hand in enumerate(self.hands) if hand]
 
-    def with_hand(self, seat: int, hand: Cards) -> "State":
+    def hands_with(self, seat: int, hand: Cards) -> tuple[Cards, ...]:
         hands = list(self.hands)
         hands[seat] = hand
-        return replace(self, hands=tuple(hands))
+        return tuple(hands)
 
     def turn_to(self, seat: int) -> "State":
         """A fresh turn: nothing is drawn, owed or open to challenge."""

@@ -13,11 +13,10 @@ from uno_protocol.moves import (
     Pass,
     Play,
     Step,
-    Timeout,
 )
 from uno_tui.engine import uno
 from uno_tui.engine.drawing import announce, anything_to_draw, make_draw, take
-from uno_tui.engine.fitting import mismatch
+from uno_tui.engine.fitting import fitting
 from uno_tui.engine.judge import Illegal, judge
 from uno_tui.engine.playing import play
 from uno_tui.engine.state import State
@@ -28,7 +27,7 @@ def apply(state: State, step: Step) -> tuple[State, list[Event]]:
     if foul := judge(state, step):
         raise Illegal(foul)
     events: list[Event] = []
-    if isinstance(step, Timeout):
+    if not isinstance(step, tuple):
         return uno.penalise(state, None, events), events
     seat, move = step
     match move:
@@ -59,7 +58,7 @@ def _draw(state: State, seat: int, events: list[Event]) -> State:
     while anything_to_draw(state):
         state, card = take(state, seat, 1, events)
         drawn += card
-        fits = mismatch(state, drawn[-1]) is None
+        fits = drawn[-1] in fitting(state, seat)
         if fits or not state.rules.draw_until_playable:
             break
     announce(seat, drawn, "turn", events)

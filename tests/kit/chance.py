@@ -1,0 +1,66 @@
+"""Random rules and random rounds, from a seed."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from uno_protocol.deal import HOST, Promises, RoundRecord, promise, seed_of
+from uno_protocol.moves import Play, Timeout
+from uno_protocol.notation import write_step
+from uno_protocol.options import OPTIONS
+from uno_protocol.record import MatchRecord, Player
+from uno_protocol.rules import PRESETS, Rules
+from uno_protocol.table import MatchTag
+from uno_tui.engine import apply, deal, judge, view_of
+
+
+def random_rules(dice):
+    """Rules, and a number of seats that can play them."""
+    while True:
+        rules = Rules(**{option: dice.choice(values) for option, values in OPTIONS.items()})
+        if not rules.clash(seats := dice.randint(2, 10)):
+            return rules, seats
+
+
+def random_step(state, dice):
+    """Legal, and more often a play than not, so that rounds end."""
+    if judge(state, Timeout()) is None and dice.random() < 0.3:
+        return Timeout()
+    seat = dice.randrange(len(state.hands))
+    if not (moves := view_of(state, seat).legal_moves()):
+        seat, moves = state.turn, view_of(state, state.turn).legal_moves()
+    plays = [move for move in moves if isinstance(move, Play)]
+    move = dice.choice(plays if plays and dice.random() < 0.9 else moves)
+    return seat, replace(move, uno=dice.random() < 0.7) if isinstance(move, Play) else move
+
+
+def random_match(seed, names=("Ana", "Boris", "Chloé"), rules=None, preset="classic", kinds=None):
+    """The record of a whole match, with honest promises."""
+    dice, seats = Random(seed), len(names)
+    players = tuple(map(Player, names, kinds or ["person"] * seats))
+    tag = MatchTag(dice.randbytes(16), 1_790_000_000 + 60 * seed, seats - 1)
+    record = MatchRecord(tag, preset, rules or replace(PRESETS[preset], target=150), players)
+    while not record.winners:
+        number, host_secret = len(record.rounds) + 1, dice.randbytes(32)
+        secrets = tuple(None if player.kind == "bot" else dice.randbytes(32) for player in players)
+        given = tuple(
+            secret and promise(tag.id, number, seat, secret) for seat, secret in enumerate(secrets)
+        )
+        state, _events = deal(
+            record.rules,
+            record.scores_before(number),
+            tag.dealer(number, seats),
+            seed_of(host_secret, secrets),
+        )
+        steps = []
+        while not state.result:
+            step = random_step(state, dice)
+            state, _events = apply(state, step)
+            steps.append(write_step(step))
+        promises = Promises(promise(tag.id, number, HOST, host_secret), given)
+        record.rounds.append(
+            RoundRecord(
+                promises, host_secret, secrets, "\n".join(steps), state.scores, state.result.winners
+            )
+        )
+    return record
