@@ -11,6 +11,7 @@ from uno_protocol.problem import BadInput, Problem
 PASSWORD_VARIABLE = "UNO_TUI_BROKER_PASSWORD"
 CONNECT_S = 3.0
 _SECOND_LOOK_S = 0.8
+_MISNAMED = (62, 64)  # OpenSSL's codes for a host name, and an IP address, that do not match.
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,8 @@ async def reach(address: Address, tls: ssl.SSLContext | None) -> None:
             finally:
                 writer.transport.abort()
     except ssl.SSLCertVerificationError as error:
-        raise Problem(
-            "untrusted_certificate", address=address, detail=error.verify_message
-        ) from None
+        code = "misnamed_certificate" if error.verify_code in _MISNAMED else "untrusted_certificate"
+        raise Problem(code, address=address, detail=error.verify_message) from None
     except (socket.gaierror, UnicodeError):
         raise Problem("unknown_host", host=address.host) from None
     except OSError:
@@ -59,5 +59,5 @@ async def speaks_tls(address: Address) -> bool:
     except TimeoutError:
         return False
     except Problem as problem:
-        return problem.code == "untrusted_certificate"
+        return problem.code.endswith("_certificate")
     return True

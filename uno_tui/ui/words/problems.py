@@ -124,6 +124,9 @@ _GETTING_IN = {
     "untrusted_certificate": N_(
         "The certificate of {address} is not trusted ({detail}); name its issuer with --ca-file."
     ),
+    "misnamed_certificate": N_(
+        "The certificate of {address} is for another name; use the name that it was made for."
+    ),
     "tls_not_spoken": N_("{address} does not speak TLS; use mqtt:// or uno://, or its TLS port."),
     "tls_needed": N_("{address} speaks only TLS; use mqtts:// or unos://."),
     "topics_denied": N_(
@@ -142,6 +145,10 @@ _GETTING_IN = {
     "removed": N_("The owner has removed you from this table."),
     "replaced": N_("Your seat is now being played from another terminal."),
     "table_ended": N_("The host has ended this table."),
+    "door_closed": N_("The host has stopped the table. If it reopens, come back with: {command}"),
+    "no_name_given": N_("You did not sit down in time; run the same command again."),
+    "table_out_of_reach": N_("The table does not answer just now; run the same command again."),
+    "no_door_here": N_("--ssh needs Linux, macOS or WSL; leave it out to host without the door."),
 }
 
 SENTENCES: dict[str, str] = _COMMAND_LINE | _RULES | _FILES | _FLAWS | _GETTING_IN | REFUSALS

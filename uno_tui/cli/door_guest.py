@@ -1,0 +1,122 @@
+"""The process of one guest of the SSH door. Its one argument is the pipe from the door."""
+
+import asyncio
+import fcntl
+import os
+import sys
+import termios
+from contextlib import suppress
+
+import msgspec
+
+from uno_protocol.problem import Problem
+from uno_tui.cli.output import say
+from uno_tui.client.client import Identity
+from uno_tui.records.settings import Settings
+from uno_tui.runtime.guest import Guest
+from uno_tui.runtime.visit import Visit
+from uno_tui.ssh.ticket import Ticket
+from uno_tui.ui.app import UnoApp
+from uno_tui.ui.plan import DoorPlan
+from uno_tui.ui.words.language import _
+from uno_tui.ui.words.problems import explain
+
+_FAREWELL_S = 0.5
+# Any other problem is the host's to mend, and would tell of its addresses, logins or paths.
+_FOR_THE_GUEST = (
+    "crashed door_closed no_name_given no_room_to_watch removed replaced table_closed table_ended"
+)
+
+
+class DoorVisit:
+    def __init__(self, ticket: Ticket, pipe: int) -> None:
+        self._ticket, self._pipe = ticket, pipe
+        self._guest: Guest | None = None
+        self._app = UnoApp(DoorPlan(self._sit_down, ticket.way_back), Settings(name=ticket.name))
+
+    async def play(self) -> int:
+        asyncio.get_running_loop().add_reader(self._pipe, self._hear_the_door)
+        status = 0
+        try:
+            await self._app.play()
+        except Problem as problem:
+            status = self._account_for(problem)
+        if self._app.last_words:
+            say(self._app.last_words)
+        return status
+
+    async def _sit_down(self, name: str) -> Visit:
+        try:
+            return await self._join(name, watch=False)
+        except Problem as problem:
+            if problem.code != "table_full":
+                raise
+        # This guest has no --watch to ask with.
+        return await self._join(name, watch=True)
+
+    async def _join(self, name: str, watch: bool) -> Visit:
+        from uno_tui.net.mqtt import MqttLink  # The name prompt need not wait for it.
+
+        ticket = self._ticket
+        identity = Identity(ticket.seat_key, name, watch=watch)
+        self._guest = Guest(ticket.code, identity, MqttLink(ticket.broker), keeps_records=False)
+        visit = Visit(self._guest)
+        try:
+            await visit.guest.open()
+        except BaseException:
+            await visit.end(on_purpose=False)
+            raise
+        return visit
+
+    def _hear_the_door(self) -> None:
+        loop = asyncio.get_running_loop()
+        loop.remove_reader(self._pipe)
+        why = _line(self._pipe).decode() or "door_closed"
+        # The host's own farewell comes by way of the broker, and says more.
+        loop.call_later(_FAREWELL_S if why == "door_closed" else 0, self._get_up, why)
+
+    def _get_up(self, why: str) -> None:
+        farewell = self._guest.client.farewell if self._guest else None
+        self._app.failure = farewell or Problem(why, command=self._ticket.way_back)
+        self._app.exit()
+
+    def _account_for(self, problem: Problem) -> int:
+        """The screen is gone, so a result that was on it is told again."""
+        record = self._guest.record if self._guest else None
+        table = self._guest.table if self._guest else None
+        finished = record is not None and table is not None and table.stage == "over"
+        if finished and record and record.winners:
+            winners = ", ".join(record.names[seat] for seat in record.winners)
+            say(_("The match goes to {names}.", names=winners))
+        if problem.code not in _FOR_THE_GUEST.split():
+            problem = Problem("table_out_of_reach")
+        say(explain(problem))
+        return 0 if finished and problem.code == "table_ended" else 1
+
+
+def _line(pipe: int) -> bytes:
+    """Byte by byte, so that the next line stays in the pipe."""
+    line = b""
+    while (byte := os.read(pipe, 1)) not in (b"\n", b""):
+        line += byte
+    return line
+
+
+def main(pipe: int) -> int:
+    # With a controlling terminal, resizing and hanging up arrive as signals.
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    # Textual draws on `sys.__stderr__`. The real stderr, where tracebacks go, leads nowhere.
+    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+    ticket = msgspec.json.decode(_line(pipe), type=Ticket)
+
+    async def play() -> int:
+        return await DoorVisit(ticket, pipe).play()
+
+    with suppress(Exception):
+        return asyncio.run(play())
+    say(explain(Problem("crashed")))
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1])))

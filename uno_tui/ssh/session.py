@@ -1,0 +1,120 @@
+"""The one thing that a guest can ask of the door: the game, on a terminal."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+
+from asyncssh import SSHServerChannel, SSHServerConnection, SSHServerSession
+
+from uno_tui.ssh import sentences
+from uno_tui.ssh.child import Child, environment
+from uno_tui.ssh.guest_list import GuestList
+from uno_tui.ssh.ticket import Dismissal
+from uno_tui.ssh.tokens import Stay
+
+NAMING_S = 300.0
+"""For this long a guest may keep a process without having a place."""
+LEAVING_S = 5.0
+
+
+class Session(SSHServerSession[bytes]):
+    """Commands and subsystems, SFTP among them, are refused by the base class."""
+
+    def __init__(self, guests: GuestList, stay: Stay, connection: SSHServerConnection) -> None:
+        self._guests, self._stay, self._connection = guests, stay, connection
+        self._loop = asyncio.get_running_loop()
+        self._child: Child | None = None
+        self._dismissed = False
+        self._timers: list[asyncio.TimerHandle] = []
+        self.playing: asyncio.Task[None] | None = None
+
+    def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def pty_requested(
+        self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
+    ) -> bool:
+        return True
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def session_started(self) -> None:
+        guests, stay, channel = self._guests, self._stay, self._channel
+        if (terminal := channel.get_terminal_type()) is None:
+            return self._refuse(sentences.NO_TERMINAL)
+        if not guests.admits(stay):
+            return self._refuse(sentences.CLOSED)
+        if not guests.has_room_for(stay):
+            return self._refuse(sentences.FULL)
+        env = environment({**channel.get_environment_bytes(), b"TERM": terminal.encode()})
+        try:
+            child = Child(guests.ticket(stay), env, channel.get_terminal_size()[:2], self._show)
+        except OSError:
+            return self._refuse(sentences.FULL)
+        for session, other in guests.inside.items():
+            if other == stay:
+                session.dismiss("replaced")
+        guests.doorstep.leave(self._connection)
+        guests.inside[self], self._child = stay, child
+        self._timers.append(self._loop.call_later(NAMING_S, self._expect_a_place))
+        self.playing = asyncio.create_task(self._see_out(child))
+        return None
+
+    def dismiss(self, why: Dismissal) -> None:
+        """The second time there is no asking, so logins in a row cannot pile up processes."""
+        if self._child and self._dismissed:
+            self._child.kill()
+        elif self._child:
+            self._dismissed = True
+            self._child.dismiss(why)
+            self._timers.append(self._loop.call_later(LEAVING_S, self._child.kill))
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if self._child:
+            self._child.type(data)
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._child:
+            self._child.resize(width, height)
+
+    def pause_writing(self) -> None:
+        if self._child:
+            self._child.pass_output(False)
+
+    def resume_writing(self) -> None:
+        if self._child:
+            self._child.pass_output(True)
+
+    def eof_received(self) -> bool:
+        """With no keyboard there is no playing."""
+        self.connection_lost(None)
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._child:
+            self._child.kill()
+
+    def _show(self, output: bytes) -> None:
+        with suppress(BrokenPipeError):
+            self._channel.write(output)
+
+    def _refuse(self, sentence: str) -> None:
+        self._channel.write_stderr(f"{sentence}\r\n".encode())
+        self._channel.exit(1)
+
+    def _expect_a_place(self) -> None:
+        if self._guests.has_place(self._stay):
+            self._timers[0] = self._loop.call_later(NAMING_S, self._expect_a_place)
+        else:
+            self.dismiss("no_name_given")
+
+    async def _see_out(self, child: Child) -> None:
+        status = await child.exit_status()
+        for timer in self._timers:
+            timer.cancel()
+        self._child = None
+        del self._guests.inside[self]
+        self._channel.exit(0 if status == 0 else 1)
+        if not self._connection.is_closed():
+            self._guests.doorstep.arrive(self._connection)
