@@ -21,12 +21,26 @@ KEYWORDS = {"_": 1, "N_": 1, "sentence": 1, "ngettext": 2}
 
 _HEADER = "# The words of uno-tui, model-translated. After a change, run `make words`."
 
+# Babel's own rules change with its version, and give French a third form for millions.
+_PLURALS = {
+    "fr": (2, "(n > 1)"),
+    "ru": (3, "(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2)"),
+}
+
 MessageId = str | tuple[str, str]
 """The English: one text, or its singular and plural."""
 
 
-class _Undated(Catalog):
+class _Steady(Catalog):
     """Keeps the headers that gettext reads. Babel's others hold dates and its own version."""
+
+    @property
+    def num_plurals(self) -> int:
+        return _PLURALS[self.locale_identifier][0]
+
+    @property
+    def plural_expr(self) -> str:
+        return _PLURALS[self.locale_identifier][1]
 
     @property
     def mime_headers(self) -> list[tuple[str, str]]:
@@ -78,7 +92,7 @@ def updated(
     language: str, messages: dict[MessageId, list[str]], known: dict[MessageId, Message]
 ) -> Catalog:
     """A message whose English changed starts empty: a guess could pass for a translation."""
-    catalogue = _Undated(language, header_comment=_HEADER, fuzzy=False)
+    catalogue = _Steady(language, header_comment=_HEADER, fuzzy=False)
     for english, files in messages.items():
         empty = "" if isinstance(english, str) else ("",) * catalogue.num_plurals
         old = known.get(english) or Message(english, empty)
