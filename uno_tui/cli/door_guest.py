@@ -5,7 +5,6 @@ import fcntl
 import os
 import sys
 import termios
-from contextlib import suppress
 
 import msgspec
 
@@ -15,7 +14,7 @@ from uno_tui.client.client import Identity
 from uno_tui.records.settings import Settings
 from uno_tui.runtime.guest import Guest
 from uno_tui.runtime.visit import Visit
-from uno_tui.ssh.ticket import Ticket
+from uno_tui.ssh.ticket import EXPLAINED, Ticket
 from uno_tui.ui.app import UnoApp
 from uno_tui.ui.plan import DoorPlan
 from uno_tui.ui.words.language import _
@@ -91,7 +90,7 @@ class DoorVisit:
         if problem.code not in _FOR_THE_GUEST.split():
             problem = Problem("table_out_of_reach")
         say(explain(problem))
-        return 0 if finished and problem.code == "table_ended" else 1
+        return 0 if finished and problem.code == "table_ended" else EXPLAINED
 
 
 def _line(pipe: int) -> bytes:
@@ -112,10 +111,7 @@ def main(pipe: int) -> int:
     async def play() -> int:
         return await DoorVisit(ticket, pipe).play()
 
-    with suppress(Exception):
-        return asyncio.run(play())
-    say(explain(Problem("crashed")))
-    return 1
+    return asyncio.run(play())
 
 
 if __name__ == "__main__":

@@ -85,8 +85,6 @@ class MqttLink:
         try:
             async with self._client() as client:
                 connected = True
-                await self._listen(client)
-                self._report(None)
                 await self._pass_packets(client)
         except MqttConnectError as refusal:
             if refusal.rc not in _BAD_LOGIN:
@@ -142,9 +140,13 @@ class MqttLink:
         async def until_disconnected() -> None:
             await anext(client.messages)
 
-        tasks = [
-            asyncio.create_task(each) for each in (until_disconnected(), self._publish(client))
-        ]
+        async def listen_and_publish() -> None:
+            await self._listen(client)
+            self._report(None)
+            await self._publish(client)
+
+        # Watched from the start, or a broker that hangs up would look like an ACL that denies.
+        tasks = [asyncio.create_task(each()) for each in (until_disconnected, listen_and_publish)]
         try:
             await asyncio.gather(*tasks)
         finally:

@@ -8,3 +8,4 @@ CLOSED = (
 REMOVED = "The owner has removed you from this table."
 FULL = "There is no room for another guest just now; try again later."
 NO_TERMINAL = "The game needs a terminal: run ssh in one, or add -t."
+STOPPED = "The game has stopped; run the same command to get back in."

@@ -9,12 +9,14 @@ from asyncssh import SSHServerChannel, SSHServerConnection, SSHServerSession
 from uno_tui.ssh import sentences
 from uno_tui.ssh.child import Child, environment
 from uno_tui.ssh.guest_list import GuestList
-from uno_tui.ssh.ticket import Dismissal
+from uno_tui.ssh.ticket import EXPLAINED, Dismissal
 from uno_tui.ssh.tokens import Stay
 
 NAMING_S = 300.0
 """For this long a guest may keep a process without having a place."""
 LEAVING_S = 5.0
+# Mouse, focus and paste reports off, the usual keyboard, wrapping, the main screen, the cursor.
+_RESTORE_TERMINAL = b"\x1b[?1000;1003;1004;1006;1015;2004l\x1b[<u\x1b[?7h\x1b[?1049l\x1b[?25h"
 
 
 class Session(SSHServerSession[bytes]):
@@ -115,6 +117,8 @@ class Session(SSHServerSession[bytes]):
             timer.cancel()
         self._child = None
         del self._guests.inside[self]
+        if status not in (0, EXPLAINED):
+            self._show(_RESTORE_TERMINAL + f"{sentences.STOPPED}\r\n".encode())
         self._channel.exit(0 if status == 0 else 1)
         if not self._connection.is_closed():
             self._guests.doorstep.arrive(self._connection)

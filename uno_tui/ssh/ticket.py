@@ -7,6 +7,8 @@ from msgspec import Struct
 from uno_tui.net.broker import Broker
 
 Dismissal = Literal["replaced", "door_closed", "no_name_given"]
+EXPLAINED = 3
+"""The exit status of a process that has told its guest why it ends."""
 
 
 class Ticket(Struct, frozen=True):
