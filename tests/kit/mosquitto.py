@@ -1,0 +1,66 @@
+"""The files of broker_config/, run on loopback with only ports, addresses and paths changed."""
+
+import re
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import aiomqtt
+
+from tests.kit.processes import free_port
+from uno_protocol.address import Address
+from uno_tui.net.broker import Broker
+
+SHIPPED = Path(__file__).parents[2] / "broker_config"
+
+
+@contextmanager
+def open_folder():
+    """Started by root, mosquitto becomes a user who may not enter pytest's folders."""
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+def shipped(name, port, secrets=None):
+    text = (SHIPPED / name).read_text().replace("/etc/mosquitto/uno", str(secrets))
+    return re.sub(r"(?m)^listener .*", f"listener {port} 127.0.0.1", text)
+
+
+def script(name, *arguments):
+    """Returns the password that it made."""
+    printed = subprocess.check_output([SHIPPED / name, *arguments], text=True)
+    return re.search(r"password: (\S+)", printed)[1]
+
+
+def start(processes, port, text):
+    config = processes.folder / f"mosquitto-{port}.conf"
+    config.write_text(text)
+    return processes.mosquitto(port, config)
+
+
+class Public(NamedTuple):
+    broker: Broker
+    secrets: Path
+
+    @property
+    def url(self):
+        return f"mqtts://uno@{self.broker.address}"
+
+    @property
+    def env(self):
+        return {"UNO_TUI_BROKER_PASSWORD": self.broker.password}
+
+
+def public(processes, secrets, name="127.0.0.1", more=""):
+    port, password = free_port(), script("make-secrets.sh", name, secrets)
+    start(processes, port, shipped("public.conf", port, secrets) + more)
+    return Public(Broker(Address(name, port, True), "uno", password, f"{secrets}/ca.crt"), secrets)
+
+
+def client(broker):
+    host, port, _ = broker.address
+    login = {"username": broker.user, "password": broker.password}
+    return aiomqtt.Client(host, port, tls_context=broker.tls_context(), timeout=60, **login)
