@@ -19,7 +19,7 @@ def update_bytes(people: int) -> int:
 
     The broker can count the people anyway, so a length tells it nothing more.
     """
-    return 2048 + 192 * people
+    return 2688 + 192 * people
 
 
 def channel_id(packet: bytes) -> bytes:

@@ -68,6 +68,7 @@ class Client:
         """Not answered yet. Only the first is on its way, so they count in order and once."""
         self._number = 0
         """The first request's number, from the time that it is first sent."""
+        self._joining: Join | None = None
         self._answered = 0
         self._seq = 0
         self._heard = 0
@@ -91,14 +92,16 @@ class Client:
     def receive(self, packet: bytes, now: float) -> None:
         try:
             match self.line.receive(packet, now):
-                case Channel():
+                case Channel() as channel:
                     self.joined, self._seq, self._sent_at = False, 0, {}
+                    self._joining = self._join(channel)
                 case Update() as update:
                     self._take(update, now)
                 case Beat(stalled):
                     self.stalled = stalled
-                case Page() as page if self.witness:
-                    if transcript := self.witness.take_page(page):
+                case Page() as page if self.witness and self.table:
+                    wanted = self.witness.wanted_page(self.table)
+                    if wanted and (transcript := self.witness.take_page(page)):
                         self._news.append(Revealed(self.witness.record, page.round, transcript))
                         self._ping_at = now
                 case Bye(why):
@@ -131,7 +134,7 @@ class Client:
 
     def _owed(self) -> list[ToHost]:
         if not self.joined or self.table is None:
-            return [self._join(self.line.channel)] if self.line.channel else []
+            return [self._joining] if self._joining else []
         owed: list[ToHost | None] = []
         if self.requests:
             self._number = self._number or self._answered + 1
@@ -146,6 +149,8 @@ class Client:
 
     def _take(self, update: Update, now: float) -> None:
         table, entries = scrutinised(update)
+        if self.witness and not self.witness.agrees_with(table):
+            raise Unreadable
         if self.table and self.table.you != table.you and self._number:
             # The host has forgotten this guest, and with it whether the request counted.
             self._settle("stale")

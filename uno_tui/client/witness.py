@@ -1,6 +1,9 @@
 """Taking part in each deal, remembering what was shown, and collecting the host's records."""
 
+import re
 from struct import pack
+
+from msgspec.structs import replace
 
 from uno_protocol.deal import RoundRecord, Transcript, promise
 from uno_protocol.keys import derive
@@ -8,8 +11,13 @@ from uno_protocol.messages import Fetch, Page, Promise, Reveal
 from uno_protocol.record import MatchRecord, Player
 from uno_protocol.table import Entry, Notice, Said, TableView
 from uno_protocol.wire import Unreadable, unpack
+from uno_tui.client.scrutiny import HIGHEST_SCORE
 
 RECORD_BYTES = 4 * 1024 * 1024
+REMEMBERED = 100_000
+"""Views, promises and events of the rounds that are not yet revealed. Any more go unchecked."""
+
+_NOT_NOTATION = re.compile(r"[^ -~\n]")
 
 
 class Witness:
@@ -23,13 +31,24 @@ class Witness:
         self._seat_key = seat_key
         self._transcripts: dict[int, Transcript] = {}
         self._pages = b""
+        self._remembered = 0
 
     def transcript(self, round: int) -> Transcript:
         if round not in self._transcripts:
             self._transcripts[round] = Transcript(self.seat)
         return self._transcripts[round]
 
+    def agrees_with(self, table: TableView) -> bool:
+        """Within one match, the rules and the seats stay as they are."""
+        record = self.record
+        if table.stage == "lobby" or table.match != record.tag:
+            return True
+        return (table.rules, len(table.seats)) == (record.rules, len(record.players))
+
     def see(self, table: TableView, entries: list[Entry]) -> None:
+        if self._remembered >= REMEMBERED:
+            return
+        self._remembered += 1 + len(entries)
         recorded = len(self.record.rounds)
         for entry in entries:
             if recorded < entry.round <= table.round and not isinstance(entry.what, Said | Notice):
@@ -43,7 +62,7 @@ class Witness:
             if seen.host_promises[-1:] != [promises.host]:
                 seen.host_promises.append(promises.host)
                 seen.secret = self._secret(table.round, promises.host)
-            if table.stage == "reveal" and promises not in seen.final_promises:
+            if table.stage == "reveal" and seen.final_promises[-1:] != [promises]:
                 seen.final_promises.append(promises)
 
     def _secret(self, round: int, host_promise: bytes) -> bytes:
@@ -53,6 +72,8 @@ class Witness:
 
     def part_in_the_deal(self, table: TableView) -> Promise | Reveal | None:
         """What this seat still owes the deal. The secret follows only a list with its promise."""
+        if self._remembered >= REMEMBERED:
+            return None  # A secret is given only for a list that will be held against the host.
         if table.promises is None or self.seat is None or self.seat != table.seat:
             return None
         secret = self._secret(table.round, table.promises.host)
@@ -80,5 +101,9 @@ class Witness:
         sizes = {len(round.scores), len(round.secrets), len(round.promises.seats)}
         if sizes != {len(record.players)} or max(round.winners, default=0) >= len(record.players):
             raise Unreadable
-        record.rounds.append(round)
+        if not all(0 <= score <= HIGHEST_SCORE for score in round.scores):
+            raise Unreadable
+        # The steps end up in a file that people pass on and print.
+        record.rounds.append(replace(round, steps=_NOT_NOTATION.sub("?", round.steps)))
+        self._remembered = 0
         return self._transcripts.pop(page.round, Transcript(self.seat))

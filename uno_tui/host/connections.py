@@ -47,6 +47,8 @@ class Connection:
     """How much of the log has been sent."""
     rounds: int = 0
     allowance: Allowance = field(default_factory=lambda: Allowance(burst=60, per_s=20))
+    welcomes: Allowance = field(default_factory=lambda: Allowance(burst=10, per_s=5))
+    """Kept apart, since anyone can replay a hello and must not use up the guest's allowance."""
 
 
 class Connections:
@@ -64,7 +66,7 @@ class Connections:
         """A repeated hello gets the same welcome, so replaying one crowds out nobody."""
         hello: Hello = self._greetings.open(packet, Hello)
         if known := self._waiting.get(hello):
-            if not known.allowance.take(now):
+            if not known.welcomes.take(now):
                 raise Unreadable
             return known
         if not self._allowance.take(now):

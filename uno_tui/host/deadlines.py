@@ -39,6 +39,8 @@ def deadlines(table: Table) -> Iterator[Deadline]:
         elif table.in_match and running and not member.stand_in:
             at = table.away_since[member.id] + STAND_IN_AFTER_S
             yield Deadline(at, partial(presence.hand_to_bot, member=member))
+    if not running and _seat_wanted(table) and (afresh := seating.afresh_at(table)) is not None:
+        yield Deadline(afresh, seating.start_afresh)
     if running and table.state and judge(table.state, Timeout()) is None:
         yield Deadline(table.waiting_since + UNO_WINDOW_S, partial(match.play, step=Timeout()))
     if running and (deadline := stage_deadline(table)):
@@ -66,7 +68,11 @@ def stage_deadline(table: Table) -> Deadline | None:
         awaited = any(round.promises[seat] is None for seat in here)
         return after(DEAL_STEP_S if awaited else 0, match.close_promises)
     if stage == "reveal":
-        awaited = any(round.promises[seat] and not round.secrets[seat] for seat in here)
+        # Whoever promised was here a moment ago, even if a host that was resumed has yet to hear.
+        awaited = any(
+            round.promises[seat] and not round.secrets[seat] and not member.gone
+            for seat, member in enumerate(seats)
+        )
         return after(DEAL_STEP_S if awaited else 0, match.deal)
 
     playing = [seats[seat] for seat in here if not seats[seat].stand_in]
@@ -75,7 +81,7 @@ def stage_deadline(table: Table) -> Deadline | None:
     if stage == "scores":
         return after(SCORES_S if reading else min(pace_s, SCORES_S), match.next_round)
     if pickers := match.dare_pickers(table):
-        picking = any(member.kind == "person" and member in playing for member in pickers)
+        picking = any(each.kind == "person" and not each.stand_in for each in pickers)
         return after(DARE_S if picking else 0, match.draw_dare)
     if terms.mode == "standing":
         return after(RANKING_S if reading else pace_s, seating.to_lobby)
@@ -86,6 +92,10 @@ def starts_with(table: Table) -> int | None:
     """A host with a screen who goes back to the lobby does so to change something."""
     first = table.ledger.match is None
     return table.terms.starts_with if first or table.terms.mode == "standing" else None
+
+
+def _seat_wanted(table: Table) -> bool:
+    return any(each.wants_seat and table.is_here(each) for each in table.ledger.spectators)
 
 
 def _enough_to_start(table: Table) -> bool:

@@ -181,7 +181,9 @@ class Host:
         """A legal move is never throttled."""
         return (
             member is not None
+            and not self.stalled
             and isinstance(message, Ask)
+            and message.number > member.answered
             and isinstance(message.request, MakeMove)
             and judge_move(self.table, member, message.request) is None
         )

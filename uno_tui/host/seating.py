@@ -62,9 +62,17 @@ def holder(members: list[Member], key: bytes) -> Member | None:
     return next((member for member in members if member.key == key), None)
 
 
+def afresh_at(table: Table) -> float | None:
+    """From when a newcomer may have a standing table that its players have left."""
+    played_by_bots = table.in_match and not table.paused
+    if table.terms.mode != "standing" or not table.empty or played_by_bots:
+        return None
+    return table.empty_since + AFRESH_AFTER_S
+
+
 def _deserted(table: Table) -> bool:
-    long_empty = table.empty and table.now - table.empty_since >= AFRESH_AFTER_S
-    return table.terms.mode == "standing" and long_empty
+    at = afresh_at(table)
+    return at is not None and table.now >= at
 
 
 def _free_name(table: Table, name: str) -> str:
@@ -106,7 +114,6 @@ def start_afresh(table: Table) -> None:
     ledger.preset, ledger.rules, ledger.closed = terms.preset, terms.rules, False
     for _ in range(terms.bots):
         add_bot(table, terms.level)
-    table.empty_since = table.now
     to_lobby(table)
 
 
@@ -134,6 +141,7 @@ def reseat(table: Table) -> None:
         if member.wants_seat and table.is_here(member) and len(seats) < MAX_SEATS:
             spectators.remove(member)
             seats.append(member)
+    table.empty_since = table.now
     table.touch()
 
 

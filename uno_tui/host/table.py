@@ -68,7 +68,9 @@ class Table:
     @property
     def paused(self) -> bool:
         """Bots do not finish a match behind the backs of the people who sat down to it."""
-        return self.in_match and self.empty and any(member.key for member in self.ledger.seats)
+        if not (self.in_match and self.empty):
+            return False
+        return any(each.key and each.key not in self.ledger.removed for each in self.ledger.seats)
 
     def member(self, id: int | None) -> Member | None:
         return next((member for member in self.members if member.id == id), None)

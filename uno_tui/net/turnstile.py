@@ -1,7 +1,8 @@
 """What stands between one connection and amqtt, which by itself limits nothing.
 
 It lets through whole MQTT 3.1.1 packets of bounded size, at a bounded rate, and takes out what
-would make the broker remember things: wills, retained messages, lasting sessions, QoS.
+would make the broker remember things: wills, retained messages, lasting sessions, QoS, and
+unsubscribing, after which amqtt keeps the filter for ever.
 """
 
 import asyncio
@@ -18,10 +19,10 @@ GREETING_S = 5.0
 IDLE_S = 30.0
 UNREAD_BYTES = 512 * 1024
 SUBSCRIPTIONS = 8
+TOPIC_BYTES = 128
 
-_CONNECT, _PUBLISH, _SUBSCRIBE, _UNSUBSCRIBE, _PING, _DISCONNECT = 1, 3, 8, 10, 12, 14
-_FILTER_BYTES = 128
-_FILTER_WILDCARDS = 3  # amqtt matches by regular expression, and each one multiplies its work
+_CONNECT, _PUBLISH, _SUBSCRIBE, _PING, _DISCONNECT = 0x10, 0x30, 0x82, 0xC0, 0xE0
+_RETAIN, _QOS_1, _REPEATED = 0x01, 0x02, 0x08
 
 
 class Rubbish(Exception):
@@ -84,7 +85,7 @@ class Turnstile(ReaderAdapter, WriterAdapter):
                 if not self._is_host:
                     await self._budget.wait_turn(len(body))
                 self._packet = _framed(*self._tamed(first, body))
-            except (Rubbish, OSError, EOFError, IndexError):
+            except (Rubbish, OSError, EOFError, UnicodeError):
                 self.abort()
         if n > len(self._packet):
             self.abort()
@@ -95,7 +96,7 @@ class Turnstile(ReaderAdapter, WriterAdapter):
     async def _read_packet(self) -> tuple[int, bytes]:
         first, digit = await self._reader.readexactly(2)
         size, shift = digit & 127, 7
-        if self.aborted or (first >> 4 == _CONNECT) == self.greeted:
+        if self.aborted or (first == _CONNECT) == self.greeted:
             raise Rubbish
         while digit & 128 and shift <= 21:
             (digit,) = await self._reader.readexactly(1)
@@ -105,20 +106,24 @@ class Turnstile(ReaderAdapter, WriterAdapter):
         return first, await self._reader.readexactly(size)
 
     def _tamed(self, first: int, body: bytes) -> tuple[int, bytes]:
-        kind = first >> 4
-        if kind == _CONNECT:
+        """Only what amqtt reads to its end: it would take any rest for a packet, unchecked."""
+        if first == _CONNECT:
             return first, self._plain_greeting(body)
-        if kind == _SUBSCRIBE:
+        if first == _SUBSCRIBE:
             return first, self._plain_subscription(body)
-        if kind == _PUBLISH and not first & 0b0100:
-            return first & ~1, body
-        if kind in (_UNSUBSCRIBE, _PING, _DISCONNECT):
+        if first & ~(_RETAIN | _QOS_1 | _REPEATED) == _PUBLISH:
+            topic = _topic(body, followed_by=2 if first & _QOS_1 else 0)
+            # amqtt hangs up on these without ever ending the session.
+            if topic.startswith(b"$") or b"#" in topic or b"+" in topic:
+                raise Rubbish
+            return first & ~(_RETAIN | _REPEATED), body
+        if first in (_PING, _DISCONNECT) and not body:
             return first, body
         raise Rubbish
 
     def _plain_greeting(self, body: bytes) -> bytes:
         """A clean session under an id of our choosing, since amqtt mishandles a repeated one."""
-        if not body.startswith(b"\0\x04MQTT"):
+        if not body.startswith(b"\0\x04MQTT") or len(body) < 12:
             raise Rubbish
         self.greeted, self._is_host = True, body[12:].startswith(self._host_prefix)
         clean_session, no_keepalive = b"\x02", b"\0\0"
@@ -126,14 +131,14 @@ class Turnstile(ReaderAdapter, WriterAdapter):
 
     def _plain_subscription(self, body: bytes) -> bytes:
         plain, rest = body[:2], body[2:]
-        while rest:
-            end = 2 + int.from_bytes(rest[:2])
+        while True:
+            end = 2 + len(_topic(rest, followed_by=1))
             self._subscriptions += 1
-            tame = end <= _FILTER_BYTES and rest[2:end].count(b"+") <= _FILTER_WILDCARDS
-            if not tame or self._subscriptions > SUBSCRIPTIONS:
+            if self._subscriptions > SUBSCRIPTIONS:
                 raise Rubbish
             plain, rest = plain + rest[:end] + b"\0", rest[end + 1 :]
-        return plain
+            if not rest:
+                return plain
 
     def write(self, data: bytes) -> None:
         if self.aborted or self._transport.is_closing():
@@ -158,6 +163,14 @@ class Turnstile(ReaderAdapter, WriterAdapter):
 
     def get_ssl_info(self) -> None:
         return None
+
+
+def _topic(data: bytes, followed_by: int) -> bytes:
+    """The topic or filter at the start. It is short, since each is matched against all others."""
+    size = int.from_bytes(data[:2])
+    if not 0 < size <= TOPIC_BYTES or len(data) < 2 + size + followed_by:
+        raise Rubbish
+    return data[2 : 2 + size].decode().encode()
 
 
 def _framed(first: int, body: bytes) -> bytes:

@@ -31,14 +31,16 @@ class Lock:
     def take(self, tries: int = 3) -> bool:
         """More than one try, since whoever looks at a lock holds it for an instant."""
         make_private(self._path.parent)
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         for attempt in range(tries):
             time.sleep(0.01 * attempt)
-            with suppress(BlockingIOError, PermissionError):
+            descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+            with suppress(BlockingIOError, PermissionError, FileNotFoundError):
                 _lock(descriptor)
-                self._descriptor = descriptor
-                return True
-        os.close(descriptor)
+                # A file that its last holder has deleted keeps nobody out.
+                if os.path.samestat(os.fstat(descriptor), self._path.stat()):
+                    self._descriptor = descriptor
+                    return True
+            os.close(descriptor)
         return False
 
     def is_taken(self) -> bool:

@@ -11,6 +11,7 @@ from msgspec import DecodeError, Struct, json
 from uno_protocol.deal import Bytes32
 from uno_protocol.invite import read_invite
 from uno_protocol.problem import BadInput
+from uno_protocol.text import plain_name
 from uno_tui.records.folders import data_folder, files_in
 from uno_tui.records.locks import Lock
 from uno_tui.records.text_files import write_private
@@ -71,13 +72,22 @@ def _seat_files() -> list[tuple[Path, SeatFile]]:
     return found
 
 
+def _likeness(on_seat: str, name: str) -> int:
+    """2 for the same name, 1 for the name with the number that a table gave it, or else 0."""
+    if on_seat.casefold() == name.casefold():
+        return 2
+    number = on_seat.rpartition(" ")[2]
+    numbered = number.isdigit() and len(number) <= 2
+    return int(numbered and on_seat.casefold() == plain_name(name, f" {number}").casefold())
+
+
 def take_seat(way: Way, name: str, any_name: bool) -> Seat:
     """The free seat that bears this name, or with `any_name` any free one, or else a new one."""
     at_table = [(path, file) for path, file in _seat_files() if file.way.table == way.table]
-    for path, file in sorted(at_table, key=lambda seat: seat[1].name.casefold() != name.casefold()):
+    for path, file in sorted(at_table, key=lambda seat: -_likeness(seat[1].name, name)):
         lock = Lock(path)
         with suppress(OSError):
-            if (any_name or file.name.casefold() == name.casefold()) and lock.take():
+            if (any_name or _likeness(file.name, name)) and lock.take():
                 file.way = way
                 return Seat(file, path, lock, returning=True)
     path = data_folder("seats") / f"{way.table}-{os.urandom(4).hex()}.json"

@@ -34,10 +34,11 @@ class Guest:
         self.link = link
         self.record: MatchRecord | None = None
         """The rounds that have arrived of the latest match of which any have."""
+        self.seat: int | None = None
+        """This guest's seat in that match."""
         self.verdict: Verdict | None = None
         self._name = table_of(code)
         self._keeps_records = keeps_records
-        self._seat: int | None = None
         self._kept_rounds = 0
         self._listener: Callable[[list[News]], None] | None = None
         self._news: list[News] = []
@@ -140,7 +141,7 @@ class Guest:
         record, round, transcript = revealed
         if record is not self.record:
             self._keep_record()
-            self.record, self._seat, self._kept_rounds = record, transcript.seat, 0
+            self.record, self.seat, self._kept_rounds = record, transcript.seat, 0
         if record.winners:
             self._keep_record()
         self.verdict = check_deal(record, round, transcript)
@@ -150,6 +151,6 @@ class Guest:
         if self._keeps_records and self.record and len(self.record.rounds) > self._kept_rounds:
             self._kept_rounds = len(self.record.rounds)
             try:
-                keep_match(self.record, None if self.client.identity.bot else self._seat)
+                keep_match(self.record, None if self.client.identity.bot else self.seat)
             except Problem as problem:
                 self._news.append(problem)

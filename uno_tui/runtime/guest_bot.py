@@ -12,10 +12,8 @@ from uno_protocol.table import Notice, Said, TableView
 from uno_tui.bots import Bot
 from uno_tui.bots.pacing import has_a_move, pause_s
 from uno_tui.client.client import Answered, Heard
+from uno_tui.records.checking import Verdict
 from uno_tui.runtime.guest import Guest, News
-
-# Refusals that only mean that somebody else was quicker.
-_RACES = ("stale", "nobody_to_catch", "nothing_to_call", "not_now")
 
 
 class GuestBot:
@@ -35,7 +33,9 @@ class GuestBot:
         def hear(news: list[News]) -> None:
             for item in news:
                 self._hear(item)
-            tell(news)
+            # A bot that arrives as a match ends is here for the next one.
+            played = guest.seat is not None
+            tell([item for item in news if played or not isinstance(item, Verdict)])
 
         guest.listen(hear)
         while not self._done():
@@ -47,15 +47,19 @@ class GuestBot:
             raise self._fault
 
     def _done(self) -> bool:
-        return bool(self._fault or (self._guest.record and self._guest.record.winners))
+        record, played = self._guest.record, self._guest.seat is not None
+        return bool(self._fault or (played and record and record.winners))
 
     def _hear(self, news: News) -> None:
         if isinstance(news, Heard) and not isinstance(news.entry.what, Said | Notice):
             if news.entry.round != self._round:
                 self._round, self._events = news.entry.round, []
             self._events.append(news.entry.what)
-        elif isinstance(news, Answered) and news.refusal and news.refusal not in _RACES:
-            self._fault = Problem("bot_illegal", bot=self._name, move=self._last_move)
+        elif isinstance(news, Answered) and news.refusal and isinstance(news.request, MakeMove):
+            # In any other position, somebody else was quicker: even a catch changes what is legal.
+            table = self._guest.table
+            if table and table.view and (table.decision, table.step) == self._asked_at:
+                self._fault = Problem("bot_illegal", bot=self._name, move=self._last_move)
 
     async def _act(self, table: TableView) -> None:
         view, moment = table.view, (table.decision, table.step)

@@ -69,7 +69,10 @@ class Hosting:
     async def open(self, open_door: OpenDoor | None = None, login: Login | None = None) -> None:
         try:
             self._store.hold()
-        except OSError:
+        except OSError as error:
+            if self._kept.saved:
+                # Without the lock, a second process could host the same table.
+                raise Problem("not_saved", path=self._store.path, detail=error.strerror) from None
             self.unsaved = Problem("table_not_saved", path=self._store.path.parent)
         try:
             self._open_table()

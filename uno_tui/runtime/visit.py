@@ -15,6 +15,7 @@ from uno_tui.runtime.joining import Login, broker_of, broker_url
 from uno_tui.runtime.setup import Kept
 
 _WORTH_WAITING_OUT = ("nobody_there", "unknown_host", "no_such_table", "broker_lost")
+_OTHER_VERSION = ("host_is_newer", "host_is_older")
 
 
 @dataclass
@@ -35,7 +36,13 @@ class Visit:
         """Whether there may be cards to come back to."""
         table = self.guest.table
         playing = table is None or table.stage not in ("lobby", "over")
-        return playing and not self.guest.client.farewell
+        return playing and not self.turned_away
+
+    @property
+    def turned_away(self) -> bool:
+        """A host of another version is no such thing: the seat waits for the upgrade."""
+        farewell = self.guest.client.farewell
+        return farewell is not None and farewell.code not in _OTHER_VERSION
 
     async def end(self, on_purpose: bool = True, for_good: bool = False) -> None:
         """A match in progress stays open to a return, as does all that ends by accident."""
@@ -92,10 +99,7 @@ async def join_table(
         absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
         if absent and seat.returning and not bot:
             return visit
-        refused = guest.client.farewell is not None and not guest.client.farewell.code.startswith(
-            "host_is"
-        )
-        await visit.end(on_purpose=False, for_good=refused or not seat.returning)
+        await visit.end(on_purpose=False, for_good=visit.turned_away or not seat.returning)
         raise
     if guest.table and guest.table.me.name != seat.file.name:
         seat.file.name = guest.table.me.name
