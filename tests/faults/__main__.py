@@ -1,0 +1,50 @@
+"""`python -m tests.faults N [FIRST_SEED]` plays N seeds on all the cores that it may use."""
+
+import os
+import sys
+import time
+from argparse import ArgumentParser
+from collections import Counter
+from multiprocessing import Pool
+
+from tests.faults.world import simulate
+
+
+def outcome(seed):
+    """What failed, if anything, and what the match went through."""
+    began = time.process_time()
+    try:
+        world = simulate(seed)
+    except Exception as failure:
+        return f"seed {seed}: {failure!r}", Counter(cpu_s=time.process_time() - began)
+    moves = sum(map(len, world.audit.steps.values()))
+    return None, world.harm + Counter(moves=moves, cpu_s=time.process_time() - began)
+
+
+def main():
+    parser = ArgumentParser(prog="python -m tests.faults")
+    parser.add_argument("seeds", type=int)
+    parser.add_argument("first", type=int, nargs="?", default=0)
+    flags = parser.parse_args()
+    seeds = range(flags.first, flags.first + flags.seeds)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+    failures, total = 0, Counter()
+    with Pool(cores) as pool:
+        for failure, counts in pool.imap_unordered(outcome, seeds, chunksize=10):
+            total += counts
+            if failure:
+                failures += 1
+                print(failure, file=sys.stderr, flush=True)
+    crashes = sum(count for harm, count in total.items() if harm.startswith("host crashed"))
+    print(
+        f"{len(seeds)} seeds from {flags.first}: {failures} failed; {total['moves']} moves, "
+        f"{crashes} host crashes, {total['guest crashed']} guest crashes, "
+        f"{total['broker outage']} broker outages, {total['save failed']} failed saves; "
+        f"packets: {total['lost']} lost, {total['repeated']} repeated, {total['late']} late; "
+        f"{total['cpu_s']:.0f} s of CPU"
+    )
+    return failures > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

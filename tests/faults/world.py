@@ -1,0 +1,130 @@
+"""One match from one seed, with a mishap every few seconds until it is over."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from tests.faults.audit import Audit, nonces_watched, require
+from tests.faults.network import Clock, Network
+from tests.faults.parties import GuestProcess, HostProcess
+from uno_protocol.invite import code_of
+from uno_protocol.keys import public_key
+from uno_protocol.options import OPTIONS
+from uno_protocol.rules import Rules
+from uno_tui.client.client import Identity
+from uno_tui.host.host import Host
+from uno_tui.host.ledger import Terms
+
+RAM_DISK = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+MISHAPS = 12
+LONGEST_MATCH_S = 6 * 3600
+
+
+def short_rules(dice, seats):
+    """Any options that go together, with small hands and a low target."""
+    while True:
+        rules = Rules(**{option: dice.choice(values) for option, values in OPTIONS.items()})
+        if not rules.clash(seats):
+            sizes = {"hand_size": dice.randint(1, 3), "uno_penalty": dice.randint(1, 3)}
+            return replace(rules, target=dice.choice([1, 1, 25]), **sizes)
+
+
+class World:
+    def __init__(self, seed, path, host_type):
+        dice = self.dice = Random(seed)
+        self.path, self.host_type = path, host_type
+        self.harm = Counter()
+        self.clock = Clock()
+        self.network = Network(self.clock, dice, self.harm)
+        self.audit = Audit()
+        people, bots = dice.choice([(2, 0), (2, 0), (2, 0), (1, 1), (2, 1), (3, 0), (2, 2), (3, 1)])
+        self.seats = people + bots
+        self.terms = Terms(
+            "classic",
+            short_rules(dice, self.seats),
+            "once",
+            pace_s=dice.choice([0, 0.3]),
+            bots=bots,
+            starts_with=dice.choice([None, self.seats]),
+            turn_s=dice.choice([None, None, 5]),
+        )
+        self.host_key = dice.randbytes(32)
+        self.code = code_of(public_key(self.host_key))
+        self.host = HostProcess(self)
+        self.guests = [
+            GuestProcess(self, Identity(dice.randbytes(32), f"Guest {n}", watch=n == people))
+            for n in range(people + (dice.random() < 0.15))
+        ]
+        self._mishaps = MISHAPS
+
+    def a_while(self):
+        """Mostly a moment, at times long enough to count as away, rarely for a stand-in."""
+        return self.dice.uniform(0, self.dice.choices([2, 12, 90], [30, 9, 1])[0])
+
+    def play(self):
+        for party in (self.host, *self.guests):
+            party.start()
+        self.clock.after(self.dice.expovariate(1), self._mishap)
+        give_up = self.clock.now + LONGEST_MATCH_S
+        while not self._everyone_has_the_result():
+            require(self.clock.now < give_up, "the match never ended")
+            self.clock.tick()
+        self.audit.conclude(self.path, [guest.client for guest in self.guests])
+
+    def _everyone_has_the_result(self):
+        host = self.host.host
+        if host is None or host.stalled or host.table.ledger.stage != "over":
+            return False
+        ledger = host.table.ledger
+        dare_due = ledger.rules.forfeit and host.table.state.result.losers
+        return not (dare_due and ledger.match.dare is None) and all(
+            (client := guest.client)
+            and client.witness
+            and client.witness.record.winners
+            and client.table.dare == ledger.match.dare
+            and not client.requests
+            for guest in self.guests
+        )
+
+    def _mishap(self):
+        dice, host, guest = self.dice, self.host, self.dice.choice(self.guests)
+        guest.chat()
+        match dice.randrange(8):
+            case 0:
+                host.crash()
+            case 1 | 2:
+                host.doomed = dice.choice(["before saving", "after saving", "while sending"])
+            case 3 | 4:
+                self.clock.after(dice.uniform(0, 0.1), guest.crash)
+            case 5 if not self.network.down:
+                self.harm["broker outage"] += 1
+                self._set_broker(down=True)
+                self.clock.after(self.a_while(), self._set_broker, False)
+            case 6 if not host.disk_full:
+                host.disk_full = True
+                self.clock.after(self.a_while(), setattr, host, "disk_full", False)
+        self._mishaps -= 1
+        if self._mishaps:
+            self.clock.after(dice.expovariate(1 / dice.choice([1, 8])), self._mishap)
+
+    def _set_broker(self, down):
+        self.network.down = down
+        self.host.set_cut_off(down)
+        if not down:
+            for guest in self.guests:
+                guest.reconnect()
+
+
+def simulate(seed, host_type=Host):
+    """Raises Broken, or returns the world as the match left it."""
+    with TemporaryDirectory(dir=RAM_DISK) as folder, nonces_watched():
+        world = World(seed, Path(folder) / "table.sqlite", host_type)
+        try:
+            world.play()
+        finally:
+            world.host.stop()
+    return world
