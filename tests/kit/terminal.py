@@ -11,7 +11,7 @@ import time
 
 import pyte
 
-PATIENCE_S = 90
+PATIENCE_S = int(os.environ.get("UNO_TUI_PATIENCE_S", 90))
 KEYS = {
     "enter": "\r",
     "esc": "\x1b",

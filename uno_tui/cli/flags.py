@@ -66,7 +66,7 @@ MODES = (
         "--join",
         "[INVITE]",
         "",
-        N_("join a table; with nothing, your seat or this account's table"),
+        N_("join a table; alone, your seat or the one open here"),
     ),
     Flag("--resume", "", "", N_("reopen the latest unfinished table hosted here")),
     Flag("--replay", "[FILE]", "", N_("watch a match again; with nothing, the latest")),
@@ -91,7 +91,7 @@ GROUPS = {
             "--bot",
             "BOT…",
             "join simulate",
-            N_("easy, normal, hard or module:name plays, with no screen"),
+            N_("a level or module:name plays, with no screen"),
         ),
     ),
     N_("The table"): (
@@ -99,7 +99,7 @@ GROUPS = {
             "--rules",
             "NAME|FILE",
             f"{_TABLES} simulate",
-            N_("classic, french, french-lowest, russian, party, or your own"),
+            N_("classic, french(-lowest), russian, party, or a file"),
         ),
         Flag(
             "--set",

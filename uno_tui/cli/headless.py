@@ -27,7 +27,7 @@ from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login
 from uno_tui.runtime.results import Results
 from uno_tui.runtime.setup import Kept
 from uno_tui.runtime.visit import join_table
-from uno_tui.ui.words.language import _
+from uno_tui.ui.words.language import _, colon
 from uno_tui.ui.words.reach import login_warning, reach_warning
 
 T = TypeVar("T")
@@ -115,9 +115,9 @@ async def _logging_in(connect: Callable[[Login | None], Awaitable[T]]) -> T:
             raise
         try:
             if not (user := problem.fields["user"]):
-                print(_("User on the broker") + ": ", end="", file=sys.stderr, flush=True)
+                print(colon(_("User on the broker")), end="", file=sys.stderr, flush=True)
                 user = input()
-            password = getpass.getpass(_("Password of {user}", user=user) + ": ")
+            password = getpass.getpass(colon(_("Password of {user}", user=user)))
         except EOFError:
             raise problem from None
     return await connect(Login(str(user), password))

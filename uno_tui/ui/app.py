@@ -29,6 +29,7 @@ _LOOKING_AWAY_S = 10.0
 
 
 class UnoApp(App[None]):
+    TITLE = "uno-tui"
     CSS_PATH = "app.tcss"
     # The palette can write files, which a guest of the SSH door must not.
     ENABLE_COMMAND_PALETTE = False
@@ -53,7 +54,7 @@ class UnoApp(App[None]):
 
     async def play(self) -> None:
         """Run until the player leaves. Raises the Problem that ended it, if one did."""
-        terminal.forgive_input()
+        terminal.prepare()
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         await self.run_async()

@@ -29,7 +29,7 @@ from uno_tui.ui.screens.past import PastGames, statistics_dialog, when
 from uno_tui.ui.screens.replay import Replay
 from uno_tui.ui.screens.room import Room
 from uno_tui.ui.screens.rules import with_length
-from uno_tui.ui.screens.settings import SettingsDialog, ask_name
+from uno_tui.ui.screens.settings import AskName, SettingsDialog
 from uno_tui.ui.words.language import _
 from uno_tui.ui.words.problems import explain
 
@@ -75,7 +75,7 @@ async def _has_name(app: UnoApp) -> bool:
         if isinstance(app.plan, Plan):
             with suppress(KeyError, OSError):
                 offered = plain_name(getpass.getuser().capitalize())
-        if name := await app.push_screen_wait(ask_name(offered)):
+        if name := await app.push_screen_wait(AskName(offered)):
             app.warning = app.change(name=name) or app.warning
     return bool(app.settings.name)
 

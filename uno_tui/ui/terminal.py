@@ -34,8 +34,11 @@ class _ForgivingInput(codecs.getincrementaldecoder("utf-8")):  # type: ignore[mi
         return str(super().decode(data, final))
 
 
-def forgive_input() -> None:
-    """Textual's reader dies of one byte that is not UTF-8, and offers no way to set its decoder."""
+def prepare() -> None:
+    # Textual would believe these over the terminal itself, and never follow a resize.
+    for variable in ("COLUMNS", "LINES"):
+        os.environ.pop(variable, None)
+    # Its reader dies of one byte that is not UTF-8, and it offers no way to set the decoder.
     if sys.platform != "win32":
         from textual.drivers import linux_driver
 

@@ -24,7 +24,7 @@ from uno_tui.ui.widgets.hand import Hand, paint_hand
 from uno_tui.ui.widgets.players import Players
 from uno_tui.ui.words.cards import cards as count_of_cards
 from uno_tui.ui.words.cards import colour_name, initial
-from uno_tui.ui.words.language import _
+from uno_tui.ui.words.language import _, colon
 from uno_tui.ui.words.lines import Line, chips
 from uno_tui.ui.words.log import log_line
 
@@ -221,7 +221,7 @@ class Play(Scene):
     async def _swap(self, cards: Cards) -> None:
         view, decision = self.view, self.table.decision
         choices = [
-            (f"{self.table.seats[seat].name}: {count_of_cards(view.counts[seat])}", "", seat)
+            (colon(self.table.names[seat]) + count_of_cards(view.counts[seat]), "", seat)
             for seat in view.swaps(cards)
         ]
         seat = await self.room.app.push_screen_wait(Choose(_("Swap hands with"), choices))

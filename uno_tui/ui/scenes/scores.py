@@ -19,7 +19,7 @@ from uno_tui.ui.widgets.canvas import Act, Canvas
 from uno_tui.ui.widgets.score_sheet import headline, score_sheet
 from uno_tui.ui.widgets.text import Scroller, wrap_all
 from uno_tui.ui.words.dares import DARES, dare_text
-from uno_tui.ui.words.language import _
+from uno_tui.ui.words.language import _, colon
 from uno_tui.ui.words.lines import Line
 from uno_tui.ui.words.plot import plot
 from uno_tui.ui.words.verdicts import verdict_line
@@ -128,20 +128,18 @@ class Scores(Scene):
     def _lines(self, width: int, height: int) -> list[Line]:
         table, guest = self.table, self.room.guest
         roomy = height >= 2 * len(table.seats) + 9
-        lines = [headline(table.names, self.view, table.round), []]
+        record = guest.record if guest.record and guest.record.tag == table.match else None
+        lines = [headline(table.names, self.view, table.round)]
+        if record and guest.verdict and guest.verdict.round == table.round:
+            lines.append(verdict_line(guest.verdict))
+        else:
+            lines.append([(_("Checking the deal…"), "dim")])
+        if isinstance(self.room.uno.plan, DoorPlan):
+            lines.append([(_("You play by SSH, so this check ran on the host's machine."), "dim")])
         if table.dare is not None:
             title = _("A dare for {names}", names=self._names(self.result.losers))
-            lines += [(f"{title}: ", "warning"), (dare_text(table.dare), "strong")], []
+            lines += [], [(colon(title), "warning"), (dare_text(table.dare), "strong")]
         lines += score_sheet(table.seats, self.view, width, spaced=roomy)
-        record = guest.record if guest.record and guest.record.tag == table.match else None
-        if record and guest.verdict and guest.verdict.round == table.round:
-            lines += [], verdict_line(guest.verdict)
-            if isinstance(self.room.uno.plan, DoorPlan):
-                lines.append(
-                    [(_("You play by SSH, so this check ran on the host's machine."), "dim")]
-                )
-        else:
-            lines += [], [(_("Checking the deal…"), "dim")]
         lines = wrap_all(lines, width)
         if record and len(record.rounds) > 1 and (spare := height - len(lines) - 1) >= 8:
             scores = {

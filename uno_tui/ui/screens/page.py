@@ -72,7 +72,7 @@ class Page(Screen[Result | None], inherit_bindings=False):
         name = name_of(event)
         if name in ("ctrl+c", "ctrl+q"):
             self.leave()
-        elif self.is_typing() and name != "escape":
+        elif self.is_typing() and name not in ("escape", "tab"):
             return False
         else:
             self._perform_key(name)

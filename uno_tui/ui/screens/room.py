@@ -99,7 +99,9 @@ class Room(Page[bool]):
             if self.scene:
                 self.scene.hear(news.entry)
         elif isinstance(news, Verdict):
-            self.history.add(partial(verdict_line, news))
+            # The scores show it. The log keeps it if it is bad, or if they have gone already.
+            if news.flaw or not isinstance(self.scene, Scores):
+                self.history.add(partial(verdict_line, news))
         elif isinstance(news, Problem):
             self.history.add(lambda: [(explain(news), "warning")])
             self.flash = [(explain(news), "warning")]

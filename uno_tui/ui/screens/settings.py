@@ -3,15 +3,31 @@
 from functools import partial
 
 from uno_protocol.text import checked_name
-from uno_tui.records.settings import CHOICES
+from uno_tui.records.settings import CHOICES, LANGUAGES
+from uno_tui.ui.keys import Key
 from uno_tui.ui.screens.dialogs import Ask, MenuDialog
 from uno_tui.ui.widgets.menu import Item
 from uno_tui.ui.words.language import NAMES, _, spoken
 from uno_tui.ui.words.problems import explain
 
 
-def ask_name(offered: str) -> Ask[str]:
-    return Ask(_("Your name"), _("What should the others call you?"), checked_name, offered)
+class AskName(Ask[str]):
+    """It may be the first thing that a person sees, so the language can be changed here."""
+
+    def __init__(self, offered: str) -> None:
+        super().__init__("", "", checked_name, offered)
+        self._ask()
+
+    def _ask(self) -> None:
+        self.heading, self.text = _("Your name"), _("What should the others call you?")
+
+    def keys(self) -> list[Key]:
+        following = LANGUAGES[(LANGUAGES.index(spoken()) + 1) % len(LANGUAGES)]
+        return [*super().keys(), Key("tab", partial(self._switch, following), NAMES[following])]
+
+    def _switch(self, language: str) -> None:
+        self.uno.change(language=language)
+        self._ask()
 
 
 class SettingsDialog(MenuDialog[None]):
@@ -51,7 +67,7 @@ class SettingsDialog(MenuDialog[None]):
 
     def _rename(self) -> None:
         self.app.push_screen(
-            ask_name(self.uno.settings.name or ""),
+            AskName(self.uno.settings.name or ""),
             lambda name: self._change(name=name) if name else None,
         )
 

@@ -23,7 +23,7 @@ def key_rows(keys: list[Key], width: int) -> list[list[Key]]:
     rows: list[list[Key]] = [[]]
     for key in keys:
         if key.label:
-            if rows[-1] and sum(map(_width, [*rows[-1], key])) > width + 1:
+            if rows[-1] and sum(map(_width, [*rows[-1], key])) > width:
                 rows.append([])
             rows[-1].append(key)
     return rows

@@ -51,7 +51,7 @@ class Players(NamedTuple):
         return ("UNO!", "accent") if view.counts[seat] == 1 else ("", "dim")
 
     def pointer(self, seat: int) -> str:
-        return "▶" if seat == self.view.turn else "›" if seat == self.view.next_turn else " "
+        return "▶" if seat == self.view.turn else "▷" if seat == self.view.next_turn else " "
 
 
 def paint_list(canvas: Canvas, area: Region, players: Players) -> dict[int, Offset]:

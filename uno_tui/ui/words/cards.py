@@ -17,7 +17,9 @@ def colour_name(colour: Colour) -> str:
 
 
 def initial(colour: Colour) -> str:
-    return colour_name(colour)[0].upper()
+    """Not a capital in Russian, where the З of green would read as a 3."""
+    letter = colour_name(colour)[0]
+    return letter.upper() if letter.isascii() else letter
 
 
 def sign(card: Card) -> str:

@@ -39,6 +39,11 @@ def ngettext(singular: str, plural: str, n: int, /, **fields: object) -> str:
     return _catalogue.ngettext(singular, plural, n).format(n=n, **fields)
 
 
+def colon(head: str) -> str:
+    """A heading with its colon, before which French wants a space."""
+    return _("{head}: ", head=head)
+
+
 def N_(message: str) -> str:
     """Marks a message that is translated later, where it is shown."""
     return message

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from uno_protocol import events
 from uno_protocol.table import Notice, Said
-from uno_tui.ui.words.language import N_, _, ngettext
+from uno_tui.ui.words.language import N_, _, colon, ngettext
 from uno_tui.ui.words.lines import Line, chips, coloured, sentence
 
 NEWS = {
@@ -25,7 +25,7 @@ def log_line(what: events.Event | Said | Notice, names: Sequence[str]) -> Line:
     """Empty for what is not worth a line."""
     match what:
         case Said(name, text):
-            return [(f"{name}: ", "speaker"), (text, "strong")]
+            return [(colon(name), "speaker"), (text, "strong")]
         case Notice(news, name):
             return sentence(NEWS[news], "dim", name=name)
         case events.Reversed():

@@ -4,7 +4,9 @@ from uno_protocol.limits import LINE_CHARACTERS
 from uno_tui.ui.words.language import N_, _
 
 CLASHES = {
-    "last_holder_scoring": N_("Playing to the last holder keeps no score; set scoring to none."),
+    "last_holder_scoring": N_(
+        "Playing to the last holder keeps no score; set scoring to none (one round)."
+    ),
     "teams_scoring": N_("Teams need the winner to score; set scoring to winner."),
     "seat_count": N_("A match needs 2 to 10 players; add a bot or wait for a friend."),
     "teams_seats": N_("Teams need 4, 6, 8 or 10 players."),

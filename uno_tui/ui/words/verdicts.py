@@ -28,5 +28,5 @@ def verdict_line(verdict: Verdict) -> Line:
     if verdict.left_out:
         doubts.append(_("none of your randomness is in it"))
     if doubts:
-        return [("! " + _("Deal checked in part: {doubts}.", doubts="; ".join(doubts)), "warning")]
+        return [("! " + _("Deal checked in part: {doubts}.", doubts=" · ".join(doubts)), "warning")]
     return [("✓ " + _("Deal checked."), "good")]

@@ -1,0 +1,40 @@
+"""The app on a staged table, for the screen benchmark. F5 is an update from the host."""
+
+import asyncio
+import sys
+
+from msgspec.structs import replace
+
+from tests.kit import scenes
+from uno_protocol.cards import Card
+from uno_protocol.events import Played
+from uno_tui.ui.keys import Key
+
+
+async def main(scene: str) -> None:
+    stage, play = getattr(scenes, scene)()
+
+    def update() -> None:
+        """The dearest kind: the turn comes or goes, so all cards change shade. The log scrolls."""
+        table = stage.table
+        turn = 1 - table.state.turn
+        card = (Card.G5, Card.R5)[turn]
+        table.state = replace(table.state, turn=turn, discards=(card,), colour=card.colour)
+        table.ledger.decision += 1
+        table.note(Played(turn, (card,), card.colour), 1, 0)
+        stage.hosting._pump()
+
+    async def set_up(pilot) -> None:
+        await play(pilot)
+        # What is timed is one guest: its packet, its view and its screen.
+        stage.hosting._store.save = lambda saved: True
+        for guest in stage.guests[1:]:
+            await guest.close(say_goodbye=True)
+        keys = stage.room.keys
+        stage.room.keys = lambda: [*keys(), Key("f5", update)]
+
+    await stage.app.run_async(auto_pilot=set_up)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))

@@ -1,0 +1,84 @@
+"""Moments of a game, set up for snapshots and for the README's picture."""
+
+from random import Random
+
+from tests.kit.stage import Stage, see, until
+from uno_protocol.cards import DECK
+from uno_protocol.events import seen_by
+from uno_protocol.requests import MakeMove, Ready, Say
+from uno_tui.bots.easy import easy
+from uno_tui.engine import view_of
+
+PILE = "Y7 B9 G8 R6 Y2 B4 " * 10
+
+
+def mid_round(**more):
+    stage = Stage(
+        ["R2 R9 YS G1 G+2 B5 BR W W+4", "R5 Y1 Y3 B7 B8", "G5 B1", "R7 R8 Y4 Y5 G7 G9"],
+        draw=PILE,
+        scores=[88, 310, 245, 120],
+        turn=3,
+        direction=1,
+        **more,
+    )
+
+    async def play(pilot):
+        await stage.deal()
+        await stage.move("3 play R7", "0 play R9", "1 play R5")
+        await stage.ask(1, Say("no more reds, anyone?"))
+        await stage.move("2 play G5 uno", "3 play G7")
+        await pilot.press("right", "right", "right")
+
+    return stage, play
+
+
+def crowded(**more):
+    """Ten players, and forty cards in hand."""
+    deck = list(DECK)
+    Random(3).shuffle(deck)
+    hands = [
+        " ".join(deck[:40]),
+        *(" ".join(deck[40 + 7 * seat :][: 1 + seat % 7]) for seat in range(9)),
+    ]
+    stage = Stage(hands, draw=PILE, scores=[seat * 47 for seat in range(10)], **more)
+
+    async def play(pilot):
+        await stage.deal()
+        await pilot.press("right", "right")
+
+    return stage, play
+
+
+async def play_round(stage):
+    dice, table = Random(1), stage.table
+    while table.ledger.stage == "play":
+        seat = table.state.turn
+        move = easy(view_of(table.state, seat), seen_by(seat, table.events), dice)
+        await stage.ask(seat, MakeMove(table.ledger.decision, move))
+    await until(
+        lambda: (
+            stage.guests[0].verdict and stage.guests[0].verdict.round == table.match.round.number
+        )
+    )
+
+
+def after_rounds(rounds, **more):
+    stage = Stage(**{"seats": 4} | more)
+
+    async def play(pilot):
+        await stage.deal()
+        stage.guests[0].seconds_left = lambda: (
+            24.5 if stage.table.ledger.stage == "scores" else None
+        )
+        for number in range(1, rounds + 1):
+            await play_round(stage)
+            if number == rounds or stage.table.ledger.stage == "over":
+                break
+            for seat in range(len(stage.names)):
+                await stage.ask(seat, Ready(number))
+            await until(lambda: stage.table.ledger.stage == "play")
+            await stage.settle()
+        stage.room.redraw()
+        await see(stage.app, "✓")
+
+    return stage, play

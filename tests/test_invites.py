@@ -1,0 +1,103 @@
+"""Invites and addresses, as people pass them on."""
+
+import shlex
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from uno_protocol.address import Address, read_broker
+from uno_protocol.invite import Invite, code_of, read_invite
+from uno_protocol.problem import BadInput
+from uno_protocol.text import cells, checked_name, plain, plain_name
+
+CODE = next(code for n in range(99) if {"0", "1"} <= set(code := code_of(bytes([n]) * 32)))
+INVITE = Invite(Address("example.org", 8660), CODE)
+TEXT = str(INVITE)
+ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+fuzzing = settings(derandomize=True, database=None, deadline=None, max_examples=400)
+
+
+def code_for(text):
+    with pytest.raises(BadInput) as refusal:
+        read_invite(text)
+    return refusal.value.code
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        TEXT.lower(),
+        TEXT.upper(),
+        TEXT.replace("-", ""),
+        TEXT.replace("-", "–"),
+        TEXT[:-23] + TEXT[-23:].replace("0", "O").replace("1", "l"),
+        f'"{TEXT}".',
+        f"«{TEXT}»",
+        f"<{TEXT}>",
+        f"$ uno-tui --join '{TEXT}' --name Ana",
+        f"uno-tui --join {TEXT} --name Ana",
+        f"come and play: {TEXT} see you there",
+        f"{TEXT[:30]}\n{TEXT[30:]}\r\n",
+        f"{TEXT[:12]}\n{TEXT[12:]}",
+        f"\u200e{TEXT}\u200b",
+        TEXT.replace(":8660", ""),
+    ],
+)
+def test_an_invite_survives_being_passed_on(pasted):
+    assert read_invite(pasted) == INVITE
+
+
+@pytest.mark.parametrize(
+    "address", [Address("10.0.0.7", 1), Address("fd00::1", 8660), Address("a.b", 8883, True)]
+)
+def test_an_invite_is_one_word_that_needs_no_quoting(address):
+    invite = Invite(address, CODE)
+    assert shlex.quote(str(invite)) == str(invite)
+    assert read_invite(str(invite)) == invite
+    assert CODE not in repr(invite)
+
+
+def test_every_cut_every_wrong_character_and_every_swap_is_caught():
+    assert {code_for(TEXT[:length]) for length in range(len(TEXT))} == {
+        "not_an_invite",
+        "invite_cut",
+    }
+    for place in range(len(CODE)):
+        wrong = {CODE[:place] + other + CODE[place + 1 :] for other in ALPHABET}
+        wrong.add(CODE[:place] + CODE[place : place + 2][::-1] + CODE[place + 2 :])
+        assert {code_for(f"uno://host/{code}") for code in wrong - {CODE}} == {"invite_mistyped"}
+    assert code_for(TEXT + "7") == "invite_mistyped"
+
+
+@fuzzing
+@given(st.text(max_size=20), st.integers(0, len(TEXT)), st.integers(0, 6))
+def test_anything_is_an_invite_or_a_clear_refusal(noise, place, cut):
+    with suppress(BadInput):
+        invite = read_invite(TEXT[:place] + noise + TEXT[place + cut :])
+        assert read_invite(str(invite)) == invite
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("mqtt://host", (Address("host", 1883), None)),
+        ("host:9", (Address("host", 9), None)),
+        ("MQTTS://Ana@Host/", (Address("host", 8883, True), "Ana")),
+        ("mqtt://a@b.c@[::1]:5", (Address("::1", 5), "a@b.c")),
+    ],
+)
+def test_broker_addresses(url, expected):
+    assert read_broker(url) == expected
+
+
+@fuzzing
+@given(st.text(st.characters(codec=None), max_size=60))
+def test_cleaned_text_is_printable_and_stays_as_it_is(text):
+    assert plain(plain(text)) == plain(text)
+    assert not set(plain(text)) & set("\x1b\n\x7f\x9b\u202e\u2028\ud800")
+    name = plain_name(text)
+    assert cells(name) <= 16 and len(name.encode()) <= 64
+    if cells(name):
+        assert checked_name(name) == name

@@ -1,0 +1,159 @@
+"""The ways through the app, away from the table itself."""
+
+import asyncio
+from random import Random
+
+import pytest
+from textual import events
+
+from tests.kit.chance import random_match
+from tests.kit.stage import LOOPBACK, Stage, click_on, new_app, see, shown, until
+from uno_protocol.rules import PRESETS, Rules
+from uno_tui.host.ledger import Terms
+from uno_tui.records.history import keep_match
+from uno_tui.records.rules_files import find_rules
+from uno_tui.records.settings import Settings, load_settings
+from uno_tui.runtime.hosting import Hosting
+from uno_tui.runtime.setup import Kept, Setup
+from uno_tui.ui.screens.room import Room
+
+
+async def test_the_first_run_offers_the_accounts_name_and_remembers_the_answer(monkeypatch):
+    monkeypatch.setenv("LOGNAME", "ana")
+    app = new_app(name=None)
+    async with app.run_test() as pilot:
+        await see(app, "call you")
+        assert app.screen.query_one("Input").value == "Ana"
+        await pilot.press("backspace", "enter")
+        await see(app, "A name needs at least one letter")
+        await pilot.press("Z", "tab", "o", "enter")
+        await see(app, "Statistiques")
+    assert load_settings()[0] == Settings("Zo", "fr")
+
+
+async def test_a_quick_game_is_one_round_two_keys_away_and_can_be_resumed(monkeypatch):
+    monkeypatch.setattr("socket.create_server", None)
+    app = new_app(terms=Terms("classic", Rules(), "screen", pace_s=60))
+    async with app.run_test() as pilot:
+        await see(app, "Play against bots")
+        await pilot.press("enter")
+        await see(app, "Robot 3")
+        await pilot.press("enter")
+        view = await until(lambda: app.visit.guest.table.view)
+        assert view.rules.scoring == "none" and app.visit.is_local
+        await pilot.press("q")
+        await click_on(pilot, "Leave for now")
+        await click_on(pilot, "Resume a table")
+        await until(lambda: isinstance(app.screen, Room))
+        assert app.visit.guest.table.view == view
+
+
+async def test_the_owner_sets_up_the_table_by_mouse():
+    async with Stage(seats=2, place=LOOPBACK).running(dealt=False) as stage:
+        pilot, ledger = stage.pilot, stage.table.ledger
+        for text in ("a add a bot", "hard", "r rules", "French, lowest wins", "g length"):
+            await click_on(pilot, text)
+        await until(lambda: ledger.rules.scoring == "none")
+        assert (ledger.preset, ledger.seats[-1].level) == ("french-lowest", "hard")
+        await click_on(pilot, "g length")
+        await until(lambda: ledger.rules == PRESETS["french-lowest"])
+        for text in ("x remove", "Remove Robot 1", "uno-tui --join"):
+            await click_on(pilot, text)
+        assert len(ledger.seats) == 2
+        assert stage.app.clipboard == f"uno-tui --join {stage.hosting.invite}"
+        assert stage.app.clipboard in [row.strip() for row in shown(stage.app).split("\n")]
+
+
+async def test_house_rules_are_edited_saved_and_picked_again():
+    async with Stage(seats=2, preset="french").running(dealt=False) as stage:
+        await stage.press("r", "end", "enter")
+        await see(stage.app, "Cards dealt")
+        await stage.press("left", "left", "pagedown", "up", "right")
+        await see(stage.app, "set scoring to none")
+        await stage.press("escape", "s", "left", "s")
+        await see(stage.app, "Under what name?")
+        await stage.press(*"ours", "enter")
+        await see(stage.app, "Saved.")
+        await stage.press("q")
+        assert stage.table.ledger.rules == PRESETS["french"]
+        await stage.press("r")
+        await click_on(stage.pilot, "ours")
+        await see(stage.app, "• Everyone is dealt 5 cards.")
+        assert stage.guests[1].table.rules == find_rules("ours")[1] != PRESETS["french"]
+
+
+async def test_a_pasted_command_joins_after_a_mistyped_one_is_explained(home):
+    hosting = Hosting(Kept(Setup(Terms("classic", Rules(), "standing", 0), LOOPBACK)))
+    await hosting.open()
+    next((home / "data/uno-tui/tables").glob("*.invite")).unlink()
+    app = new_app("join")
+    async with app.run_test() as pilot:
+        await see(app, "Paste the invite")
+        app.post_message(events.Paste(f"uno-tui --join {hosting.invite}"[:-3]))
+        await pilot.press("enter")
+        await see(app, "cut short")
+        app.post_message(events.Paste(str(hosting.invite)[-3:] + "\n"))
+        await pilot.press("enter")
+        await see(app, "Di  you, owner")
+    await hosting.close(for_good=True)
+
+
+async def test_a_replay_steps_plays_jumps_and_changes_its_view():
+    record = random_match(1)
+    keep_match(record, 0)
+    app = new_app()
+    async with app.run_test() as pilot:
+        await click_on(pilot, "Past games")
+        await click_on(pilot, "Ana, Boris")
+        await see(app, f"round 1/{len(record.rounds)} · 0/")
+        start = shown(app)
+        await pilot.press("right", "right", "left", "left")
+        assert shown(app) == start
+        await pilot.press("v", "v")
+        await see(app, "As Boris saw it")
+        await pilot.press("r", "down", "enter")
+        await see(app, "round 2/")
+        await pilot.press("left")
+        await see(app, "Round 1 goes to" if "You win" not in shown(app) else "You win round 1")
+        await pilot.press("space")
+        await see(app, "round 2/")
+
+
+KEYS = [
+    *"dkucxtlwbargmv1234?é漢",
+    *"left right up down tab space enter enter enter enter escape escape pageup end".split(),
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_random_keys_clicks_and_resizes_never_crash(seed):
+    dice, preset = Random(seed), list(PRESETS)[-1 - seed % 2]
+    keep_match(random_match(seed), 0)
+    terms = Terms(preset, PRESETS[preset], "screen", pace_s=0, level="easy")
+    app = new_app(terms=terms, animations=True, language=("en", "fr", "ru")[seed % 3])
+    size = (80, 24)
+    async with app.run_test(size=size) as pilot:
+        await until(lambda: "UNO" in shown(app) or "▶" in shown(app))
+        if seed < 3:
+            await pilot.press("enter")
+            await until(lambda: isinstance(app.screen, Room))
+            await pilot.press("enter")
+        for _ in range(300):
+            if (roll := dice.random()) < 0.04:
+                size = dice.choice(
+                    [(1, 1), (12, 5), (40, 15), (72, 18), (80, 24), (131, 37), (200, 9), (30, 60)]
+                )
+                await pilot.resize_terminal(*size)
+            elif roll < 0.2:
+                # The foot of the home screen is where one quits.
+                x, y = (
+                    dice.randrange(size[0]),
+                    dice.randrange(max(1, size[1] - 2 * (len(app.screen_stack) < 3))),
+                )
+                await pilot.click(offset=(x, y))
+            else:
+                key = dice.choice(KEYS)
+                await app.on_event(events.Key(key, key if len(key) == 1 else None))
+                await asyncio.sleep(0)
+        await pilot.pause()
+    assert not app.return_code and app.failure is None

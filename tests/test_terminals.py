@@ -1,0 +1,133 @@
+"""The real program on real terminals."""
+
+import os
+import re
+import signal
+from functools import partial
+
+import pytest
+
+from tests.kit.processes import wait_for
+
+ALTERNATE_SCREEN, MAIN_SCREEN, CURSOR_SHOWN = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
+
+
+def take_a_turn(terminal):
+    """Whatever the prompt asks for. A key that comes too soon is ignored, so this is repeated."""
+    text = terminal.text
+    if "Which colour?" in text:
+        terminal.press("enter")
+    elif "enter play" in text:
+        terminal.press(*["u"] * ("u UNO" in text), "tab", "enter")
+    elif "d draw" in text:
+        terminal.press("d")
+    terminal.read(0.05)
+
+
+def test_two_bare_commands_play_a_round_by_key_presses(processes):
+    ana = processes.screen("--host")
+    ana.see("What should the others call you")
+    ana.press("Ana", "enter")
+    invite = ana.see(r"uno-tui --join (uno://127\.0\.0\.1:\d+/[\w-]{23}) *\n")[1]
+    assert not ana.see(f"(.*)uno-tui --join {invite}")[1].strip()
+    guest = processes.screen("--join")
+    guest.see("Ana 2 +you")
+    ana.see("Ana 2 sits down")
+    ana.press("r")
+    ana.see("House rules")
+    ana.press("down", "down", "down", "down", "down", "enter")
+    ana.see("Cards dealt")
+    ana.press("left", "left", "left", "left", "left", "esc")
+    guest.see("Everyone is dealt 2 cards")
+    ana.press("enter")
+
+    def moves_on(before):
+        for terminal in (ana, guest):
+            take_a_turn(terminal)
+        return ana.text + guest.text != before or is_over()
+
+    def is_over():
+        return all("Deal checked." in terminal.text for terminal in (ana, guest))
+
+    for _ in range(5000):
+        if is_over():
+            break
+        wait_for(partial(moves_on, ana.text + guest.text), "a move")
+    sheets = [re.findall(r"\d\. (Ana(?: 2)?) .* (\d+) *\n", each.text) for each in (ana, guest)]
+    assert sheets[0] == sheets[1] and len(sheets[0]) == 2
+
+
+def test_a_guest_whose_terminal_closes_returns_to_the_same_hand(processes):
+    invite = processes.host("--bots", 1, "--players", 2, "--pace", 60).next("open")["invite"]
+
+    def hand(terminal):
+        terminal.see("deals and")
+        return sorted(
+            re.findall(r"[│┆┃]([RYGB★]\S*) +[│┆┃]", "\n".join(terminal.text.split("\n")[-8:]))
+        )
+
+    first = processes.screen("--join", invite, "--name", "Ana")
+    before = hand(first)
+    first.hang_up()
+    first.process.wait(60)
+    assert hand(processes.screen("--join")) == before and len(before) >= 7
+
+
+@pytest.mark.parametrize("how", ["q", "ctrl+c", "SIGTERM"])
+def test_the_terminal_is_restored(processes, how):
+    terminal = processes.screen("--name", "Ana")
+    terminal.see("Play against bots")
+    os.write(terminal.master, b"\xff\xc3(")
+    terminal.press("up")
+    terminal.see("▶ Settings")
+    if how == "SIGTERM":
+        terminal.process.send_signal(signal.SIGTERM)
+    else:
+        terminal.press("q" if how == "q" else "\x03")
+    assert terminal.exit_status() == 0
+    after = terminal.output.rpartition(ALTERNATE_SCREEN)[2]
+    assert MAIN_SCREEN in after and CURSOR_SHOWN in after and b"\x1b[23;2t" in after
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "forbidden"),
+    [
+        (["--ascii"], {"LANG": "C"}, rb"[\x80-\xff]"),
+        ([], {"NO_COLOR": "1"}, rb"\x1b\[[0-9;]*(?<![0-9])(?:[349][0-8]|10[0-7])(?:;[0-9;]*)?m"),
+        ([], {"TERM": "xterm"}, rb"[34]8;[25];"),
+    ],
+    ids=["ascii", "no colour", "16 colours"],
+)
+def test_a_plain_terminal_gets_nothing_that_it_cannot_show(processes, flags, env, forbidden):
+    terminal = processes.screen("--name", "Ana", "--pace", 60, *flags, env=env)
+    for wanted, key in (
+        ("Play against bots", "enter"),
+        ("Robot 3", "enter"),
+        ("deals and", "t"),
+        ("send", "esc"),
+        ("talk", "?"),
+    ):
+        terminal.see(wanted)
+        terminal.press(key)
+    terminal.see("Get rid of your cards")
+    assert not re.findall(forbidden, terminal.output)
+
+
+def test_a_home_that_cannot_be_written_does_not_stop_a_game(processes, home):
+    for folder in ("config", "data"):
+        (home / folder).write_text("a file where the folder should be")
+    terminal = processes.screen("--name", "Ana", "--pace", 60, size=(140, 40))
+    terminal.see("could not be saved")
+    terminal.press("enter")
+    terminal.see("cannot be\\s[^$]*resumed")
+    terminal.press("enter")
+    terminal.see("deals and turns up")
+
+
+def test_a_failure_to_join_is_one_line_after_the_screen(processes):
+    invite = processes.host("--bots", 10).next("open")["invite"]
+    terminal = processes.screen("--join", invite, "--name", "Ana")
+    assert terminal.exit_status() == 1
+    assert terminal.output.endswith(
+        b"uno-tui: All ten seats are taken; you can still watch with --watch.\r\n"
+    )
