@@ -44,6 +44,8 @@ class Transcript(Struct):
     """Every list that was shown as the final one, before this guest revealed anything."""
     views: list[tuple[int, View]] = []
     events: dict[int, list[Event]] = {}
+    after_abandoned_deal: bool = False
+    """The match before this one was given up between its first promises and its first cards."""
 
 
 def promise(match: bytes, round: int, seat: int, secret: bytes) -> bytes:

@@ -20,6 +20,7 @@ from uno_tui.client.witness import Witness
 
 RETRY_S = 0.7
 WAITING_REQUESTS = 16
+MATCHES = 100_000
 
 
 class Identity(NamedTuple):
@@ -68,6 +69,7 @@ class Client:
         """Not answered yet. Only the first is on its way, so they count in order and once."""
         self._number = 0
         """The first request's number, from the time that it is first sent."""
+        self._matches: set[bytes] = set()
         self._joining: Join | None = None
         self._answered = 0
         self._seq = 0
@@ -149,8 +151,7 @@ class Client:
 
     def _take(self, update: Update, now: float) -> None:
         table, entries = scrutinised(update)
-        if self.witness and not self.witness.agrees_with(table):
-            raise Unreadable
+        witness = self._witness_of(table)
         if self.table and self.table.you != table.you and self._number:
             # The host has forgotten this guest, and with it whether the request counted.
             self._settle("stale")
@@ -169,10 +170,23 @@ class Client:
         names = table.names
         self._news += (Heard(entry, names) for entry in entries)
 
-        if table.stage != "lobby":
-            if self.witness is None or self.witness.record.tag != table.match:
-                self.witness = Witness(table, self.identity.seat_key)
-            self.witness.see(table, entries)
+        if witness:
+            self.witness = witness
+            witness.see(table, entries)
+
+    def _witness_of(self, table: TableView) -> Witness | None:
+        """A match never comes back: a host could use that to make a guest forget its promises."""
+        if table.stage == "lobby" or table.match is None:
+            return None
+        if self.witness and self.witness.agrees_with(table):
+            return self.witness
+        if table.match.id in self._matches or len(self._matches) >= MATCHES:
+            raise Unreadable
+        self._matches.add(table.match.id)
+        witness = Witness(table, self.identity.seat_key)
+        if self.witness and self.witness.saw_no_cards():
+            witness.transcript(1).after_abandoned_deal = True
+        return witness
 
     def _settle(self, refusal: Refusal | None) -> None:
         self._news.append(Answered(self.requests.popleft(), refusal))

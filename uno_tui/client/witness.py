@@ -32,6 +32,7 @@ class Witness:
         self._transcripts: dict[int, Transcript] = {}
         self._pages = b""
         self._remembered = 0
+        self._shown = table.round, table.view
 
     def transcript(self, round: int) -> Transcript:
         if round not in self._transcripts:
@@ -39,13 +40,19 @@ class Witness:
         return self._transcripts[round]
 
     def agrees_with(self, table: TableView) -> bool:
-        """Within one match, the rules and the seats stay as they are."""
-        record = self.record
-        if table.stage == "lobby" or table.match != record.tag:
-            return True
-        return (table.rules, len(table.seats)) == (record.rules, len(record.players))
+        """The rules and the seats of a match stay as they are, and so does a round once checked."""
+        if table.round <= len(self.record.rounds) and (table.round, table.view) != self._shown:
+            return False
+        record, shown = self.record, (table.match, table.rules, len(table.seats))
+        return shown == (record.tag, record.rules, len(record.players))
+
+    def saw_no_cards(self) -> bool:
+        """The first deal got as far as the secrets, and no further."""
+        first = self._transcripts.get(1)
+        return first is not None and bool(first.final_promises) and not first.views
 
     def see(self, table: TableView, entries: list[Entry]) -> None:
+        self._shown = table.round, table.view
         if self._remembered >= REMEMBERED:
             return
         self._remembered += 1 + len(entries)
@@ -72,8 +79,6 @@ class Witness:
 
     def part_in_the_deal(self, table: TableView) -> Promise | Reveal | None:
         """What this seat still owes the deal. The secret follows only a list with its promise."""
-        if self._remembered >= REMEMBERED:
-            return None  # A secret is given only for a list that will be held against the host.
         if table.promises is None or self.seat is None or self.seat != table.seat:
             return None
         secret = self._secret(table.round, table.promises.host)
@@ -81,7 +86,10 @@ class Witness:
         listed = table.promises.seats[self.seat]
         if table.stage == "promise":
             return Promise(table.promises.host, own) if listed is None else None
-        return Reveal(secret) if listed == own else None
+        # Only a list that is remembered can be held against the host.
+        seen = self._transcripts.get(table.round)
+        remembered = seen is not None and seen.final_promises[-1:] == [table.promises]
+        return Reveal(secret) if listed == own and remembered else None
 
     def wanted_page(self, table: TableView) -> Fetch | None:
         recorded = len(self.record.rounds)

@@ -86,7 +86,7 @@ def check_deal(record: MatchRecord, number: int, seen: Transcript) -> Verdict:
         witnessed=bool(seen.final_promises),
         left_out=seen.seat is not None and (own is None or seen.secret not in (None, own)),
         unrevealed=tuple(name for name, given, secret in promised if given and not secret),
-        begun_again=len(seen.host_promises) > 1,
+        begun_again=len(seen.host_promises) > 1 or seen.after_abandoned_deal,
     )
 
 
