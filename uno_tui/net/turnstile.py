@@ -89,6 +89,8 @@ class Turnstile(ReaderAdapter, WriterAdapter):
                 self.abort()
         if n > len(self._packet):
             self.abort()
+            # amqtt misses an end that comes as it starts to read, and keeps the session for ever.
+            await asyncio.sleep(0)
             raise asyncio.IncompleteReadError(b"", n)
         part, self._packet = self._packet[:n], self._packet[n:]
         return part
