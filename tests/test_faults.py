@@ -6,7 +6,7 @@ import pytest
 
 from tests.faults.audit import Broken
 from tests.faults.world import simulate
-from uno_protocol import events, handshake
+from uno_protocol import handshake
 from uno_protocol.messages import Ask
 from uno_tui.client.line import Line
 from uno_tui.host import views
@@ -46,7 +46,7 @@ def is_caught(promise, host_type=Host):
 
 def test_a_host_that_sends_before_saving_is_caught():
     class Hasty(Host):
-        """What it says is on its way when it saves, so only a failed save gives it away."""
+        """Its updates go out whether or not the save that follows them works."""
 
         def flush(self, save, now):
             self.table.now = now
@@ -68,7 +68,6 @@ def test_a_host_that_does_not_check_for_repeats_is_caught():
 
 
 def test_a_host_that_shows_everyone_every_event_is_caught(monkeypatch):
-    assert views.may_see is events.may_see
     monkeypatch.setattr(views, "may_see", lambda seat, event: True)
     is_caught("a hand leaked")
 

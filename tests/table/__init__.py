@@ -1,0 +1,1 @@
+"""The host and its guests, from the handshake to real processes."""
