@@ -1,0 +1,96 @@
+"""A real table on loopback, whose guests move as soon as they are told to."""
+
+import os
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from unittest.mock import patch
+
+from uno_protocol.requests import MakeMove, Ready
+from uno_protocol.rules import Rules
+from uno_tui.bots.easy import easy
+from uno_tui.client.client import Identity
+from uno_tui.host.ledger import Terms
+from uno_tui.net.link import Link, MemoryLink
+from uno_tui.net.mqtt import MqttLink
+from uno_tui.records.store import Saved, Store
+from uno_tui.runtime.guest import Guest
+from uno_tui.runtime.hosting import Hosting
+from uno_tui.runtime.setup import Kept, Place, Setup
+
+SEATS = 4
+
+
+class Timing(NamedTuple):
+    whole_s: float
+    """From asking for a move until all four guests have its view."""
+    disk_s: float
+    """The part of it that was spent committing to the store."""
+
+
+@contextmanager
+def scratch_home() -> Iterator[str]:
+    """TMPDIR chooses the disk whose sync is measured."""
+    with (
+        TemporaryDirectory() as folder,
+        patch.dict(os.environ, HOME=folder, XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder),
+    ):
+        yield folder
+
+
+class TimedStore(Store):
+    spent_s = 0.0
+
+    def save(self, saved: Saved) -> bool:
+        began = time.perf_counter()
+        worked = super().save(saved)
+        self.spent_s += time.perf_counter() - began
+        return worked
+
+
+class Game:
+    def __init__(self, hosting: Hosting, store: TimedStore, guests: list[Guest]) -> None:
+        self.hosting, self.guests, self._store = hosting, guests, store
+        self._dice = Random(0)
+
+    async def move(self) -> Timing | None:
+        """The next move, after a new deal if need be. None once the match is over."""
+        table = self.hosting.host.table
+        if table.ledger.stage == "over":
+            return None
+        if table.ledger.stage == "scores":
+            for guest in self.guests:
+                guest.ask(Ready(table.match.round.number))
+        for guest in self.guests:
+            await guest.until(lambda guest=guest: guest.table.stage == "play")
+        mover = next(guest for guest in self.guests if guest.table.view.my_turn)
+        decision = mover.table.decision
+        request = MakeMove(decision, easy(mover.table.view, [], self._dice))
+        began, disk_s = time.perf_counter(), self._store.spent_s
+        mover.ask(request)
+        for guest in self.guests:
+            await guest.until(lambda guest=guest: guest.table.decision > decision)
+        return Timing(time.perf_counter() - began, self._store.spent_s - disk_s)
+
+
+@asynccontextmanager
+async def game(rules: Rules, place: Place | None) -> AsyncIterator[Game]:
+    """With no place, the links are in memory."""
+    hosting = Hosting(Kept(Setup(Terms("classic", rules, "once", 0, starts_with=SEATS), place)))
+    store = hosting._store = TimedStore(hosting._store.path)
+    async with AsyncExitStack() as opened:
+        await hosting.open()
+        opened.push_async_callback(hosting.close, for_good=False)
+        guests = []
+        for seat in range(SEATS):
+            venue = hosting.venue
+            link: Link = MqttLink(venue.broker) if venue else MemoryLink(hosting.near.listeners)
+            identity = Identity(os.urandom(32), f"Player {seat + 1}")
+            guests.append(Guest(hosting.code, identity, link, keeps_records=False))
+            opened.push_async_callback(guests[-1].close, say_goodbye=False)
+            guests[-1].listen(lambda news: None)
+            await guests[-1].open()
+        yield Game(hosting, store, guests)
