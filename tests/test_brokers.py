@@ -1,6 +1,8 @@
 """Meeting on a mosquitto: TLS, logins, bridges, and the sentence for each way that it fails."""
 
 import asyncio
+import socket
+from contextvars import ContextVar
 from dataclasses import replace
 
 import pytest
@@ -113,6 +115,30 @@ async def test_a_broker_that_hangs_up_is_not_taken_for_an_acl(patient):
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
         assert "was lost" in await sentence(Broker(Address(*server.sockets[0].getsockname())))
+
+
+@pytest.mark.parametrize("tls", [False, True])
+async def test_what_a_full_socket_holds_back_arrives_whole_and_in_order(far, plain, patient, tls):
+    packets, heard = [number.to_bytes(2) * 30_000 for number in range(8)], asyncio.Queue()
+    link = MqttLink(far.broker if tls else plain)
+    made = link._client()
+    made._socket_options = [(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)]
+    link._client = lambda: made
+    await link.open("uno/full", heard.put_nowait, lambda: None)
+    async with asyncio.timeout(PATIENCE_S):
+        for packet in packets:
+            link.send("uno/full", packet)
+        assert [await heard.get() for _ in packets] == packets
+    await link.close()
+
+
+async def test_packets_arrive_in_the_context_of_whoever_opened_the_link(plain, patient):
+    app, heard, link = ContextVar("app", default=None), asyncio.Queue(), MqttLink(plain)
+    app.set("the screen")
+    await link.open("uno/here", lambda packet: heard.put_nowait(app.get()), lambda: None)
+    link.send("uno/here", b"packet")
+    assert await asyncio.wait_for(heard.get(), PATIENCE_S) == "the screen"
+    await link.close()
 
 
 def test_the_command_says_it_in_one_line(processes, far):

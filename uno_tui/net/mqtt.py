@@ -8,6 +8,7 @@ import socket
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
@@ -20,6 +21,7 @@ KEEPALIVE_S = 10
 _ANSWER_S = 2.5
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 0.25, 4.0
 _WAITING_PACKETS = 512
+_SOCKET_FULL_S = 0.005
 _BAD_LOGIN = (134, 135)
 _ECHO = b"\0"
 
@@ -39,6 +41,9 @@ class MqttLink:
 
     async def open(self, topic: str, deliver: Deliver, changed: Callable[[], None]) -> None:
         self._topic, self._deliver, self._changed = topic, deliver, changed
+        # paho's reader is set up from a thread, and so lacks the caller's context variables.
+        # Without them, a Textual timer that a packet starts cannot find its app.
+        self._context = copy_context()
         self._task = asyncio.create_task(self._stay_connected())
         await self._tried.wait()
 
@@ -124,7 +129,7 @@ class MqttLink:
         if packet == _ECHO:
             self._echoed.set()
         else:
-            asyncio.get_running_loop().call_soon(self._deliver, packet)
+            asyncio.get_running_loop().call_soon(self._deliver, packet, context=self._context)
 
     async def _listen(self, client: aiomqtt.Client) -> None:
         """A broker's ACL denies in silence, so see that a packet to ourselves comes back."""
@@ -154,9 +159,16 @@ class MqttLink:
                 task.cancel()
 
     async def _publish(self, client: aiomqtt.Client) -> None:
+        """Straight to the socket: aiomqtt spends four turns of the event loop on each packet."""
+        paho = client._client
+        # With nobody to tell that it wants to write, paho writes at once.
+        paho.on_socket_register_write = None
         while True:
             while self._waiting:
-                await client.publish(*self._waiting.popleft())
+                paho.publish(*self._waiting.popleft())
+                while paho.want_write():
+                    await asyncio.sleep(_SOCKET_FULL_S)
+                    paho.loop_write()
             self._all_sent.set()
             self._to_send.clear()
             await self._to_send.wait()
