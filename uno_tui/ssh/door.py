@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from contextlib import suppress
 
 import asyncssh
 
@@ -16,7 +17,7 @@ from uno_tui.ssh.wire import Wire
 
 DEFAULT_PORT = 2222
 _KEEPALIVE_S, _KEEPALIVES_MISSED = 5, 3
-_LAST_WORDS_S = 0.1
+_LAST_WORDS_S = 3.0
 
 # It logs user names, which here are the tokens.
 logging.getLogger("asyncssh").disabled = True
@@ -37,7 +38,11 @@ class SshDoor:
             session.dismiss("door_closed")
         if sessions:
             await asyncio.wait([session.playing for session in sessions if session.playing])
-            await asyncio.sleep(_LAST_WORDS_S)
+            # ssh hangs up by itself once it has shown the last words. Cut off, it drops them.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LAST_WORDS_S):
+                    for session in sessions:
+                        await session.connection.wait_closed()
         self._guests.doorstep.clear()
 
 

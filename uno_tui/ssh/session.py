@@ -23,7 +23,7 @@ class Session(SSHServerSession[bytes]):
     """Commands and subsystems, SFTP among them, are refused by the base class."""
 
     def __init__(self, guests: GuestList, stay: Stay, connection: SSHServerConnection) -> None:
-        self._guests, self._stay, self._connection = guests, stay, connection
+        self._guests, self._stay, self.connection = guests, stay, connection
         self._loop = asyncio.get_running_loop()
         self._child: Child | None = None
         self._dismissed = False
@@ -57,7 +57,7 @@ class Session(SSHServerSession[bytes]):
         for session, other in guests.inside.items():
             if other == stay:
                 session.dismiss("replaced")
-        guests.doorstep.leave(self._connection)
+        guests.doorstep.leave(self.connection)
         guests.inside[self], self._child = stay, child
         self._timers.append(self._loop.call_later(NAMING_S, self._expect_a_place))
         self.playing = asyncio.create_task(self._see_out(child))
@@ -120,5 +120,5 @@ class Session(SSHServerSession[bytes]):
         if status not in (0, EXPLAINED):
             self._show(_RESTORE_TERMINAL + f"{sentences.STOPPED}\r\n".encode())
         self._channel.exit(0 if status == 0 else 1)
-        if not self._connection.is_closed():
-            self._guests.doorstep.arrive(self._connection)
+        if not self.connection.is_closed():
+            self._guests.doorstep.arrive(self.connection)

@@ -1,0 +1,222 @@
+"""Playing through the SSH door, with the real ssh."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+from tests.kit.processes import wait_for
+from tests.kit.ssh import NAME_PROMPT, WAY_BACK, attempt, children, ssh, ssh_key
+from uno_protocol.invite import read_invite
+
+
+class Door:
+    def __init__(self, processes, *flags, env=None):
+        self.processes, self.folder = processes, processes.folder
+        self.host = processes.host("--ssh", 0, *flags, env=env)
+        self.opened = self.host.next("open")
+        self.command = self.opened["ssh"]
+
+    def enter(self, *options, command=None, keys=(), env=None):
+        words = ssh(command or self.command, self.folder, *options, keys=keys)
+        return self.processes.terminal(words, env=env)
+
+    def sit(self, name, keys=()):
+        guest = self.enter(keys=keys)
+        guest.see(NAME_PROMPT)
+        guest.press(name, "enter")
+        guest.see(rf"{name}( \d)? +you")
+        return guest
+
+
+def choose(guest, label):
+    """From the menu, with the mouse."""
+    guest.press("m")
+    guest.see(label)
+    y, row = next(each for each in enumerate(guest.screen.display) if label in each[1])
+    guest.click(row.index(label), y)
+
+
+def test_a_guest_with_only_ssh_plays_and_gets_the_same_hand_back(processes):
+    door = Door(processes, "--bots", 1, "--pace", 0)
+    assert door.command == shlex.join(door.command.split())
+    assert re.fullmatch(r"ssh -p \d+ [a-z2-7]{16}@127\.0\.0\.1", door.command)
+
+    ana = door.sit("Ana")
+    way_back = ana.see(WAY_BACK)[0]
+    ana.resize(120, 40)
+    wait_for(lambda: "talk" in ana.text.split("\n")[39], "the keys on the new last row")
+    ana.resize(80, 24)
+    wait_for(lambda: "talk" in ana.text.split("\n")[23], "the keys on the old last row")
+    ana.press("enter")
+    ana.see(r"(?s)▶ Ana.*talk")
+    ana.press("t", "привет", "enter")
+    ana.see("Ana: привет")
+
+    def hand(guest):
+        return re.findall(r"[RYGB★][\d+⊘⇄]*\d?", "".join(guest.text.split("\n")[17:23]))
+
+    wait_for(lambda: not ana.read(1), "the cards to stop flying")
+    held = sorted(wait_for(lambda: len(hand(ana)) >= 14 and hand(ana)))
+    ana.close()
+    wait_for(lambda: not children(door.host.process), "the process to end with its link")
+
+    # The personal command wins over a key that is offered with it.
+    again = door.enter(command=way_back, keys=[ssh_key(door.folder, "other")])
+    again.see(r"Ana \(you\)")
+    wait_for(lambda: sorted(hand(again)) == held, "the same hand")
+    assert NAME_PROMPT.encode() not in again.output
+
+    def draw():
+        """A wild that was turned up wants its colour first."""
+        again.press("1" if "this colour" in again.text else "d")
+        again.read(0.5)
+        return sorted(hand(again)) != held
+
+    wait_for(draw, "a move to count")
+
+
+def test_the_result_of_a_match_outlasts_its_table(processes):
+    """Ana only watches, so that the match takes no time whatever the deal."""
+    flags = ["--once", "--players", 3, "--pace", 0, "--set", "scoring=none"]
+    door = Door(processes, *flags)
+    owner, ana = door.sit("Di"), door.sit("Ana")
+    ana.press("w")
+    ana.see("Ana .*watching")
+    owner.press("q")
+    assert owner.exit_status() == 0
+    processes.bot(door.opened["invite"], "Boris")
+    processes.bot(door.opened["invite"], "Chloé")
+    processes.bot(door.opened["invite"], "Emil")
+    assert ana.exit_status() == 0, ana.output[-300:]
+    (winner,) = door.host.next("match")["winners"]
+    assert f"The match goes to {winner}.".encode() in ana.output[-200:]
+    assert door.host.ending() == (0, "")
+
+
+def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(processes):
+    door = Door(processes)
+    key, stranger = ssh_key(door.folder, "ana"), ssh_key(door.folder, "stranger")
+    ana = door.sit("Ana", keys=[key])
+    namesake = door.sit("Ana")
+    namesake.see(r"Ana 2 +you")
+    way_back = namesake.see(WAY_BACK)[0]
+
+    ana.press("x")
+    ana.see("Remove Ana 2")
+    ana.press("enter")
+    ana.see("cannot come back")
+    ana.press("down", "enter")
+    namesake.see("The owner has removed you")
+    assert namesake.exit_status() == 1
+    assert "has removed you" in attempt(ssh(way_back, door.folder, "-tt"))[1]
+    for keys in ([], [stranger]):
+        status, said = attempt(ssh(door.command, door.folder, "-tt", keys=keys))
+        assert status == 255 and "closed to newcomers" in said
+
+    second = door.enter(keys=[stranger, key])
+    second.see(r"Ana +you, owner")
+    ana.see("played from another terminal")
+    assert ana.exit_status() == 1
+    wait_for(lambda: len(children(door.host.process)) == 1, "the first process to end")
+
+
+def test_the_commands_and_the_host_key_outlast_a_restart(processes, home):
+    door = Door(processes)
+    ana = door.sit("Ana")
+    way_back = ana.see(WAY_BACK)[0]
+    door.host.process.send_signal(signal.SIGTERM)
+    ana.see("The host has stopped the table")
+    assert ana.exit_status() == 1 and way_back.encode() in ana.output[-300:]
+    assert door.host.ending() == (0, "")
+
+    reopened = Door(processes)
+    assert reopened.opened == door.opened
+    ana = reopened.enter("-oStrictHostKeyChecking=yes", command=way_back)
+    ana.see(r"Ana +you")
+    listed = subprocess.check_output(["ssh-keygen", "-lf", door.folder / "known_hosts"], text=True)
+    assert door.opened["ssh_fingerprint"] in listed.split()
+    (kept,) = (home / "data/uno-tui/door").iterdir()
+    assert kept.stat().st_mode & 0o777 == 0o600
+
+    (child,) = children(reopened.host.process)
+    reopened.host.process.kill()
+    wait_for(lambda: not is_running(child), "the process to end with its host")
+
+
+def is_running(process):
+    try:
+        return bool((process / "cmdline").read_bytes())
+    except OSError:
+        return False
+
+
+def test_a_guest_gets_nothing_of_the_hosts(processes, home):
+    settings = home / "config/uno-tui/settings.toml"
+    (settings.parent / "rules").mkdir(parents=True)
+    settings.write_text('name = "Hostess"\nlanguage = "ru"\nascii = true\n')
+    (settings.parent / "rules/hostsown.toml").write_text('base = "classic"\n')
+    door = Door(processes, env={"HOSTS_SECRET": "hush", "LANG": "ru_RU.UTF-8"})
+    # In the host's folder, it would stand in for the real one.
+    (door.folder / "textual.py").write_text("raise SystemExit")
+
+    def files():
+        found = (path for path in home.rglob("*") if "tables" not in path.parts)
+        return {path: path.is_file() and path.read_bytes() for path in found}
+
+    before = files()
+    guest = door.enter("-oSetEnv=PYTHONSTARTUP=x TEXTUAL_LOG=x LC_ALL=../../x COLORTERM=truecolor")
+    guest.see("╭─ Your name")
+    (child,) = children(door.host.process)
+    env = dict(each.split("=", 1) for each in (child / "environ").read_text().split("\0")[:-1])
+    python = {"PYTHONPATH", "LD_LIBRARY_PATH", "SSL_CERT_DIR", "SSL_CERT_FILE"}
+    assert {name: env[name] for name in env.keys() - python} == {
+        "HOME": os.devnull,
+        "TERM": "xterm-256color",
+        "COLORTERM": "truecolor",
+    }
+    *arguments, pipe = (child / "cmdline").read_text().split("\0")[1:-1]
+    assert " ".join(arguments) == "-P -s -X utf8 -m uno_tui.cli.door_guest" and pipe.isdigit()
+
+    os.write(guest.master, b"\xff\x1a\x1c")
+    guest.press("Ana", "enter")
+    guest.see(r"Ana +you, owner")
+    guest.press("\x10", "r")
+    guest.see("Party")
+    guest.press("esc")
+    wait_for(lambda: "Party" not in guest.text, "the rules to close")
+    choose(guest, "Settings")
+    guest.see("Language +.*English")
+    guest.press("right")
+    guest.see("Français")
+    guest.press("left", "esc")
+    wait_for(lambda: "Animations" not in guest.text, "the settings to close")
+    guest.press("q")
+    assert guest.exit_status() == 0, "leaving ends the login: there is no home screen"
+
+    assert files() == before
+    code = read_invite(door.opened["invite"]).code
+    for private in ("Hostess", "hostsown", "uno://", code[:5], str(home), "Traceback"):
+        assert private.encode() not in guest.output
+
+
+def test_a_guest_reads_the_language_that_their_ssh_sends(processes):
+    guest = Door(processes).enter("-oSendEnv=LANG", env={"LANG": "ru_RU.UTF-8"})
+    guest.see("╭─ [А-Я][а-я]+")
+
+
+@pytest.mark.parametrize(
+    "fault", ["import textual.app as t; t.App.run_async = None", "sys.modules['textual'] = None"]
+)
+def test_a_fault_in_a_guests_process_shows_no_traceback(processes, tmp_path, fault):
+    """The fault is planted where only the guest's process meets it: as it runs, or as it starts."""
+    planted = tmp_path / "planted"
+    planted.mkdir()
+    (planted / "sitecustomize.py").write_text(f"import sys\nif sys.flags.safe_path:\n    {fault}\n")
+    guest = Door(processes, env={"PYTHONPATH": str(planted)}).enter()
+    guest.see("run the same command to get back in")
+    assert guest.exit_status() == 1
+    assert b"Traceback" not in guest.output and b".py" not in guest.output
