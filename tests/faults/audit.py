@@ -11,7 +11,8 @@ from uno_protocol.events import Received, Shown, Took
 from uno_protocol.notation import write_step
 from uno_protocol.requests import MakeMove, Say
 from uno_protocol.table import Said
-from uno_tui.client.client import Answered, Heard
+from uno_protocol.wire import Unreadable
+from uno_tui.client.client import Answered, Client, Heard
 from uno_tui.host.ledger import Ledger
 from uno_tui.records.checking import check_deal, check_match
 from uno_tui.records.store import read_store
@@ -47,6 +48,21 @@ def nonces_watched():
             return self._cipher.encrypt(nonce, data, header)
 
     with patch.object(sealing, "ChaCha20Poly1305", Watched):
+        yield
+
+
+@contextmanager
+def updates_watched():
+    """A guest drops an update that makes no sense, and an honest host must never send one."""
+    take = Client._take
+
+    def watched(client, update, now):
+        try:
+            take(client, update, now)
+        except Unreadable:
+            raise Broken("a false alarm: an honest update was dropped") from None
+
+    with patch.object(Client, "_take", watched):
         yield
 
 

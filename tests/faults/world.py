@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from tests.faults.audit import Audit, nonces_watched, require
+from tests.faults.audit import Audit, nonces_watched, require, updates_watched
 from tests.faults.network import Clock, Network
 from tests.faults.parties import GuestProcess, HostProcess
 from uno_protocol.invite import code_of
@@ -121,7 +121,7 @@ class World:
 
 def simulate(seed, host_type=Host):
     """Raises Broken, or returns the world as the match left it."""
-    with TemporaryDirectory(dir=RAM_DISK) as folder, nonces_watched():
+    with TemporaryDirectory(dir=RAM_DISK) as folder, nonces_watched(), updates_watched():
         world = World(seed, Path(folder) / "table.sqlite", host_type)
         try:
             world.play()

@@ -8,6 +8,7 @@ import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
+from tests.faults.world import short_rules
 from tests.kit.table import Room
 from uno_protocol.cards import Card, Colour
 from uno_protocol.deal import Promises
@@ -255,6 +256,17 @@ def test_a_view_that_makes_no_sense_never_reaches_the_screen(part, change):
     tell(room, bob, update)
     assert (bob.client.dropped, bob.log) == (1, log)
     assert bob.table is table
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nothing_that_an_honest_host_sends_is_taken_for_nonsense(seed):
+    dice = Random(seed)
+    seats = dice.choice([6, 10])
+    rules = replace(short_rules(dice, seats), hand_size=dice.choice([1, 10]))
+    room, ann = Room.playing(1, rules, seed=seed, bots=seats - 1)
+    eye = room.join("Eye", watch=True)
+    room.play(until=lambda: room.stage == "over" or len(room.steps) > 200)
+    assert ann.client.dropped == eye.client.dropped == 0
 
 
 def test_a_record_that_was_not_asked_for_is_ignored():
