@@ -1,5 +1,6 @@
 """Running what the flags ask for. All that was typed is checked before a screen opens."""
 
+import gc
 import sys
 from argparse import Namespace
 from collections.abc import Awaitable
@@ -58,6 +59,8 @@ def _show(flags: Namespace, settings: Settings, fault: Problem | None, **start: 
     terms, place = tables.terms_of(flags), tables.place_of(flags)
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
         raise Problem("no_terminal")
+    # Imports make objects that last, and looking among them for garbage only delays the screen.
+    gc.disable()
     from uno_tui.ui.app import UnoApp
     from uno_tui.ui.plan import Plan
 
@@ -77,6 +80,8 @@ def _show(flags: Namespace, settings: Settings, fault: Problem | None, **start: 
         **start,
     )
     app = UnoApp(plan, replace(settings, **changes))
+    gc.freeze()
+    gc.enable()
     _run_async(app.play())
     if app.last_words:
         say(app.last_words)

@@ -9,10 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter, NoColor
+from textual.screen import Screen
 
 from uno_protocol.problem import Problem
 from uno_tui.records.settings import Settings, remember
@@ -115,6 +116,10 @@ class UnoApp(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         """In place of Textual's, which would turn the palettes' short colours into true colour."""
         return self._line_filters
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        terminal.trim(renderable)
+        super()._display(screen, renderable)
 
     def set_window_title(self, title: str) -> None:
         if title != self._window_title:

@@ -3,10 +3,12 @@
 import codecs
 import os
 import sys
+from typing import Any
 
 from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
+from textual.strip import Strip
 
 from uno_tui.ui.words.ascii import TO_ASCII
 
@@ -20,6 +22,25 @@ def set_title(title: str) -> str:
 class AsciiOnly(LineFilter):
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(text.translate(TO_ASCII), style) for text, style, _ in segments]
+
+
+def trim(update: Any) -> None:
+    """Cut a partial update down to the cells that changed.
+
+    Textual writes a changed line from the left edge of its widget, which for a board is the edge
+    of the screen. It offers no setting for that. An update of any other shape is left as it is.
+    """
+    if not all(hasattr(update, part) for part in ("chops", "chop_ends", "spans")):
+        return
+    chops: list[dict[int, Strip]] = [{} for _ in update.chops]
+    ends: list[list[int]] = [[] for _ in update.chops]
+    for y, left, right in update.spans:
+        for end, (x, strip) in zip(update.chop_ends[y], update.chops[y].items(), strict=False):
+            start, stop = max(x, left), min(end, right)
+            if strip is not None and start < stop:
+                chops[y][start] = strip.crop(start - x, stop - x)
+                ends[y].append(stop)
+    update.chops, update.chop_ends = chops, ends
 
 
 class _ForgivingInput(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]

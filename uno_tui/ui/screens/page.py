@@ -57,7 +57,7 @@ class Page(Screen[Result | None], inherit_bindings=False):
 
     def restyle(self) -> None:
         self.redraw()
-        self.board.refresh()
+        self.board.redraw(whole=True)
 
     def finish(self, result: Result | None) -> None:
         """Close this page, and any dialogs that lie over it."""

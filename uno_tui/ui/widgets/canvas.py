@@ -15,7 +15,8 @@ _COVERED = ""
 
 
 @lru_cache(maxsize=1024)
-def _cells(text: str) -> tuple[str, ...]:
+def _cells(text: str) -> tuple[tuple[str, ...], bool]:
+    """And whether any character is wide."""
     cells: list[str] = []
     for character in text:
         size = get_character_cell_size(character)
@@ -23,7 +24,7 @@ def _cells(text: str) -> tuple[str, ...]:
             cells += [character] + [_COVERED] * (size - 1)
         elif cells:
             cells[-1 if cells[-1] else -2] += character
-    return tuple(cells)
+    return tuple(cells), _COVERED in cells
 
 
 def width_of(line: Line) -> int:
@@ -40,23 +41,23 @@ class Canvas:
         self.whole = Region(0, 0, width, height)
         self.cells = [[" "] * width for _ in range(height)]
         self.roles = [["text"] * width for _ in range(height)]
+        self.wide_rows: set[int] = set()
         self.spots: list[tuple[Region, Act]] = []
 
     def put(self, x: int, y: int, text: str, role: str = "text", right: int | None = None) -> int:
         """Returns the x at which the text ends. It stops short of `right`, with an ellipsis."""
-        cells = _cells(text)
-        end = x + len(cells)
-        if right is not None and end > right:
+        cells, wide = _cells(text)
+        if right is not None and x + len(cells) > right:
             cells = (*cells[: right - x - 1], "…") if right > x else ()
-            end = x + len(cells)
-        low, high = max(x, 0), min(end, self.width)
-        if 0 <= y < self.height and low < high:
-            row = self.cells[y]
-            cut_wide = _COVERED in cells or _COVERED in row[low : high + 1]
-            row[low:high] = cells[low - x : high - x]
-            self.roles[y][low:high] = [role] * (high - low)
-            if cut_wide:
-                _mend(row)
+        end = x + len(cells)
+        if x < 0 or end > self.width:
+            cells, x = cells[max(0, -x) : max(0, self.width - x)], max(0, x)
+        if cells and 0 <= y < self.height:
+            self.cells[y][x : x + len(cells)] = cells
+            self.roles[y][x : x + len(cells)] = (role,) * len(cells)
+            if wide or y in self.wide_rows:
+                self.wide_rows.add(y)
+                _mend(self.cells[y])
         return end
 
     def line(self, x: int, y: int, line: Line, right: int | None = None) -> int:

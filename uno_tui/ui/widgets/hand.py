@@ -68,8 +68,8 @@ def _paint_tiles(canvas: Canvas, area: Region, hand: Hand) -> int:
         tile = Region(left + column * _TILE, top + (row - first) * pitch, _TILE - 1, height)
         role = "chosen" if index in hand.picked else role_of(card, card in hand.faded)
         middle = tile.y + (height - 1) // 2
-        canvas.fill(tile, role)
-        canvas.put(tile.x, middle, label(card), role)
+        for y in range(tile.y, tile.y + height):
+            canvas.put(tile.x, y, (label(card) if y == middle else "").ljust(_TILE - 1), role)
         canvas.spot(tile, partial(hand.click, index))
         if index == hand.cursor:
             canvas.put(tile.x - 1, middle, "▶", "accent")

@@ -1,7 +1,9 @@
 """Cards and colours in words and signs. A card always shows its colour as a letter too."""
 
+from functools import cache
+
 from uno_protocol.cards import DRAW_TWO, REVERSE, SKIP, WILD, WILD_FOUR, Card, Colour
-from uno_tui.ui.words.language import N_, _, ngettext
+from uno_tui.ui.words.language import N_, _, ngettext, spoken
 
 _COLOURS = {
     Colour.RED: N_("red"),
@@ -28,6 +30,11 @@ def sign(card: Card) -> str:
 
 def label(card: Card) -> str:
     """Three cells at most."""
+    return _label(card, spoken())
+
+
+@cache
+def _label(card: Card, language: str) -> str:
     if card.colour:
         return initial(card.colour) + sign(card)
     return "★+4" if card is Card.W4 else "★"
