@@ -94,10 +94,10 @@ async def test_a_bot_that_arrives_as_a_match_ends_plays_the_next(running):
     hosting = await running.host(new_table(mode="standing", bots=1))
     ann, news = (await running.join(hosting, "Ann")).guest, []
     ann.ask(Start())
-    await play([ann], lambda: ann.verdict)
+    await play([ann], lambda: ann.record and ann.record.winners)
     bot = (await running.join(hosting, "Bot", bot=True)).guest
     playing = asyncio.create_task(GuestBot(bot, "easy", easy, 0).play(news.extend))
-    await until(lambda: bot.verdict)
+    await until(lambda: bot.record and bot.record.winners)
     ann.ask(ToLobby())
     ann.ask(Start())
     await play([ann], playing.done)
