@@ -1,0 +1,135 @@
+"""What a release wrote must open in every later one. The samples are never to be changed."""
+
+import json
+import shutil
+from base64 import b64decode
+from pathlib import Path
+from random import Random
+
+from msgspec.structs import replace
+
+from tests.kit.table import Room
+from uno_protocol.invite import code_of
+from uno_protocol.keys import public_key
+from uno_protocol.requests import Say
+from uno_protocol.rules import PRESETS
+from uno_protocol.table import Said
+from uno_tui.bots.easy import easy
+from uno_tui.client.client import Client, Heard, Identity, Revealed
+from uno_tui.host.host import Host
+from uno_tui.host.ledger import Terms
+from uno_tui.host.opening import open_table
+from uno_tui.records.checking import check_deal
+from uno_tui.records.folders import data_folder
+from uno_tui.records.history import past_matches
+from uno_tui.records.replays import read_replay
+from uno_tui.records.rules_files import read_rules
+from uno_tui.records.seats import Way, take_seat, ways_in
+from uno_tui.records.settings import Settings, load_settings, settings_path
+from uno_tui.records.statistics import Friend, Totals, statistics
+from uno_tui.runtime.setup import Place, latest_table
+
+SAMPLES = Path(__file__).parent / "formats/1"
+HOST_KEY, SEAT_KEY = bytes(range(32)), bytes(range(32, 64))
+CODE = code_of(public_key(HOST_KEY))
+WIRE = [json.loads(line) for line in (SAMPLES / "wire.jsonl").read_text().splitlines()]
+WIRE_STEPS = 17
+
+
+def install(sample, path):
+    path.parent.mkdir(parents=True)
+    shutil.copy(SAMPLES / sample, path)
+
+
+def test_settings_and_rules():
+    install("settings.toml", settings_path())
+    assert load_settings() == (Settings("Chloé", "fr", "light", True, False, False), None)
+    rules = replace(PRESETS["french"], stacking="any", target=200, jump_in=True)
+    assert read_rules(SAMPLES / "rules.toml") == ("french", rules)
+
+
+def test_a_seat():
+    install("seat.json", data_folder("seats") / "seat.json")
+    ((way, name),) = ways_in()
+    assert (way, name) == (
+        Way(way.invite, "mqtts://ana@example.org:8883", "/etc/uno/ca.crt"),
+        "Ana",
+    )
+    seat = take_seat(way, "Ana", any_name=False)
+    assert CODE in way.invite.replace("-", "") and seat.file.key == SEAT_KEY
+    seat.release(for_good=False)
+
+
+def test_a_replay_and_the_history():
+    record = read_replay(SAMPLES / "match.uno")
+    assert (record.names, record.rules) == (
+        ("Ana", "Борис", "Robot 1"),
+        replace(PRESETS["party"], target=150),
+    )
+    assert (len(record.rounds), record.rounds[-1].scores, record.winners) == (
+        4,
+        (200, 93, 52),
+        (0,),
+    )
+    install("history.sqlite", data_folder() / "history.sqlite")
+    stats = statistics(past_matches())
+    assert stats.with_friends == Totals(1, 1, 4, 2, 1, 1, 1)
+    assert stats.friends == {"Борис": Friend(1, 1, 0)}
+
+
+def test_a_table_in_its_second_round():
+    install("table.sqlite", data_folder("tables") / "table.sqlite")
+    setup, _path, saved = latest_table()
+    assert setup.place == Place("127.0.0.1", 8660, "example.org", ssh=True, ssh_port=2222)
+    assert (setup.terms.level, setup.terms.turn_s, setup.door_key) == ("hard", 45, b"d" * 32)
+    room = Room()
+    room.terms, room.host_key, room.saved = (
+        setup.terms,
+        setup.host_key,
+        (saved.ledger, saved.rounds),
+    )
+    room.code = "BK3SAWWPWXJDJ8SWQDTY"
+    room.restart_host()
+    ana = room.enter(Identity(setup.seat_key, "Ana"))
+    assert (ana.view.hand, ana.view.top) == (("R7", "Y1", "W+4"), "G7")
+    assert (ana.view.scores, ana.view.counts) == ((0, 0, 78), (3, 2, 1))
+    assert ana.chat == ["привет"] and ana.verdicts[0].flaw is None
+    room.play()
+    assert not any(verdict.flaw for verdict in ana.verdicts)
+
+
+def test_todays_host_plays_a_match_with_the_packets_of_a_version_1_guest():
+    """Both sides take their randomness from the seeds that they had when this was recorded."""
+    rules = replace(PRESETS["russian"], hand_size=2)
+    terms = Terms("russian", rules, "once", 0, bots=1, level="easy", starts_with=2)
+    host = Host(
+        open_table(terms, None, Random("host").randbytes, lambda: 1_800_000_000, 0), HOST_KEY
+    )
+    for line in WIRE:
+        if line["to"] == "host":
+            host.receive(b64decode(line["packet"]), 0)
+        elif line["to"] == "bot":
+            turn = host.bots.due()
+            host.bot_moved(turn, easy(turn.view, turn.events, Random(0)), 0)
+        host.flush(lambda table: True, 0)
+    assert (host.dropped, len(host.table.match.round.steps)) == (0, WIRE_STEPS)
+    assert host.table.state.result.winners == (1,)
+
+
+def test_todays_guest_follows_and_checks_the_packets_of_a_version_1_host():
+    client = Client(CODE, Identity(SEAT_KEY, "Ana"), Random("guest").randbytes, 0)
+    client.ask(Say("bonjour"))
+    for line in WIRE:
+        client.flush(0)
+        if line["to"] == "guest":
+            client.receive(b64decode(line["packet"]), 0)
+    news = client.take_news()
+    (verdict,) = [check_deal(*each) for each in news if isinstance(each, Revealed)]
+    assert (client.dropped, verdict.flaw, verdict.seen, verdict.witnessed) == (
+        0,
+        None,
+        WIRE_STEPS + 1,
+        True,
+    )
+    assert Said("Ana", "bonjour") in [each.entry.what for each in news if isinstance(each, Heard)]
+    assert client.table.view.result.winners == (1,)
