@@ -1,4 +1,4 @@
-"""`make bench`, or `python -m benchmarks [NAME ...]`. Run it on a machine that is otherwise idle."""
+"""`make bench`, or `python -m benchmarks [NAME ...]`. Run it on an idle machine."""
 
 import subprocess
 import sys

@@ -32,6 +32,7 @@ SAVED = {
     .encode(),
     "bare": CLEAN.replace('"', "").replace("true", "Yes").encode(),
     "curly": CLEAN.replace('"french"', "“french”").replace('"no_colour"', "'no colour'").encode(),
+    "full width": CLEAN.replace("1000", "１０００").encode(),
     "grouped": CLEAN.replace("1000", "1_000").encode(),
     "base last": "\n\n".join(reversed(CLEAN.splitlines())).replace(" = ", "\t=").encode(),
 }

@@ -1,6 +1,7 @@
 """The rules as people type them: one option at a time, in any spelling that has one meaning."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Annotated, get_args, get_origin, get_type_hints
 
@@ -31,6 +32,7 @@ OPTIONS = {name: _values(hint) for name, hint in get_type_hints(Rules, include_e
 
 def spelling(word: str) -> str:
     """The one spelling of a key or a value."""
+    word = unicodedata.normalize("NFKC", word)
     return re.sub(r"[-\s]+", "_", word.strip(" \t\"'").lower()).replace("color", "colour")
 
 
