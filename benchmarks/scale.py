@@ -96,6 +96,7 @@ def _run(tables: int, seconds: int) -> Run:
                 time.monotonic(),
                 _total(pids["broker"], lambda each: each.io_counters().write_chars),
                 _total(pids["hosts"], lambda each: each.io_counters().write_bytes),
+                sum(machine := psutil.cpu_times()) - machine.idle - machine.iowait,
                 *(_total(of, lambda each: sum(each.cpu_times()[:2])) for of in pids.values()),
             ]
 
@@ -109,7 +110,13 @@ def _run(tables: int, seconds: int) -> Run:
             _total(pids[kind], lambda each: each.memory_info().rss) / 1e6
             for kind in ("broker", "hosts")
         )
-        return Run(played, dict(zip(pids, cores, strict=True)), sent, written, *memory_mb)
+        return Run(
+            played,
+            dict(zip(["whole machine", *pids], cores, strict=True)),
+            sent,
+            written,
+            *memory_mb,
+        )
 
 
 def _host_process_mb() -> tuple[float, float]:
