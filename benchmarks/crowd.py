@@ -1,6 +1,7 @@
 """The worker processes of the scale benchmark: some hold hosts, and some hold their guests."""
 
 import asyncio
+import gc
 import os
 import time
 from dataclasses import dataclass, field
@@ -45,6 +46,7 @@ def hold_hosts(pipe: Connection, port: int, tables: int, home: str) -> None:
         for hosting in hostings:
             await hosting.open()
             assert not hosting.unsaved, "the disk is part of what is measured"
+        gc.freeze()
         pipe.send([hosting.code for hosting in hostings])
         await asyncio.to_thread(pipe.poll, None)
 
@@ -69,6 +71,7 @@ def hold_guests(pipe: Connection, port: int, codes: list[str], seconds: int, see
 
     async def play() -> None:
         tables = [await sit(code) for code in codes]
+        gc.freeze()
         pipe.send("seated")
         await asyncio.to_thread(pipe.recv)
         pipe.send(await asyncio.gather(*(_play(guests, seconds, dice) for guests in tables)))

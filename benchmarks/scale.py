@@ -4,6 +4,8 @@ Included: the real host with its SQLite store (synced before each update, in the
 the real client with its check of each deal, sealing, pings, five MQTT connections a table, and
 mosquitto with broker_config/local.conf. Left out: screens, TLS and any network but loopback.
 Unlike real ones, the hosts share a few processes, and so do the guests, all on this machine.
+There one table's wait for the disk, or a garbage collection, holds up the others of its process;
+objects made in setting up are kept out of the collections (`gc.freeze`), and nothing else is.
 
 A move lasts from the moment it is due until all four seats have the new view. A table is lost if
 a move takes five seconds, or if any of its seats loses the host or is marked away.
