@@ -15,6 +15,8 @@ from uno_protocol.requests import Say
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Said
 from uno_tui.bots.easy import easy
+from uno_tui.cli.flags import parse
+from uno_tui.cli.tables import command_digest
 from uno_tui.client.client import Client, Heard, Identity, Revealed
 from uno_tui.host.host import Host
 from uno_tui.host.ledger import Terms
@@ -133,3 +135,9 @@ def test_todays_guest_follows_and_checks_the_packets_of_a_version_1_host():
     )
     assert Said("Ana", "bonjour") in [each.entry.what for each in news if isinstance(each, Heard)]
     assert client.table.view.result.winners == (1,)
+
+
+def test_a_command_finds_the_standing_table_that_it_opened():
+    command = "--host --headless --bind 127.0.0.1 --rules french --bots 2 --pace 1 --ssh"
+    for more in ("--set target=9 --set jump_in=true", "--set Jump-In=true --set target=9 --json"):
+        assert command_digest(parse(f"{command} {more}".split())) == "6c2a835d39eddf86"

@@ -64,6 +64,15 @@ async def test_the_owner_sets_up_the_table_by_mouse():
         assert stage.app.clipboard in [row.strip() for row in shown(stage.app).split("\n")]
 
 
+async def test_the_lobby_survives_any_size_and_a_change_of_length_keeps_the_scoring():
+    stage = Stage(seats=2, place=LOOPBACK, set={"scoring": "lowest"})
+    async with stage.running(dealt=False):
+        for size in ((1, 1), (2, 30), (72, 3), (80, 24)):
+            await stage.pilot.resize_terminal(*size)
+        await stage.press("g", "g")
+        assert stage.table.ledger.rules == Rules(scoring="lowest")
+
+
 async def test_house_rules_are_edited_saved_and_picked_again():
     async with Stage(seats=2, preset="french").running(dealt=False) as stage:
         await stage.press("r", "end", "enter")

@@ -18,6 +18,7 @@ from uno_tui.records.folders import data_folder
 from uno_tui.records.history import keep_match, past_matches
 from uno_tui.records.playback import frames
 from uno_tui.records.replays import FILE_BYTES, parse_replay, write_replay
+from uno_tui.records.settings import remember
 from uno_tui.records.statistics import statistics
 
 RECORD = random_match(1, names=("Ana", 'B "o" \\', "Игорь"), kinds=("person", "bot", "guest_bot"))
@@ -72,9 +73,9 @@ def changed(pattern, to):
         (b"\x89PNG\r\n", "is not a uno-tui replay"),
         ("", "is not a uno-tui replay"),
         (bytes(FILE_BYTES + 1), "larger than 16 MiB"),
-        (changed("^dealer 2", "dealer 7"), "damaged at line 27"),
-        (changed("^rule target", "rule tagret"), "damaged at line"),
-        (changed("^seed ....", "seed 0000"), "damaged at line 34"),
+        (changed("^dealer 2", "dealer 7"), "damaged at line 9"),
+        (changed("^rule target", "rule tagret"), "damaged at line 5."),
+        (changed("^seed ....", "seed 0000"), "damaged at line 16"),
         (changed("^host ....", "host 0000"), "Round 1: the host's randomness"),
         (changed("^promise ....", "promise 0000"), "Round 1: the randomness of Ana"),
         (
@@ -180,3 +181,12 @@ def test_a_history_that_is_damaged_or_newer_is_left_alone_and_the_replay_still_k
         keep_match(random_match(2), 0)
     assert index.read_bytes() == before
     assert len(list(data_folder("replays").iterdir())) == 2
+
+
+def test_a_lost_index_is_made_again_from_the_replays():
+    remember(name="Boris")
+    for seed in range(3):
+        keep_match(random_match(seed), 1)
+    before = past_matches()
+    (data_folder() / "history.sqlite").unlink()
+    assert past_matches() == before and len(before) == 3

@@ -33,6 +33,7 @@ SAVED = {
     "bare": CLEAN.replace('"', "").replace("true", "Yes").encode(),
     "curly": CLEAN.replace('"french"', "“french”").replace('"no_colour"', "'no colour'").encode(),
     "full width": CLEAN.replace("1000", "１０００").encode(),
+    "guillemets": CLEAN.replace('"french"', "«\u00a0french\u00a0»").encode(),
     "grouped": CLEAN.replace("1000", "1_000").encode(),
     "base last": "\n\n".join(reversed(CLEAN.splitlines())).replace(" = ", "\t=").encode(),
 }
@@ -92,10 +93,11 @@ def write_settings(data):
 
 
 def test_remembering_changes_its_own_lines_only():
-    write_settings(b"# mine\r\nBell = no  # too loud\r\nname = 'Old'\r\n")
+    write_settings(b"# mine\r\nBell = no  # too loud\r\nname = 'Old'  # me\r\n")
     assert remember(name='A "B" \\ #c', language="ru") is None
     assert load_settings() == (Settings('A "B" \\ #c', "ru", bell=False), None)
     assert settings_path().read_text().startswith("# mine\nBell = no  # too loud\nname = ")
+    assert '"  # me\n' in settings_path().read_text()
 
 
 @pytest.mark.parametrize(
@@ -107,6 +109,28 @@ def test_broken_settings_are_reported_by_line_and_never_overwritten(line):
     assert settings.name == "Ana" and "line 3" in explain(fault)
     assert remember(name="Bo") is not None
     assert settings_path().read_bytes() == data
+
+
+@pytest.mark.parametrize(("comment", "mode"), [("# моё".encode("cp1251"), 0o600), (b"", 0o444)])
+def test_settings_that_would_be_harmed_or_are_read_only_stay_as_they_are(comment, mode):
+    write_settings(data := comment + b"\nbell = false\n")
+    settings_path().chmod(mode)
+    assert remember(name="Bo") is not None
+    assert settings_path().read_bytes() == data and load_settings() == (Settings(bell=False), None)
+
+
+def test_a_key_from_a_later_version_costs_no_other_setting():
+    write_settings(b"sound = true\nname = 'Ana'\n")
+    assert load_settings()[0].name == "Ana"
+
+
+@pytest.mark.parametrize(
+    ("locale", "ascii"), [("C", True), ("ru_RU.KOI8-R", True), ("fr_FR.utf8", False), ("", False)]
+)
+def test_ascii_starts_from_the_locale(monkeypatch, locale, ascii):
+    monkeypatch.setenv("LANG", locale)
+    monkeypatch.setenv("LC_CTYPE", "C.UTF-8")
+    assert load_settings()[0].ascii == ascii
 
 
 def test_a_name_in_an_old_code_page_is_not_guessed_at():

@@ -13,6 +13,7 @@ from uno_protocol.requests import HandToBot, MakeMove, Say
 from uno_protocol.table import Said
 from uno_tui.bots.easy import easy
 from uno_tui.engine import view_of
+from uno_tui.runtime.setup import unfinished_tables
 from uno_tui.ui.words.cards import label
 
 OTHERS = ["Y1 Y2 Y4", "G1 G2 G4"]
@@ -157,6 +158,45 @@ async def test_typing_in_the_chat_never_plays_even_in_one_burst():
         await stage.press("enter")
         await see(stage.app, "Di: dud q")
         assert stage.steps == []
+
+
+@pytest.mark.parametrize(
+    "burst", ["q down escape enter", "m enter", "m escape enter", "m m escape", "enter left enter"]
+)
+async def test_keys_typed_ahead_of_a_dialog_or_after_it_play_no_card(burst):
+    async with at_table("R1 R5 R7 B1", preset="party").running() as stage:
+        await stage.press("right", "right")
+        stage.room.scene.choice.cursor = 2 if burst.startswith("enter") else 0
+        stage.app.clock = lambda: 1e6
+        for key in burst.split():
+            stage.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await stage.press("f2")
+        assert stage.steps in ([], ["0 play R7 swap 1"]) and len(stage.app.screen_stack) <= 3
+
+
+async def test_the_swap_dialog_closes_when_someone_jumps_in():
+    async with at_table("R7 B1 B2", ["Y1 Y2", "R3 G1 G2"], preset="party").running() as stage:
+        await stage.press("enter")
+        await see(stage.app, "Swap hands with")
+        await stage.move("2 play R3")
+        assert stage.app.screen is stage.room
+
+
+async def test_a_key_meant_for_the_last_card_does_not_wipe_the_result():
+    async with at_table("W", set={"scoring": "none"}).running() as stage:
+        stage.app.clock = lambda: 1e6
+        await stage.press("enter", "b", "b", "enter", "q")
+        assert stage.table.ledger.stage == "over" and stage.app.screen is stage.room
+
+
+async def test_leaving_for_now_keeps_the_table_even_if_the_match_ends_meanwhile():
+    async with at_table("B1", ["R1"], turn=1, set={"scoring": "none"}).running() as stage:
+        await stage.press("q")
+        await see(stage.app, "Leave for now")
+        await stage.move("1 play R1")
+        await stage.pilot.press("down", "enter")
+        await until(lambda: stage.app.visit is None)
+    assert unfinished_tables() and stage.guests[1].client.farewell is None
 
 
 async def test_a_half_typed_line_outlasts_the_round_and_a_resize():

@@ -52,7 +52,8 @@ def test_two_bare_commands_play_a_round_by_key_presses(processes):
     for _ in range(5000):
         if is_over():
             break
-        wait_for(partial(moves_on, ana.text + guest.text), "a move")
+        screens = ana.text + guest.text
+        wait_for(partial(moves_on, screens), f"a move on\n{screens}")
     sheets = [re.findall(r"\d\. (Ana(?: 2)?) .* (\d+) *\n", each.text) for each in (ana, guest)]
     assert sheets[0] == sheets[1] and len(sheets[0]) == 2
 

@@ -193,9 +193,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
                 name, *["-h"] * (name == "--help"), action="store_true", default=None
             )
         elif value.startswith("["):
-            parser.add_argument(name, nargs="?", const=True)
+            parser.add_argument(name, action="append", nargs="?", const=True)
         else:
-            parser.add_argument(name, action="append" if value.endswith("…") else "store")
+            parser.add_argument(name, action="append")
     try:
         flags, rest = parser.parse_known_args(arguments)
     except argparse.ArgumentError as error:
@@ -211,16 +211,24 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     given = [flag for flag in FLAGS.values() if getattr(flags, _field(flag)) is not None]
     for flag in given:
-        typed = getattr(flags, _field(flag))
-        if isinstance(typed, list):
-            setattr(flags, _field(flag), [flag.read(flag.name, each) for each in typed])
-        elif isinstance(typed, str):
-            setattr(flags, _field(flag), flag.read(flag.name, typed))
+        if flag.value:
+            setattr(flags, _field(flag), _read(flag, getattr(flags, _field(flag))))
     modes = [flag.name for flag in given if flag in MODES]
     flags.mode = modes[0][2:] if modes else "home"
     if not (flags.help or flags.version):
         _check_company(given, modes, flags.mode)
     return flags
+
+
+def _read(flag: Flag, typed: list[Any]) -> Any:
+    if [] in typed:  # What argparse makes of `--flag=--`.
+        raise BadInput("flag_needs_value", flag=flag.name)
+    values = [each if each is True else flag.read(flag.name, each) for each in typed]
+    if flag.value.endswith("…"):
+        return values
+    if len(set(values)) > 1:
+        raise BadInput("option_twice", option=flag.name)
+    return values[0]
 
 
 def _field(flag: Flag) -> str:
@@ -234,6 +242,9 @@ def _check_company(given: list[Flag], modes: list[str], mode: str) -> None:
         if flag.modes and mode not in flag.modes.split():
             others = ", ".join(f"--{each}" for each in flag.modes.split() if each != "home")
             raise BadInput("flag_needs", flag=flag.name, other=others)
+    names = [flag.name for flag in given]
+    if mode == "join" and "--pace" in names and "--bot" not in names:
+        raise BadInput("flag_needs", flag="--pace", other="--bot")
 
 
 def usage() -> str:

@@ -10,8 +10,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from msgspec.structs import replace
-
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.bots.levels import find_bot
@@ -101,10 +99,7 @@ def _only_way(flags: Namespace) -> Way:
     ways = [(way, name) for way, name in ways if name == (flags.name or _BOTS_NAME)] or ways
     if len(ways) != 1:
         raise BadInput("which_table" if ways else "no_table_open")
-    way = ways[0][0]
-    return replace(
-        way, broker=flags.broker or way.broker, ca_file=tables.ca_file_of(flags) or way.ca_file
-    )
+    return ways[0][0].by(flags.broker, tables.ca_file_of(flags))
 
 
 async def _logging_in(connect: Callable[[Login | None], Awaitable[T]]) -> T:

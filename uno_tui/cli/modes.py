@@ -57,7 +57,7 @@ def _show(flags: Namespace, settings: Settings, fault: Problem | None, **start: 
     if flags.json:
         raise BadInput("flag_needs", flag="--json", other="--headless, --bot")
     terms, place = tables.terms_of(flags), tables.place_of(flags)
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise Problem("no_terminal")
     # Imports make objects that last, and looking among them for garbage only delays the screen.
     gc.disable()

@@ -8,8 +8,13 @@ from typing import TextIO
 from uno_protocol.problem import Problem
 
 
-def say(text: str, to: TextIO | None = None) -> None:
-    stream = to or sys.stdout
+def say(text: str) -> None:
+    _write(text, sys.stdout)
+
+
+def _write(text: str, stream: TextIO | None) -> None:
+    if stream is None:
+        return
     encoding = stream.encoding or "utf-8"
     try:
         print(text.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
@@ -24,4 +29,4 @@ def say_json(event: str, **fields: object) -> None:
 def complain(problem: Problem) -> None:
     from uno_tui.ui.words.problems import explain
 
-    say(f"uno-tui: {explain(problem)}", sys.stderr)
+    _write(f"uno-tui: {explain(problem)}", sys.stderr)

@@ -1,5 +1,6 @@
 """From flags to the table that they ask for."""
 
+import json
 import os
 from argparse import Namespace
 from hashlib import sha256
@@ -7,7 +8,7 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from uno_protocol.limits import MAX_SEATS
-from uno_protocol.options import with_options
+from uno_protocol.options import spelling, with_options
 from uno_protocol.problem import BadInput
 from uno_protocol.rules import Rules
 from uno_protocol.table import Preset
@@ -16,8 +17,9 @@ from uno_tui.host.ledger import Terms
 from uno_tui.records.rules_files import find_rules
 from uno_tui.runtime.setup import Kept, Place, Setup, latest_table, standing_table
 
-# Flags that say nothing about which standing table is meant.
-_INCIDENTAL = ("json", "lang", "ascii", "new_invite")
+_TELL_TABLES_APART = (
+    "name rules bots level pace players turn_time bind port advertise broker ca_file ssh"
+)
 
 
 def rules_of(flags: Namespace) -> tuple[Preset, Rules]:
@@ -74,14 +76,15 @@ def table_to_host(flags: Namespace) -> Kept:
     setup = Setup(terms_of(flags), place_of(flags), watch=bool(flags.watch))
     if setup.terms.mode != "standing":
         return Kept(setup)
-    # Flags that were not given are left out, so that a later version's new ones change nothing.
-    said = sorted(
-        f"{key}={value}"
-        for key, value in vars(flags).items()
-        if value is not None and key not in _INCIDENTAL
-    )
-    command = sha256("\n".join(said).encode(errors="replace")).hexdigest()[:16]
-    return standing_table(setup, command, bool(flags.new_invite))
+    return standing_table(setup, command_digest(flags), bool(flags.new_invite))
+
+
+def command_digest(flags: Namespace) -> str:
+    """It names a standing table's file, so what it gives for a command must never change."""
+    said = {name: getattr(flags, name) for name in _TELL_TABLES_APART.split()}
+    said["set"] = flags.set and sorted([spelling(key), spelling(value)] for key, value in flags.set)
+    given = {name: value for name, value in said.items() if value is not None}
+    return sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def table_to_resume(flags: Namespace) -> Kept:
@@ -89,6 +92,8 @@ def table_to_resume(flags: Namespace) -> Kept:
     kept = latest_table()
     if (flags.headless or flags.once) and kept.setup.terms.mode == "screen":
         raise BadInput("resume_has_screen")
+    if flags.once and kept.setup.terms.mode == "standing":
+        raise BadInput("resume_is_standing")
     if place := kept.setup.place:
         port = place.port if flags.port is None else flags.port
         place = replace(place, bind=flags.bind or place.bind, port=port)

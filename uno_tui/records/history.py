@@ -1,7 +1,8 @@
 """Past matches: a replay file for each, and an index from which lists and statistics come."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,8 +14,9 @@ from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord, Player
 from uno_tui.engine import view_of
 from uno_tui.records.checking import Flaw, positions
-from uno_tui.records.folders import data_folder, make_private
-from uno_tui.records.replays import write_replay
+from uno_tui.records.folders import data_folder, files_in, make_private
+from uno_tui.records.replays import read_replay, write_replay
+from uno_tui.records.settings import load_settings
 from uno_tui.records.text_files import write_private
 
 VERSION = 1
@@ -48,24 +50,45 @@ def keep_match(record: MatchRecord, seat: int | None) -> Path:
     """Write the replay and index it. Doing so again, with more rounds, replaces both."""
     started = datetime.fromtimestamp(record.tag.started, UTC)
     path = data_folder("replays") / f"{started:%Y-%m-%d-%H%M}-{record.tag.id.hex()[:8]}.uno"
-    text = write_replay(record)
+    try:
+        # First, so that an index which has to be made does not guess at this match's seat.
+        index_matches([(record.tag.id, _summary(record, seat, path.name))])
+    finally:
+        _write(path, write_replay(record))
+    return path
+
+
+def _write(path: Path, text: str) -> None:
     try:
         # Another player on this account may have kept more of the same match.
         if not path.exists() or path.stat().st_size <= len(text.encode()):
             write_private(path, text)
     except OSError as error:
         raise Problem("not_saved", path=path, detail=error.strerror) from None
-    index_matches([(record.tag.id, _summary(record, seat, path.name))])
-    return path
 
 
 def index_matches(matches: list[tuple[bytes, Past]]) -> None:
-    rows = [
+    with _index() as db:
+        _insert(db, matches)
+
+
+def _insert(db: sqlite3.Connection, matches: Iterable[tuple[bytes, Past]]) -> None:
+    rows = (
         (id, _NO_SEAT if past.seat is None else past.seat, past.started, json.encode(past).decode())
         for id, past in matches
-    ]
-    with _index() as db, db:
+    )
+    with db:
         db.executemany("REPLACE INTO matches VALUES (?, ?, ?, ?)", rows)
+
+
+def _from_the_replays() -> Iterator[tuple[bytes, Past]]:
+    """For an index that was lost. A replay does not say whose it is, so that goes by the name."""
+    own = Player(load_settings()[0].name or "", "person")
+    for path in files_in(data_folder("replays"), ".uno"):
+        with suppress(BadInput):
+            record = read_replay(path)
+            seat = record.players.index(own) if own in record.players else None
+            yield record.tag.id, _summary(record, seat, path.name)
 
 
 def _summary(record: MatchRecord, seat: int | None, file: str) -> Past:
@@ -97,7 +120,7 @@ def _summary(record: MatchRecord, seat: int | None, file: str) -> Past:
 
 def past_matches(name: str | None = None) -> list[Past]:
     """The newest first, each once: as `name` played it, if several on this account did."""
-    if not _index_path().exists():
+    if not (os.path.exists(_index_path()) or os.path.exists(data_folder("replays"))):
         return []
     decode = json.Decoder(Past).decode
     found: dict[bytes, Past] = {}
@@ -127,9 +150,11 @@ def _index() -> Iterator[sqlite3.Connection]:
             if version > VERSION:
                 raise BadInput("file_is_newer", path=path)
             if version == 0:
-                db.executescript(f"{_SCHEMA}; PRAGMA user_version = {VERSION}")
+                db.execute(_SCHEMA)
+                _insert(db, list(_from_the_replays()))
+                db.execute(f"PRAGMA user_version = {VERSION}")
             yield db
     except (OSError, sqlite3.OperationalError) as error:
-        raise Problem("not_saved", path=path, detail=error) from None
+        raise Problem("not_usable", path=path, detail=error) from None
     except (sqlite3.Error, DecodeError):
         raise BadInput("store_damaged", path=path) from None

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import get_args
 
 from msgspec import ValidationError, convert
-from msgspec.structs import asdict
 
 from uno_protocol.deal import Promises, RoundRecord, seed_of
-from uno_protocol.options import with_options, written
+from uno_protocol.options import differences, with_options, written
 from uno_protocol.problem import BadInput
 from uno_protocol.record import MatchRecord, Player
 from uno_protocol.rules import Rules
@@ -43,7 +42,10 @@ def _lines(record: MatchRecord) -> Iterator[str]:
     yield f"match {record.tag.id.hex()}"
     yield f"started {datetime.fromtimestamp(record.tag.started, UTC):{_TIME}}"
     yield f"preset {record.preset}"
-    yield from (f"rule {name} {written(value)}" for name, value in asdict(record.rules).items())
+    yield from (
+        f"rule {name} {written(value)}"
+        for name, value in differences(record.rules, Rules()).items()
+    )
     for player in record.players:
         yield f"seat {player.kind} {json.dumps(player.name, ensure_ascii=False)}"
     yield f"dealer {record.tag.first_dealer}"
@@ -83,11 +85,11 @@ class _Lines:
         self.last = self.number
         raise ValueError
 
-    def all(self, pattern: str, most: int = FILE_BYTES) -> list[re.Match[str]]:
-        found: list[re.Match[str]] = []
-        while len(found) < most and (line := self.maybe(pattern)):
-            found.append(line)
-        return found
+    def all(self, pattern: str, most: int = FILE_BYTES) -> Iterator[re.Match[str]]:
+        for _ in range(most):
+            if not (line := self.maybe(pattern)):
+                break
+            yield line
 
 
 def read_replay(path: Path) -> MatchRecord:
@@ -123,8 +125,9 @@ def _read_header(lines: _Lines) -> MatchRecord:
     id = bytes.fromhex(lines.take("match ([0-9a-f]{32})")[1])
     started = datetime.strptime(lines.take("started (.+)")[1], _TIME).replace(tzinfo=UTC)
     preset = convert(lines.take("preset (.+)")[1], Preset)
-    options = [(rule[1], rule[2]) for rule in lines.all(r"rule (\w{1,40}) (\w{1,40})", most=99)]
-    rules = with_options(Rules(), options)
+    rules = Rules()
+    for rule in lines.all(r"rule (\w{1,40}) (\w{1,40})", most=99):
+        rules = with_options(rules, [(rule[1], rule[2])])
     players = tuple(
         Player(plain_name(json.loads(seat[2])), convert(seat[1], Kind))
         for seat in lines.all(f'seat ({"|".join(get_args(Kind))}) (".*")', most=99)

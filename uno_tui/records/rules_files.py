@@ -13,7 +13,7 @@ from uno_protocol.problem import BadInput, Problem, nearest
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset
 from uno_tui.records.folders import config_folder, files_in
-from uno_tui.records.text_files import pairs, read_text, write_private
+from uno_tui.records.text_files import pair_on, read_text, write_private
 
 FILE_BYTES = 64 * 1024
 
@@ -40,8 +40,11 @@ def find_rules(name: str) -> tuple[Preset, Rules]:
 
 def read_rules(path: Path) -> tuple[Preset, Rules]:
     chosen: dict[str, Value] = {}
-    for line, key, value in pairs(read_text(path, FILE_BYTES), path):
+    for line, text in enumerate(read_text(path, FILE_BYTES).split("\n"), 1):
         try:
+            if not (pair := pair_on(text)):
+                continue
+            key, value, _comment = pair
             if spelling(key) in chosen:
                 raise BadInput("option_twice", option=spelling(key))
             if spelling(key) == "base":

@@ -27,6 +27,10 @@ class Way(Struct, frozen=True):
     """As `--broker` has it, in place of the invite's address."""
     ca_file: str | None = None
 
+    def by(self, broker: str | None, ca_file: str | None) -> "Way":
+        """What the flags say goes before what was remembered."""
+        return Way(self.invite, broker or self.broker, ca_file or self.ca_file)
+
     @property
     def table(self) -> str:
         return read_invite(self.invite).table

@@ -1,6 +1,8 @@
 """The player's settings: a small TOML file that people may edit."""
 
+import errno
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +11,7 @@ from uno_protocol.options import Value, read_options, spelling
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.text import checked_name
 from uno_tui.records.folders import config_folder
-from uno_tui.records.text_files import pairs, read_text, write_private
+from uno_tui.records.text_files import pair_on, read_text, write_private
 
 LANGUAGES = ("en", "fr", "ru")
 CHOICES: dict[str, Sequence[Value]] = {
@@ -44,22 +46,31 @@ def _text(path: Path) -> str:
         return ""
 
 
+def _locale_is_narrow() -> bool:
+    """Only a locale that says so counts: many logins have none, on terminals that show all."""
+    ctype = os.environ.get("LC_CTYPE", "").replace("C.UTF-8", "")  # Python itself sets that one.
+    locale = (os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")).lower()
+    return locale in ("c", "posix") or ("." in locale and "utf" not in locale)
+
+
 def load_settings() -> tuple[Settings, Problem | None]:
-    """All that could be read before the first fault, and that fault."""
-    settings, path = Settings(), settings_path()
-    seen: set[str] = set()
+    """All that can be read, and the first fault."""
+    path, chosen = settings_path(), dict[str, Value]()
+    faults: list[Problem] = []
     try:
-        for line, key, value in pairs(_text(path), path):
-            try:
-                if spelling(key) in seen:
-                    raise BadInput("option_twice", option=key)
-                seen.add(spelling(key))
-                settings = replace(settings, **_setting(key, value))  # type: ignore[arg-type]
-            except BadInput as cause:
-                raise BadInput("in_file", path=path, line=line, cause=cause) from None
+        lines = _text(path).split("\n")
     except BadInput as fault:
-        return settings, fault
-    return settings, None
+        lines, faults = [], [fault]
+    for number, line in enumerate(lines, 1):
+        try:
+            if pair := pair_on(line):
+                if spelling(pair.key) in chosen:
+                    raise BadInput("option_twice", option=pair.key)
+                chosen |= _setting(pair.key, pair.value)
+        except BadInput as cause:
+            faults.append(BadInput("in_file", path=path, line=number, cause=cause))
+    settings = replace(Settings(ascii=_locale_is_narrow()), **chosen)  # type: ignore[arg-type]
+    return settings, faults[0] if faults else None
 
 
 def _setting(key: str, value: str) -> dict[str, Value]:
@@ -76,15 +87,27 @@ def remember(**changes: Value) -> Problem | None:
     if fault := load_settings()[1]:
         return fault
     text = _text(path)
+    if "\ufffd" in text:
+        return BadInput(
+            "in_file",
+            path=path,
+            line=text.count("\n", 0, text.index("\ufffd")) + 1,
+            cause=BadInput("not_unicode"),
+        )
     lines = text.rstrip("\n").split("\n") if text.strip() else []
-    places = {spelling(key): number - 1 for number, key, _ in pairs(text, path)}
+    pairs = {
+        spelling(pair.key): (place, pair.comment)
+        for place, pair in enumerate(map(pair_on, lines))
+        if pair
+    }
     for key, value in changes.items():
-        line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        if key in places:
-            lines[places[key]] = line
-        else:
-            lines.append(line)
+        place, comment = pairs.get(key, (len(lines), ""))
+        lines[place : place + 1] = [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}  {comment}".strip()
+        ]
     try:
+        if text and not path.stat().st_mode & 0o200:
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         write_private(path, "\n".join(lines) + "\n")
     except OSError as error:
         return Problem("not_saved", path=path, detail=error.strerror)

@@ -1,5 +1,7 @@
 """What the past matches add up to. The field names are those of `--stats --json`."""
 
+from collections.abc import Iterable, Sequence
+
 from msgspec import Struct, field
 
 from uno_tui.records.history import Past
@@ -51,7 +53,8 @@ def statistics(newest_first: list[Past]) -> Statistics:
             friend.behind += past.places[past.seat] > place
         scored = past if any(past.scores[-1]) else scored
     stats.friends = dict(sorted(stats.friends.items(), key=lambda each: -each[1].matches))
-    stats.last_match = scores_by_round(scored) if scored else {}
+    if scored:
+        stats.last_match = scores_by_round((each.name for each in scored.players), scored.scores)
     return stats
 
 
@@ -66,8 +69,5 @@ def _add(totals: Totals, past: Past) -> None:
     totals.best_streak = max(totals.best_streak, totals.streak)
 
 
-def scores_by_round(past: Past) -> dict[str, list[int]]:
-    return {
-        player.name: [scores[seat] for scores in past.scores]
-        for seat, player in enumerate(past.players)
-    }
+def scores_by_round(names: Iterable[str], rounds: Sequence[Sequence[int]]) -> dict[str, list[int]]:
+    return {name: [scores[seat] for scores in rounds] for seat, name in enumerate(names)}

@@ -3,8 +3,8 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from uno_protocol.problem import BadInput
 from uno_tui.records.folders import make_private
@@ -47,27 +47,32 @@ def decoded(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def pairs(text: str, path: Path) -> Iterator[tuple[int, str, str]]:
-    """The number, key and value of each `key = value` line.
+class Pair(NamedTuple):
+    key: str
+    value: str
+    comment: str
+
+
+def pair_on(line: str) -> Pair | None:
+    """A `key = value` line, or None for one that is blank or a comment. Raises BadInput.
 
     Flat TOML reads as TOML does, and so do the slips that TOML would refuse: `True`, a bare word,
-    curly quotes. A key given twice is left for the caller to refuse by name.
+    curly quotes.
     """
     import tomllib
 
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
-        if not line or line.startswith("#"):
-            continue
+    line = line.strip()
+    if not line or line.startswith("#"):
+        return None
+    if not (pair := _PAIR.fullmatch(line)):
+        raise BadInput("not_key_value")
+    value = (pair["quoted"] or pair["bare"] or "").strip()
+    if pair["escaped"]:
         try:
-            if not (pair := _PAIR.fullmatch(line)):
-                raise ValueError
-            value = pair["quoted"] or (pair["bare"] or "").strip()
-            if pair["escaped"]:
-                value = tomllib.loads(f'text = "{pair["escaped"]}"')["text"]
-        except ValueError:
-            raise BadInput("not_key_value", path=path, line=number) from None
-        yield number, pair["key"].strip(), value
+            value = tomllib.loads(f'text = "{pair["escaped"]}"')["text"]
+        except tomllib.TOMLDecodeError:
+            raise BadInput("not_key_value") from None
+    return Pair(pair["key"].strip(), value, pair["comment"] or "")
 
 
 def write_private(path: Path, text: str) -> None:

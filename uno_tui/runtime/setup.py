@@ -1,7 +1,6 @@
 """How a hosted table was set up, and finding saved tables again."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,9 +84,8 @@ def standing_table(setup: Setup, command: str, new_invite: bool) -> Kept:
     """The table that a command of this digest opened before, under its rules file as it is now."""
     path = data_folder("tables") / f"standing-{command}.sqlite"
     if new_invite and os.path.exists(path):
-        with suppress(BadInput):
-            # Guests and firewalls know the port: only the invite is to change.
-            setup = replace(setup, place=read_table(path).setup.place)
+        # Guests and firewalls know the port: only the invite is to change.
+        setup = replace(setup, place=read_table(path).setup.place)
         discard(path)
     if not os.path.exists(path):
         return Kept(setup, path)

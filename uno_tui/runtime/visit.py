@@ -1,5 +1,6 @@
 """One player's stay at one table, from sitting down to getting up."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ class Visit:
     hosting: Hosting | None = None
     seat: Seat | None = None
     warnings: list[Problem] = field(default_factory=list)
+    _ending: asyncio.Task[None] | None = None
 
     @property
     def is_local(self) -> bool:
@@ -44,9 +46,17 @@ class Visit:
         farewell = self.guest.client.farewell
         return farewell is not None and farewell.code not in _OTHER_VERSION
 
-    async def end(self, on_purpose: bool = True, for_good: bool = False) -> None:
-        """A match in progress stays open to a return, as does all that ends by accident."""
-        for_good = for_good or (on_purpose and not self.in_match)
+    async def end(self, on_purpose: bool = True, for_good: bool | None = None) -> None:
+        """Unless told, a match in progress, and all that ends by accident, can be returned to.
+
+        Once begun it goes on to the end, and a second call only waits for that.
+        """
+        if self._ending is None:
+            for_good = on_purpose and not self.in_match if for_good is None else for_good
+            self._ending = asyncio.create_task(self._end(on_purpose, for_good))
+        await asyncio.shield(self._ending)
+
+    async def _end(self, on_purpose: bool, for_good: bool) -> None:
         await self.guest.close(say_goodbye=on_purpose and self.hosting is None)
         if self.hosting:
             await self.hosting.close(for_good)

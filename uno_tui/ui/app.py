@@ -4,6 +4,7 @@ import asyncio
 import io
 import signal
 import time
+import traceback
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -48,9 +49,9 @@ class UnoApp(App[None]):
         self.clock = time.monotonic
         self._pressed_at = self.clock()
         self._window_title = ""
-        if isinstance(plan, DoorPlan):
-            # A traceback would show a stranger the host's paths and this process's variables.
-            self.error_console = Console(file=io.StringIO())
+        self._ready_for_keys = asyncio.Event()
+        # Textual's traceback shows variables, which hold invites, keys and passwords.
+        self.error_console = Console(file=io.StringIO())
         self._apply_settings()
 
     async def play(self) -> None:
@@ -62,6 +63,8 @@ class UnoApp(App[None]):
         if self.failure:
             raise self.failure
         if self.return_code:
+            if self._exception and isinstance(self.plan, Plan):
+                traceback.print_exception(getattr(self._exception, "error", self._exception))
             raise Problem("crashed")
 
     def on_mount(self) -> None:
@@ -82,13 +85,26 @@ class UnoApp(App[None]):
             await self.visit.end(on_purpose=False)
 
     def go(self, journey: Coroutine[Any, Any, object]) -> None:
-        """Run something that waits for dialogs."""
-        self.run_worker(journey)
+        """Run something that waits for dialogs. Keys typed ahead wait for the first of them."""
+
+        async def travel() -> None:
+            try:
+                await journey
+            finally:
+                self._ready_for_keys.set()
+
+        self._ready_for_keys.clear()
+        self.run_worker(travel())
+
+    def push_screen(self, *arguments: Any, **options: Any) -> Any:
+        self._ready_for_keys.set()
+        return super().push_screen(*arguments, **options)
 
     async def on_event(self, event: events.Event) -> None:
         """Keys reach the page from here, in order: `t` opens the chat before the next is read."""
         if isinstance(event, events.Key) and not event.is_forwarded:
             self._pressed_at = self.clock()
+            await self._ready_for_keys.wait()
             if isinstance(self.screen, Page) and self.screen.press(event):
                 return
         await super().on_event(event)

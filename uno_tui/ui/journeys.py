@@ -28,7 +28,7 @@ from uno_tui.ui.screens.home import Home
 from uno_tui.ui.screens.past import PastGames, statistics_dialog, when
 from uno_tui.ui.screens.replay import Replay
 from uno_tui.ui.screens.room import Room
-from uno_tui.ui.screens.rules import with_length
+from uno_tui.ui.screens.rules import with_scoring
 from uno_tui.ui.screens.settings import AskName, SettingsDialog
 from uno_tui.ui.words.language import _
 from uno_tui.ui.words.problems import explain
@@ -86,9 +86,7 @@ def _name(app: UnoApp) -> str:
 
 async def play_bots(app: UnoApp, plan: Plan) -> None:
     terms = plan.terms
-    rules = (
-        terms.rules if plan.own_rules else with_length(terms.preset, terms.rules, one_round=True)
-    )
+    rules = terms.rules if plan.own_rules else with_scoring(terms.rules, "none")
     bots = terms.bots or (terms.starts_with - 1 if terms.starts_with else QUICK_GAME_BOTS)
     await _open(app, plan, Kept(Setup(replace(terms, rules=rules, bots=bots), place=None)))
 
@@ -172,9 +170,7 @@ async def _join_by_invite(app: UnoApp, plan: Plan) -> None:
 
 
 async def _join_by(app: UnoApp, plan: Plan, way: Way) -> None:
-    way = replace(
-        way, broker=plan.place.broker or way.broker, ca_file=plan.place.ca_file or way.ca_file
-    )
+    way = way.by(plan.place.broker, plan.place.ca_file)
     await _sit(app, partial(join_table, way, _name(app), any_name=not plan.named, watch=plan.watch))
 
 
@@ -182,11 +178,12 @@ async def _sit(app: UnoApp, connect: Connect) -> None:
     if (visit := await _logging_in(app, connect)) is None:
         return
     app.visit = visit
-    ended = await app.push_screen_wait(Room(visit))
-    app.visit, table, farewell = None, visit.guest.table, visit.guest.client.farewell
+    for_good = await app.push_screen_wait(Room(visit))
+    table, farewell = visit.guest.table, visit.guest.client.farewell
     app.set_window_title("UNO")
-    app.last_words = "" if ended or not visit.in_match else _way_back(app, visit)
-    await visit.end(for_good=bool(ended))
+    app.last_words = "" if for_good or not visit.in_match else _way_back(app, visit)
+    await visit.end(for_good=for_good)
+    app.visit = None
     if farewell and not (table and table.stage == "over"):
         raise farewell
 

@@ -2,25 +2,11 @@ uno-tui replay 1
 match 457c769f39d8644199c0e5bdbcfbc85b
 started 2026-09-21T14:18:20Z
 preset party
-rule hand_size 7
-rule free_draw true
-rule drawn_card may
-rule wild_four challenge
-rule uno_check caught
-rule uno_penalty 2
-rule reverse_skips true
-rule many_reverses false
-rule opening_reverse dealer
-rule round_end first_out
-rule scoring winner
 rule target 150
-rule forfeit false
 rule stacking any
 rule jump_in true
 rule seven_zero true
-rule draw_until_playable false
 rule many_numbers true
-rule teams false
 seat person "Ana"
 seat person "Борис"
 seat bot "Robot 1"
@@ -197,4 +183,4 @@ seed 0b81281bb1045c5bf27ba2ed9dcfef41f26093f11d925c4abe7c9efcdba5c993
 0 play G0 uno
 scores 200 93 52
 winners 0
-checksum 847bbf797bd8d2e893f07c4c73c398cd5007bf67eccddcbaf36137049270140e
+checksum 1afe71598ebd558c25b4ea90d0472c2b06f39836032fa014e3a6bab96430fd05

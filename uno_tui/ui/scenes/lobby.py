@@ -17,7 +17,7 @@ from uno_tui.ui.scenes.scene import Scene
 from uno_tui.ui.screens import room_menu
 from uno_tui.ui.screens.dialogs import Choose
 from uno_tui.ui.screens.elsewhere import Elsewhere
-from uno_tui.ui.screens.rules import choose_rules, with_length
+from uno_tui.ui.screens.rules import choose_rules, usual_scoring, with_scoring
 from uno_tui.ui.widgets.canvas import Canvas
 from uno_tui.ui.widgets.text import BULLET, Scroller, wrap, wrap_all
 from uno_tui.ui.words import rules as words
@@ -37,6 +37,8 @@ class Lobby(Scene):
         super().__init__(room, table)
         self._scroller = Scroller()
         self._people_scroller = Scroller()
+        self._scoring: str | None = None
+        """What to go back to from a length of one round."""
         if table.match:
             self.hold_keys()
 
@@ -84,16 +86,22 @@ class Lobby(Scene):
             (_("normal"), _("Plays soundly, and now and then forgets its UNO."), "normal"),
             (_("hard"), _("Counts cards, bluffs, and forgets nothing."), "hard"),
         ]
-        if level := await self.room.app.push_screen_wait(Choose(_("Add a bot"), choices, index=1)):
+        if level := await self.question(Choose(_("Add a bot"), choices, index=1)):
             self.room.ask(AddBot(level))
 
     async def _choose_rules(self) -> None:
-        if chosen := await choose_rules(self.room.uno, self.table.preset, self.table.rules):
+        if chosen := await choose_rules(
+            self.room.uno, self.question, self.table.preset, self.table.rules
+        ):
             self.room.ask(SetRules(*chosen))
 
     def _change_length(self) -> None:
         preset, rules = self.table.preset, self.table.rules
-        changed = with_length(preset, rules, one_round=rules.scoring != "none")
+        if rules.scoring != "none":
+            self._scoring = rules.scoring
+        changed = with_scoring(
+            rules, "none" if rules.scoring != "none" else self._scoring or usual_scoring(preset)
+        )
         if changed == rules:
             self.room.flash = [(_("These rules fix the length; change them under rules."), "bad")]
         else:
@@ -115,11 +123,7 @@ class Lobby(Scene):
 
     def _person(self, person: Person, seat: int | None) -> Line:
         table = self.table
-        partner = (
-            None
-            if seat is None or table.rules.clash(len(table.seats))
-            else table.rules.partner(seat, len(table.seats))
-        )
+        teams = table.rules.teams and not table.rules.clash(len(table.seats))
         notes = [
             _("you") if person.id == table.you else "",
             _("owner") if person.id == table.owner else "",
@@ -130,9 +134,7 @@ class Lobby(Scene):
             else "",
             _("away") if person.away else "",
             _("watching") if seat is None else "",
-            ""
-            if seat is None or partner is None
-            else _("team {letter}", letter="ABCDE"[min(seat, partner)]),
+            words.team(seat, len(table.seats)) if teams and seat is not None else "",
         ]
         role = "strong" if person.kind == "person" and seat is not None else "text"
         number = "   " if seat is None else f"{seat + 1:>2} "
@@ -190,7 +192,7 @@ class Lobby(Scene):
         area = area.shrink((spare_y, spare_x, spare_y, spare_x))
         upper, prompt = area.split_horizontal(-min(2, area.height))
         self.room.paint_prompt(canvas, prompt, self._prompt(), [])
-        invitation = self._invitation(area.width - 1)
+        invitation = self._invitation(max(2, area.width - 1))
         if narrow:
             self._paint_narrow(canvas, upper, invitation)
             return

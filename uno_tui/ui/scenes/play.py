@@ -11,11 +11,10 @@ from uno_protocol.cards import COLOURS, Cards, Colour, points
 from uno_protocol.events import Challenged, Shown
 from uno_protocol.requests import HandToBot, MakeMove
 from uno_protocol.table import Entry, TableView
-from uno_protocol.view import View
 from uno_tui.ui.keys import Key, latin
 from uno_tui.ui.scenes import prompts
 from uno_tui.ui.scenes.choice import Choice, can_get_to_one
-from uno_tui.ui.scenes.scene import Scene
+from uno_tui.ui.scenes.scene import RoundScene
 from uno_tui.ui.screens.dialogs import Choose, Read
 from uno_tui.ui.widgets.canvas import Canvas, width_of
 from uno_tui.ui.widgets.felt import paint_felt
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
 _FRAME_S = 1 / 30
 
 
-class Play(Scene):
+class Play(RoundScene):
     def __init__(self, room: "Room", table: TableView) -> None:
         super().__init__(room, table)
         self.choice = Choice()
@@ -45,17 +44,6 @@ class Play(Scene):
         self._first_step = table.step
         self._new_decision()
         self._go_to_fit(0)
-
-    @property
-    def view(self) -> View:
-        assert self.table.view is not None
-        return self.table.view
-
-    def goes_on_with(self, table: TableView) -> bool:
-        return table.view is None or (table.match, table.round) == (
-            self.table.match,
-            self.table.round,
-        )
 
     def update(self, table: TableView) -> None:
         old, old_view = self.table, self.view
@@ -68,6 +56,7 @@ class Play(Scene):
 
     def _new_decision(self) -> None:
         self.hold_keys()
+        self.close_question()
         self.choice.picked, self.choice.colouring = [], None
         if self.view.my_turn and self.view.phase == "drawn":
             self._go_to_fit(0)
@@ -106,7 +95,12 @@ class Play(Scene):
         player = self.table.seats[view.turn or 0]
         if self.is_owner and player.away and not player.stand_in:
             keys.append(
-                Key("b", partial(self.room.ask, HandToBot(player.id)), _("bot now"), urgent=True)
+                Key(
+                    "b",
+                    self.if_meant(partial(self.room.ask, HandToBot(player.id))),
+                    _("bot now"),
+                    urgent=True,
+                )
             )
         if choice.picked or choice.armed:
             keys.append(Key("escape", self._unpick))
@@ -219,14 +213,14 @@ class Play(Scene):
             self._send(moves.Play(cards, uno=choice.armed))
 
     async def _swap(self, cards: Cards) -> None:
-        view, decision = self.view, self.table.decision
+        view = self.view
         choices = [
             (colon(self.table.names[seat]) + count_of_cards(view.counts[seat]), "", seat)
             for seat in view.swaps(cards)
         ]
-        seat = await self.room.app.push_screen_wait(Choose(_("Swap hands with"), choices))
+        seat = await self.question(Choose(_("Swap hands with"), choices))
         if seat is not None:
-            self.room.ask(MakeMove(decision, moves.Play(cards, swap=seat)))
+            self._send(moves.Play(cards, swap=seat))
 
     def _naming_colour(self) -> bool:
         return bool(self.choice.colouring) or (self.view.my_turn and self.view.phase == "colour")

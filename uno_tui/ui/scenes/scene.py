@@ -1,13 +1,15 @@
 """What the room asks of the scene that it shows."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual.geometry import Region
 
 from uno_protocol.requests import WantSeat
 from uno_protocol.table import Entry, TableView
+from uno_protocol.view import View
 from uno_tui.ui.keys import Key
+from uno_tui.ui.screens.page import Page
 from uno_tui.ui.screens.room_menu import show_log
 from uno_tui.ui.widgets.canvas import Act, Canvas
 from uno_tui.ui.words.language import _
@@ -15,6 +17,8 @@ from uno_tui.ui.words.rules import length, preset_title
 
 if TYPE_CHECKING:
     from uno_tui.ui.screens.room import Room
+
+Answer = TypeVar("Answer")
 
 REACTION_S = 0.3
 """A key that comes sooner than this after a change was meant for what was there before."""
@@ -24,6 +28,7 @@ class Scene:
     def __init__(self, room: "Room", table: TableView) -> None:
         self.room, self.table = room, table
         self._held_until = 0.0
+        self._question: Page[Any] | None = None
 
     def goes_on_with(self, table: TableView) -> bool:
         """Whether a newer view of the same stage is still this scene."""
@@ -60,8 +65,17 @@ class Scene:
         people = self.table.seats + self.table.spectators
         return next((each.name for each in people if each.id == self.table.owner), None)
 
+    async def question(self, dialog: Page[Answer]) -> Answer | None:
+        """A dialog that means something only as long as this scene, or this decision, lasts."""
+        self._question = dialog
+        return await self.room.app.push_screen_wait(dialog)
+
+    def close_question(self) -> None:
+        if self._question:
+            self._question.finish(None)
+
     def hold_keys(self, seconds: float = REACTION_S) -> None:
-        self._held_until = self.room.uno.clock() + seconds
+        self._held_until = max(self._held_until, self.room.uno.clock() + seconds)
 
     def if_meant(self, act: Callable[[], object]) -> Act:
         """For what cannot be taken back."""
@@ -77,3 +91,16 @@ class Scene:
     def paint_log(self, canvas: Canvas, area: Region) -> None:
         self.room.history.paint(canvas, area)
         canvas.spot(area, lambda: show_log(self.room))
+
+
+class RoundScene(Scene):
+    """A scene that belongs to one round."""
+
+    @property
+    def view(self) -> View:
+        assert self.table.view is not None
+        return self.table.view
+
+    def goes_on_with(self, table: TableView) -> bool:
+        same_round = (table.match, table.round) == (self.table.match, self.table.round)
+        return same_round or table.view is None

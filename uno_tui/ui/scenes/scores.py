@@ -10,10 +10,11 @@ from uno_protocol.problem import BadInput
 from uno_protocol.requests import PickDare, Ready, Start, ToLobby
 from uno_protocol.table import Dare, TableView
 from uno_protocol.text import plain
-from uno_protocol.view import Result, View
+from uno_protocol.view import Result
+from uno_tui.records.statistics import scores_by_round
 from uno_tui.ui.keys import Key
 from uno_tui.ui.plan import DoorPlan
-from uno_tui.ui.scenes.scene import Scene
+from uno_tui.ui.scenes.scene import RoundScene
 from uno_tui.ui.screens.dialogs import Ask, Choose
 from uno_tui.ui.widgets.canvas import Act, Canvas
 from uno_tui.ui.widgets.score_sheet import headline, score_sheet
@@ -32,27 +33,21 @@ _SURPRISE_S = 0.7
 _WIDEST = 110
 
 
-class Scores(Scene):
+class Scores(RoundScene):
     def __init__(self, room: "Room", table: TableView) -> None:
         super().__init__(room, table)
         self._scroller = Scroller()
         self.hold_keys(_SURPRISE_S)
 
     @property
-    def view(self) -> View:
-        assert self.table.view is not None
-        return self.table.view
-
-    @property
     def result(self) -> Result:
         assert self.view.result is not None
         return self.view.result
 
-    def goes_on_with(self, table: TableView) -> bool:
-        return table.view is None or (table.match, table.round) == (
-            self.table.match,
-            self.table.round,
-        )
+    def update(self, table: TableView) -> None:
+        super().update(table)
+        if not self._dare_is_due():
+            self.close_question()
 
     def _dare_is_due(self) -> bool:
         return self.table.rules.forfeit and bool(self.result.losers) and self.table.dare is None
@@ -72,23 +67,23 @@ class Scores(Scene):
             pass
         elif table.stage == "over" and self.is_owner:
             keys.append(main(partial(room.ask, Start()), _("rematch")))
-            keys.append(Key("b", partial(room.ask, ToLobby()), _("to the lobby")))
+            keys.append(Key("b", self.if_meant(partial(room.ask, ToLobby())), _("to the lobby")))
         elif table.seat is not None and not table.me.ready:
             label = _("next round") if table.stage == "scores" else _("ready for more")
             keys.append(main(partial(room.ask, Ready(table.round)), label))
         return (
             keys
             + self.spectator_keys()
-            + [Key("q", room.leave, _("leave"))] * (table.stage == "over")
+            + [Key("q", self.if_meant(room.leave), _("leave"))] * (table.stage == "over")
         )
 
     async def _pick_dare(self) -> None:
         choices: list[tuple[str, str, Dare]] = [(_("Type one of your own"), "", "")]
         choices += [(_(dare), "", number) for number, dare in enumerate(DARES)]
         title = _("A dare for {names}", names=self._names(self.result.losers))
-        dare = await self.room.app.push_screen_wait(Choose(title, choices))
+        dare = await self.question(Choose(title, choices))
         if dare == "":
-            dare = await self.room.app.push_screen_wait(Ask(title, _("Keep it kind."), _own_dare))
+            dare = await self.question(Ask(title, _("Keep it kind."), _own_dare))
         if dare is not None:
             self.room.ask(PickDare(dare))
 
@@ -142,10 +137,7 @@ class Scores(Scene):
         lines += score_sheet(table.seats, self.view, width, spaced=roomy)
         lines = wrap_all(lines, width)
         if record and len(record.rounds) > 1 and (spare := height - len(lines) - 1) >= 8:
-            scores = {
-                name: [each.scores[seat] for each in record.rounds]
-                for seat, name in enumerate(record.names)
-            }
+            scores = scores_by_round(record.names, [each.scores for each in record.rounds])
             lines += [[], *wrap_all(plot(scores, width, min(spare, 18)), width)]
         return lines
 

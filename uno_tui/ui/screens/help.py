@@ -47,7 +47,7 @@ def _keys() -> list[tuple[str, str]]:
         ("d  k", _("draw; keep the card that you drew")),
         ("u", _("call UNO with your next card")),
         ("c  x", _("catch a missed UNO; challenge a +4")),
-        ("t  l", _("talk; read the whole log")),
+        ("t  l", _("talk; scroll back through the log")),
         ("m  q", _("menu (players, settings); leave")),
         (_("mouse"), _("click a card, the pile, or any key in the bars")),
     ]

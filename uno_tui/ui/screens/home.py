@@ -60,9 +60,7 @@ class Home(Page[None]):
 
     def keys(self) -> list[Key]:
         return [
-            *self._menu.keys(),
-            Key("down", lambda: None, _("choose"), cap="↑↓"),
-            Key("enter", lambda: self._items()[self._menu.index].act(), _("go")),
+            *self._menu.keys(choose=_("choose"), go=_("go")),
             Key("? h f1", partial(self._set_out, "show_help"), _("help")),
             Key("q", self.leave, _("quit")),
         ]

@@ -40,6 +40,9 @@ class Page(Screen[Result | None], inherit_bindings=False):
         """What Ctrl+C and Ctrl+Q do."""
         self.finish(None)
 
+    def uncovered(self) -> None:
+        """The page that lay over this one has just closed."""
+
     def is_typing(self) -> bool:
         return False
 
@@ -66,6 +69,8 @@ class Page(Screen[Result | None], inherit_bindings=False):
             for page in reversed(self.app.screen_stack[self.app.screen_stack.index(self) + 1 :]):
                 cast(Page[object], page).finish(None)
             self.dismiss(result)
+            if isinstance(below := self.app.screen, Page):
+                below.uncovered()
 
     def press(self, event: events.Key) -> bool:
         """False if the key is for the text box."""

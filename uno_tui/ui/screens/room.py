@@ -38,7 +38,7 @@ _SCENES = {"lobby": Lobby, "play": Play, "scores": Scores, "over": Scores}
 
 
 class Room(Page[bool]):
-    """It closes with True if the host ends the table for good."""
+    """It closes with whether the player leaves for good, or with None if they were not asked."""
 
     def __init__(self, visit: Visit) -> None:
         super().__init__()
@@ -70,7 +70,7 @@ class Room(Page[bool]):
     def _hear(self, news: list[News]) -> None:
         table, farewell = self.guest.table, self.guest.client.farewell
         if farewell and not (table and table.stage == "over"):
-            self.finish(False)
+            self.finish(None)
             return
         if table:
             self._set_scene(table)
@@ -87,6 +87,8 @@ class Room(Page[bool]):
         # While the next deal is prepared, what was there stays there.
         kind = _SCENES.get(table.stage) or (type(self.scene) if self.scene else Lobby)
         if type(self.scene) is not kind or not self.scene.goes_on_with(table):
+            if self.scene:
+                self.scene.close_question()
             self.scene, self.flash, was_needed = kind(self, table), [], False
         elif table.stage in _SCENES:
             self.scene.update(table)
@@ -111,6 +113,13 @@ class Room(Page[bool]):
                 self._chat.value = news.request.text
                 self._chat.action_end()
 
+    def uncovered(self) -> None:
+        self._hold_keys()
+
+    def _hold_keys(self) -> None:
+        if self.scene:
+            self.scene.hold_keys()
+
     def is_typing(self) -> bool:
         return self._chat.display
 
@@ -125,17 +134,16 @@ class Room(Page[bool]):
     def _send_line(self) -> None:
         text, self._chat.value = self._chat.value, ""
         self.talk(False)
-        if self.scene:
-            self.scene.hold_keys()
+        self._hold_keys()
         if text.strip():
             self.ask(Say(text))
 
     def perform(self, act: Act | None) -> None:
         table, self.flash = self.guest.table, []
-        if table and table.me.stand_in and not self.guest.waiting and not self.is_typing():
+        standing_in = table and table.me.stand_in and not self.guest.waiting
+        if standing_in and not self.is_typing() and act != self.leave:
             self.ask(TakeBack())
-            if self.scene:
-                self.scene.hold_keys()
+            self._hold_keys()
         super().perform(act)
         if self.is_typing():
             self.set_focus(self._chat)

@@ -100,7 +100,9 @@ async def manage_people(room: "Room") -> None:
 async def leave(room: "Room") -> None:
     """Asks first wherever someone has something to lose."""
     visit, table = room.visit, room.guest.table
-    company = table and any(each.kind != "bot" and each.id != table.you for each in table.seats)
+    company = table and any(
+        each.kind != "bot" and each.id != table.you for each in table.seats + table.spectators
+    )
     stay = (_("Stay"), "", "stay")
     if visit.hosting and visit.in_match:
         choices = [
@@ -124,7 +126,7 @@ async def leave(room: "Room") -> None:
     elif visit.hosting and company:
         choices = [stay, (_("End the table for everyone"), "", "end")]
     else:
-        room.finish(False)
+        room.finish(None)
         return
     choice = await room.app.push_screen_wait(Choose(_("Leave the table?"), choices))
     if choice in ("leave", "end"):

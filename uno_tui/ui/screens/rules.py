@@ -1,7 +1,8 @@
 """Choosing the rules, and editing them option by option."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 from textual.geometry import Region
@@ -16,6 +17,7 @@ from uno_tui.ui.app import UnoApp
 from uno_tui.ui.keys import Key
 from uno_tui.ui.plan import Plan
 from uno_tui.ui.screens.dialogs import Ask, Choose, MenuDialog, notice
+from uno_tui.ui.screens.page import Page
 from uno_tui.ui.widgets.canvas import Canvas
 from uno_tui.ui.widgets.menu import Item
 from uno_tui.ui.widgets.text import wrap
@@ -29,36 +31,37 @@ _TARGET_STEP = 50
 _HELP_ROWS = 4
 
 
-def with_length(preset: Preset, rules: Rules, one_round: bool) -> Rules:
-    """Rules that cannot have that length stay as they are."""
-    scoring = PRESETS[preset].scoring
-    changed = replace(
-        rules, scoring="none" if one_round else "winner" if scoring == "none" else scoring
-    )
+def with_scoring(rules: Rules, scoring: str) -> Rules:
+    """With none, a match is one round long. Rules that it clashes with stay as they are."""
+    changed = replace(rules, scoring=scoring)
     return rules if changed.clash() else changed
 
 
-async def choose_rules(app: UnoApp, preset: Preset, rules: Rules) -> Chosen | None:
+def usual_scoring(preset: Preset) -> str:
+    return "lowest" if PRESETS[preset].scoring == "lowest" else "winner"
+
+
+async def choose_rules(
+    app: UnoApp, ask: Callable[[Page[Any]], Awaitable[Any]], preset: Preset, rules: Rules
+) -> Chosen | None:
     saved = saved_rules() if isinstance(app.plan, Plan) else {}
     choices = [(_(title), _(sentence), name) for name, (title, sentence) in words.PRESETS.items()]
     choices += [(plain(name), "", f"saved {name}") for name in saved]
     choices.append((_("House rules: change any option"), "", "edit"))
-    choice = await app.push_screen_wait(
-        Choose(_("Rules"), choices, index=list(words.PRESETS).index(preset))
-    )
+    choice = await ask(Choose(_("Rules"), choices, index=list(words.PRESETS).index(preset)))
     if choice is None:
         return None
     if choice == "edit":
-        return await app.push_screen_wait(RulesEditor(preset, rules))
+        return cast(Chosen | None, await ask(RulesEditor(preset, rules)))
     if choice in PRESETS:
         # A length of one round that the owner chose outlasts the change of rules.
         shortened = rules.scoring == "none" != PRESETS[preset].scoring
         chosen = cast(Preset, choice)
-        return chosen, with_length(chosen, PRESETS[chosen], True) if shortened else PRESETS[chosen]
+        return chosen, with_scoring(PRESETS[chosen], "none") if shortened else PRESETS[chosen]
     try:
         return read_rules(saved[choice.removeprefix("saved ")])
     except Problem as problem:
-        await app.push_screen_wait(notice(problem))
+        await ask(notice(problem))
         return None
 
 

@@ -1,4 +1,4 @@
-"""A list to choose from, by arrow, by digit or by click."""
+"""A list to choose from, by key or by click."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -34,7 +34,8 @@ class Menu:
         self.index = index
         self._first = 0
 
-    def keys(self) -> list[Key]:
+    def keys(self, choose: str = "", go: str = "") -> list[Key]:
+        """With labels, they show in the key bar."""
         items = self.items()
         if not items:
             return []
@@ -42,12 +43,12 @@ class Menu:
         item, last = items[self.index], len(items) - 1
         keys = [
             Key("up shift+tab", partial(self._go, (self.index - 1) % len(items))),
-            Key("down tab", partial(self._go, (self.index + 1) % len(items))),
+            Key("down tab", partial(self._go, (self.index + 1) % len(items)), choose, cap="↑↓"),
             Key("pageup", partial(self._go, max(0, self.index - _PAGE))),
             Key("pagedown", partial(self._go, min(last, self.index + _PAGE))),
             Key("home", partial(self._go, 0)),
             Key("end", partial(self._go, last)),
-            Key("enter space", item.act),
+            Key("enter space", item.act, go),
         ]
         if item.turn:
             keys += Key("left", partial(item.turn, -1)), Key("right", partial(item.turn, 1))

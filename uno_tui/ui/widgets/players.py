@@ -13,6 +13,7 @@ from uno_tui.ui.widgets.canvas import Canvas
 from uno_tui.ui.widgets.cards import HEAVY, ROUND
 from uno_tui.ui.words.cards import cards, points
 from uno_tui.ui.words.language import _
+from uno_tui.ui.words.rules import team
 
 PANEL_WIDTH, PANEL_HEIGHT = 26, 4
 
@@ -31,11 +32,7 @@ class Players(NamedTuple):
         partner = view.rules.partner(seat, len(self.people))
         if partner is None:
             return ""
-        return (
-            _("partner")
-            if partner == view.seat
-            else _("team {letter}", letter="ABCDE"[min(seat, partner)])
-        )
+        return _("partner") if partner == view.seat else team(seat, len(self.people))
 
     def state(self, seat: int) -> tuple[str, str]:
         """What matters more than the look of the hand, and the role to show it in."""

@@ -184,6 +184,10 @@ def meaning(option: str, value: Value) -> str:
     return ngettext("The target is {n} point.", "The target is {n} points.", n)
 
 
+def team(seat: int, seats: int) -> str:
+    return _("team {letter}", letter="ABCDE"[seat % (seats // 2)])
+
+
 def length(rules: Rules) -> str:
     return _("one round") if rules.scoring == "none" else _("to {target}", target=rules.target)
 
