@@ -15,7 +15,7 @@ ALTERNATE_SCREEN, MAIN_SCREEN, CURSOR_SHOWN = b"\x1b[?1049h", b"\x1b[?1049l", b"
 def take_a_turn(terminal):
     """Whatever the prompt asks for. A key that comes too soon is ignored, so this is repeated."""
     text = terminal.text
-    if "Which colour?" in text:
+    if "Which colour?" in text or "enter start" in text:
         terminal.press("enter")
     elif "enter play" in text:
         terminal.press(*["u"] * ("u UNO" in text), "tab", "enter")
@@ -39,7 +39,6 @@ def test_two_bare_commands_play_a_round_by_key_presses(processes):
     ana.see("Cards dealt")
     ana.press("left", "left", "left", "left", "left", "esc")
     guest.see("Everyone is dealt 2 cards")
-    ana.press("enter")
 
     def moves_on(before):
         for terminal in (ana, guest):
