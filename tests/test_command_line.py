@@ -82,7 +82,18 @@ def test_help_lists_every_flag_within_80_columns_and_version_prints_it(capsys):
 
 
 def test_a_simulation_prints_its_json_line_or_a_table(capsys):
-    command = "--simulate 2 --bot easy --bot normal --seed 1 --rules russian".split()
+    command = [
+        "--simulate",
+        "2",
+        "--bot",
+        "easy",
+        "--bot",
+        "normal",
+        "--seed",
+        "1",
+        "--rules",
+        "russian",
+    ]
     assert main([*command, "--json"]) == 0
     line = json.loads(capsys.readouterr().out)
     assert (line["event"], line["matches"], sum(line["match_wins"]), sum(line["round_wins"])) == (
@@ -128,7 +139,8 @@ def test_no_such_table_a_full_table_and_a_match_under_way(processes):
 def test_a_guest_starts_without_the_modules_that_only_unix_has():
     """The terminal driver and the locks choose by platform, so the check is made as Windows."""
     code = """
-import asyncio, sys, types, ssl, sqlite3, aiomqtt, textual.app, textual.widgets, platformdirs, getpass
+import asyncio, getpass, sqlite3, ssl, sys, types
+import aiomqtt, platformdirs, textual.app, textual.widgets
 sys.platform, sys.modules["msvcrt"] = "win32", types.ModuleType("msvcrt")
 sys.modules.update(dict.fromkeys(["fcntl", "termios", "pty", "tty", "pwd", "grp", "resource"]))
 import uno_tui.cli.modes, uno_tui.cli.headless, uno_tui.ui.journeys, uno_tui.net.mqtt

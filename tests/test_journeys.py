@@ -130,7 +130,22 @@ async def test_a_replay_steps_plays_jumps_and_changes_its_view():
 
 KEYS = [
     *"dkucxtlwbargmv1234?é漢",
-    *"left right up down tab space enter enter enter enter escape escape pageup end".split(),
+    *[
+        "left",
+        "right",
+        "up",
+        "down",
+        "tab",
+        "space",
+        "enter",
+        "enter",
+        "enter",
+        "enter",
+        "escape",
+        "escape",
+        "pageup",
+        "end",
+    ],
 ]
 
 

@@ -38,6 +38,23 @@ async def test_a_card_that_does_not_fit_says_why_and_changes_nothing():
         assert stage.steps == []
 
 
+async def test_a_refusal_does_not_outlast_the_coming_of_the_turn():
+    async with at_table("R1 B1", ["Y1 Y2", "R9 G1 G2"], turn=2).running() as stage:
+        await stage.press("enter")
+        await see(stage.app, "It is not your turn.")
+        await stage.move("2 play R9")
+        assert "not your turn" not in shown(stage.app)
+
+
+@pytest.mark.parametrize("size", [(40, 15), (64, 24), (80, 24), (131, 37)])
+async def test_every_card_of_an_overlapping_hand_shows_its_label(size):
+    hand = "R+2 Y+2 G+2 B+2 R1 Y2 G3 B4" + " R5 Y6 G7 B8 R9 Y0" * (size[0] > 40)
+    async with at_table(hand, discard="RS").running(size) as stage:
+        for _ in hand.split():
+            await stage.press("right")
+            assert all(card in shown(stage.app) for card in hand.split())
+
+
 async def test_choosing_a_colour_can_be_cancelled():
     async with at_table("B1 B2 W").running() as stage:
         await stage.press("enter", "escape")
@@ -254,11 +271,10 @@ async def test_the_turn_timer_is_shown():
 async def test_the_bell_and_the_title_call_a_player_who_is_elsewhere(monkeypatch):
     async with at_table("R1 B1 B2", ["Y1 Y2", "R9 G1 G2"], turn=2).running() as stage:
         rung = []
-        monkeypatch.setattr(stage.app, "bell", lambda: rung.append(True))
+        monkeypatch.setattr(stage.app, "_write", rung.append)
         stage.app.app_focus = False
-        assert stage.app._window_title == "UNO"
         await stage.move("2 play R9")
-        assert rung == [True] and stage.app._window_title == "Your turn - UNO"
+        assert rung == ["\a", "\x1b]2;Your turn - UNO\a"]
 
 
 async def test_leaving_a_live_match_asks_first():

@@ -131,3 +131,32 @@ def test_a_failure_to_join_is_one_line_after_the_screen(processes):
     assert terminal.output.endswith(
         b"uno-tui: All ten seats are taken; you can still watch with --watch.\r\n"
     )
+
+
+def test_a_host_whose_terminal_is_stuck_keeps_the_table_going(processes):
+    """As when its SSH link freezes: nothing that it writes is read."""
+    host = processes.screen("--host", "--watch", "--name", "Ana", "--port", 0, "--players", 2)
+    invite = host.see(r"uno://\S+")[0]
+    bots = [processes.bot(invite, name) for name in ("B", "C")]
+    winners = [bot.next("match")["winners"] for bot in bots]
+    host.see(f"The match goes to {winners[0][0]}")
+
+
+def test_guests_are_told_when_the_host_ends_the_table(processes, home):
+    host = processes.screen("--host", "--name", "Ana", "--port", 0, "--players", 2)
+    guest = processes.screen("--join", host.see(r"uno://\S+")[0], "--name", "Bo")
+    guest.see("deals and")
+    host.press("q", "down", "down", "enter")
+    assert (host.exit_status(), guest.exit_status()) == (0, 1)
+    assert guest.output.endswith(b"The host has ended this table.\r\n")
+    assert not [*home.glob("data/uno-tui/seats/*"), *home.glob("data/uno-tui/tables/*")]
+
+
+def test_the_seat_at_a_table_that_has_vanished_can_be_given_up(processes, home):
+    host = processes.host("--bots", 1, "--players", 2, "--pace", 60)
+    guest = processes.screen("--join", host.next("open")["invite"], "--name", "Bo")
+    guest.see("deals and")
+    host.process.kill()
+    guest.see("The table cannot be reached")
+    guest.press("q", "down", "down", "enter")
+    assert guest.exit_status() == 0 and not list(home.glob("data/uno-tui/seats/*"))

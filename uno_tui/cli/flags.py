@@ -108,7 +108,7 @@ GROUPS = {
             N_("change one option of the rules"),
             _pair,
         ),
-        Flag("--bots", "N", _TABLES, N_("seat so many bots"), _number(0, 999)),
+        Flag("--bots", "N", _TABLES, N_("seat so many bots"), _number(0, MAX_SEATS)),
         Flag(
             "--level",
             "easy|normal|hard",

@@ -51,11 +51,12 @@ def verify(flags: Namespace, settings: Settings) -> None:
 
 
 def stats(flags: Namespace, settings: Settings) -> None:
-    figures = statistics(past_matches(flags.name or settings.name))
+    name = flags.name or settings.name
+    figures = statistics(past_matches(name))
     if flags.json:
         say_json("stats", **to_builtins(figures))
         return
-    lines = statistics_lines(figures, shutil.get_terminal_size().columns)
+    lines = statistics_lines(figures, name, shutil.get_terminal_size().columns)
     text = "\n".join(text_of(line).rstrip() for line in lines)
     say(text.translate(TO_ASCII) if flags.ascii or settings.ascii else text)
 

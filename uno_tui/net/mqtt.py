@@ -35,7 +35,7 @@ class MqttLink:
         self._tls = broker.tls_context()
         self._id_prefix = id_prefix
         self._waiting: deque[tuple[str, bytes]] = deque(maxlen=_WAITING_PACKETS)
-        self._to_send, self._all_sent = asyncio.Event(), asyncio.Event()
+        self._to_send = asyncio.Event()
         self._tried, self._echoed = asyncio.Event(), asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
@@ -50,15 +50,17 @@ class MqttLink:
     def send(self, topic: str, packet: bytes) -> None:
         if self.trouble is None:
             self._waiting.append((topic, packet))
-            self._all_sent.clear()
             self._to_send.set()
 
     async def close(self) -> None:
         if self._task is None:
             return
         if self._tried.is_set() and self.trouble is None:
+            # Once this comes back, the broker has passed on all before it, and may stop too.
+            self._echoed.clear()
+            self.send(self._topic, _ECHO)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._all_sent.wait(), 1)
+                await asyncio.wait_for(self._echoed.wait(), 1)
         self._task.cancel()
         await asyncio.wait([self._task], timeout=1)
 
@@ -169,6 +171,5 @@ class MqttLink:
                 while paho.want_write():
                     await asyncio.sleep(_SOCKET_FULL_S)
                     paho.loop_write()
-            self._all_sent.set()
             self._to_send.clear()
             await self._to_send.wait()

@@ -120,9 +120,11 @@ def ways_in() -> list[tuple[Way, str | None]]:
                 shut.add(way.table)
     # A seat at a table that this account hosts and has not open is offered only as a last resort.
     last_resort: dict[str, tuple[Way, str | None]] = {}
-    for path, file in reversed(_seat_files()):
+    for path, file in _seat_files():
         with suppress(OSError):
             if not Lock(path).is_taken() and time.time() - path.stat().st_mtime < _OFFERED_FOR_S:
                 table = file.way.table
-                (last_resort if table in shut else ways)[table] = file.way, file.name
+                offered = last_resort if table in shut else ways
+                if table not in offered or offered[table][1] is None:
+                    offered[table] = file.way, file.name
     return list((ways or last_resort).values())

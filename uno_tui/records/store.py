@@ -17,6 +17,7 @@ _SETUP, _LEDGER = 0, -1
 _SCHEMA = (
     "CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB NOT NULL, crc INTEGER NOT NULL)"
 )
+_REPLACE = "REPLACE INTO parts VALUES (?, ?, ?)"
 
 
 class Saved(NamedTuple):
@@ -63,37 +64,47 @@ class Store:
         parts = [(_LEDGER, saved.ledger), *enumerate(saved.rounds[kept:], kept + 1)]
         if saved.setup != before.setup:
             parts.append((_SETUP, saved.setup))
+        rows = [(number, data, crc32(data)) for number, data in parts]
         try:
-            db = self._db = self._db or self._connect()
+            db = self._db = self._db or self._connect(rows)
             with db:
                 if self._on_disk is None or kept < len(before.rounds):
                     db.execute("DELETE FROM parts WHERE number > 0")
-                rows = [(number, data, crc32(data)) for number, data in parts]
-                db.executemany("REPLACE INTO parts VALUES (?, ?, ?)", rows)
+                db.executemany(_REPLACE, rows)
         except (sqlite3.Error, OSError):
             return False
         self._on_disk = saved._replace(rounds=list(saved.rounds))
         return True
 
-    def _connect(self) -> sqlite3.Connection:
-        os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
+    def _connect(self, rows: list[tuple[int, bytes, int]]) -> sqlite3.Connection:
+        if not self.path.exists():
+            self._create(rows)
         db = sqlite3.connect(self.path, timeout=0.2)
         try:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
-            if db.execute("PRAGMA user_version").fetchone() == (0,):
-                db.executescript(f"BEGIN; {_SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT")
         except sqlite3.Error:
             db.close()
             raise
         return db
+
+    def _create(self, rows: list[tuple[int, bytes, int]]) -> None:
+        """Under another name, so that a crash never leaves half a store to be called damaged."""
+        draft = self.path.with_suffix(".new")
+        os.close(os.open(draft, os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o600))
+        with closing(sqlite3.connect(draft)) as db, db:
+            db.executescript(
+                f"PRAGMA journal_mode = OFF; {_SCHEMA}; PRAGMA user_version = {VERSION}"
+            )
+            db.executemany(_REPLACE, rows)
+        draft.replace(self.path)
 
     def close(self, for_good: bool = False) -> None:
         if self._db:
             self._db.close()
             self._db = None
         if for_good:
-            for ending in (".sqlite", ".sqlite-wal", ".sqlite-shm", ".invite"):
+            for ending in (".sqlite", ".sqlite-wal", ".sqlite-shm", ".invite", ".new"):
                 with suppress(OSError):
                     self.path.with_suffix(ending).unlink()
         self._lock.release(for_good)

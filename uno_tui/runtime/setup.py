@@ -85,15 +85,19 @@ def standing_table(setup: Setup, command: str, new_invite: bool) -> Kept:
     path = data_folder("tables") / f"standing-{command}.sqlite"
     if new_invite and os.path.exists(path):
         # Guests and firewalls know the port: only the invite is to change.
-        setup = replace(setup, place=read_table(path).setup.place)
-        discard(path)
+        setup = replace(setup, place=_discard(path).place)
     if not os.path.exists(path):
         return Kept(setup, path)
     kept = read_table(path)
     return kept._replace(setup=replace(kept.setup, terms=setup.terms))
 
 
-def discard(path: Path) -> None:
-    store = Store(path)
+def _discard(path: Path) -> Setup:
+    """A store that cannot be read is left as it is."""
+    store, setup = Store(path), None
     store.hold()
-    store.close(for_good=True)
+    try:
+        setup = read_table(path).setup
+    finally:
+        store.close(for_good=setup is not None)
+    return setup

@@ -15,6 +15,7 @@ from textual import events
 from textual.app import App
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
+from textual.timer import Timer
 
 from uno_protocol.problem import Problem
 from uno_tui.records.settings import Settings, remember
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from uno_tui.runtime.visit import Visit
 
 _LOOKING_AWAY_S = 10.0
+_CATCH_UP_S = 0.3
 
 
 class UnoApp(App[None]):
@@ -49,6 +51,8 @@ class UnoApp(App[None]):
         self.clock = time.monotonic
         self._pressed_at = self.clock()
         self._window_title = ""
+        self._backlog = terminal.Backlog()
+        self._catching_up: Timer | None = None
         self._ready_for_keys = asyncio.Event()
         # Textual's traceback shows variables, which hold invites, keys and passwords.
         self.error_console = Console(file=io.StringIO())
@@ -134,8 +138,15 @@ class UnoApp(App[None]):
         return self._line_filters
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        terminal.trim(renderable)
-        super()._display(screen, renderable)
+        if self.is_headless or self._backlog.admits():
+            terminal.trim(renderable)
+            super()._display(screen, renderable)
+        elif self._catching_up is None:
+            self._catching_up = self.set_timer(_CATCH_UP_S, self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._catching_up = None
+        self.screen.refresh(layout=True)
 
     def set_window_title(self, title: str) -> None:
         if title != self._window_title:
@@ -146,8 +157,8 @@ class UnoApp(App[None]):
         """Not every terminal says when it loses the focus, so a still keyboard counts too."""
         looking_away = not self.app_focus or self.clock() - self._pressed_at > _LOOKING_AWAY_S
         if looking_away and self.settings.bell:
-            self.bell()
+            self._write("\a")
 
     def _write(self, escape_sequence: str) -> None:
-        if self._driver and not self.is_headless:
+        if self._driver and not self.is_headless and self._backlog.admits():
             self._driver.write(escape_sequence)

@@ -253,7 +253,8 @@ async def _watch(app: UnoApp, record: MatchRecord) -> None:
 
 
 async def show_statistics(app: UnoApp, plan: Plan) -> None:
-    await app.push_screen_wait(statistics_dialog(statistics(past_matches(app.settings.name))))
+    name = app.settings.name
+    await app.push_screen_wait(statistics_dialog(statistics(past_matches(name)), name))
 
 
 async def change_settings(app: UnoApp, plan: Plan) -> None:

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import select
 import sys
 from typing import Any
 
@@ -17,6 +18,23 @@ SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 def set_title(title: str) -> str:
     return f"\x1b]2;{title}\x07"
+
+
+class Backlog:
+    """Textual stops the event loop once thirty writes wait for the terminal, and a host's loop
+    runs its table. So nothing more is written to a terminal that has stopped reading."""
+
+    _WRITES = 4
+
+    def __init__(self) -> None:
+        self._waiting = 0
+
+    def admits(self) -> bool:
+        if sys.platform == "win32" or select.select([], [sys.__stderr__], [], 0)[1]:
+            self._waiting = 0
+        else:
+            self._waiting += 1
+        return self._waiting <= self._WRITES
 
 
 class AsciiOnly(LineFilter):

@@ -108,12 +108,8 @@ class Play(RoundScene):
 
     def _cursor_keys(self) -> list[Key]:
         count = len(self.view.hand)
-        # The hint gives way to keys that do something.
-        hint = (
-            _("choose") if len(self.view.actions) < 2 and not self.view.rules.many_numbers else ""
-        )
         return [
-            Key("right", partial(self._go, 1), hint, cap="←→"),
+            Key("right", partial(self._go, 1), _("choose"), cap="←→"),
             Key("left", partial(self._go, -1)),
             Key("down", partial(self._go_down, 1)),
             Key("up", partial(self._go_down, -1)),
@@ -207,10 +203,10 @@ class Play(RoundScene):
             held = [[card for card in view.hand if card.colour is colour] for colour in COLOURS]
             choice.colouring = cards
             choice.colour = held.index(max(held, key=lambda cards: (len(cards), points(cards))))
-        elif view.swaps(cards):
+        elif len(swaps := view.swaps(cards)) > 1:
             self.room.uno.go(self._swap(cards))
         else:
-            self._send(moves.Play(cards, uno=choice.armed))
+            self._send(moves.Play(cards, swap=swaps[0] if swaps else None, uno=choice.armed))
 
     async def _swap(self, cards: Cards) -> None:
         view = self.view

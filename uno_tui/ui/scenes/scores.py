@@ -38,6 +38,8 @@ class Scores(RoundScene):
         super().__init__(room, table)
         self._scroller = Scroller()
         self.hold_keys(_SURPRISE_S)
+        if table.dare is not None:
+            room.history.add(self._dare)
 
     @property
     def result(self) -> Result:
@@ -45,7 +47,10 @@ class Scores(RoundScene):
         return self.view.result
 
     def update(self, table: TableView) -> None:
+        chosen = self.table.dare is None and table.dare is not None
         super().update(table)
+        if chosen:
+            self.room.history.add(self._dare)
         if not self._dare_is_due():
             self.close_question()
 
@@ -86,6 +91,11 @@ class Scores(RoundScene):
             dare = await self.question(Ask(title, _("Keep it kind."), _own_dare))
         if dare is not None:
             self.room.ask(PickDare(dare))
+
+    def _dare(self) -> Line:
+        title = _("A dare for {names}", names=self._names(self.result.losers))
+        dare = self.table.dare
+        return [] if dare is None else [(colon(title), "warning"), (dare_text(dare), "strong")]
 
     def _names(self, seats: tuple[int, ...]) -> str:
         return ", ".join(self.table.names[seat] for seat in seats)
@@ -132,8 +142,7 @@ class Scores(RoundScene):
         if isinstance(self.room.uno.plan, DoorPlan):
             lines.append([(_("You play by SSH, so this check ran on the host's machine."), "dim")])
         if table.dare is not None:
-            title = _("A dare for {names}", names=self._names(self.result.losers))
-            lines += [], [(colon(title), "warning"), (dare_text(table.dare), "strong")]
+            lines += [], self._dare()
         lines += score_sheet(table.seats, self.view, width, spaced=roomy)
         lines = wrap_all(lines, width)
         if record and len(record.rounds) > 1 and (spare := height - len(lines) - 1) >= 8:

@@ -121,7 +121,7 @@ class Ask(Dialog[Result]):
         complaint: str = "",
     ) -> None:
         super().__init__(heading, text)
-        self._read, self._complaint = read, complaint
+        self._read, self._complaint, self._refused = read, complaint, value
         self._box = TextBox(value, password)
 
     def compose(self) -> ComposeResult:
@@ -140,6 +140,11 @@ class Ask(Dialog[Result]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._submit()
 
+    def on_input_changed(self) -> None:
+        if self._box.value != self._refused:
+            self._complaint = ""
+            self.redraw()
+
     def on_input_blurred(self) -> None:
         if not self.done:
             self.set_focus(self._box)
@@ -148,7 +153,7 @@ class Ask(Dialog[Result]):
         try:
             self.finish(self._read(self._box.value))
         except Problem as problem:
-            self._complaint = explain(problem)
+            self._complaint, self._refused = explain(problem), self._box.value
             self.redraw()
 
     def _complaint_rows(self, width: int) -> list[Line]:

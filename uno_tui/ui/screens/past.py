@@ -53,5 +53,5 @@ class _Items(Sequence[Item]):
         return Item(label, partial(self._choose, index), ", ".join(names), outcome)
 
 
-def statistics_dialog(stats: Statistics) -> Read:
-    return Read(_("Statistics"), partial(statistics_lines, stats))
+def statistics_dialog(stats: Statistics, name: str | None) -> Read:
+    return Read(_("Statistics"), partial(statistics_lines, stats, name))

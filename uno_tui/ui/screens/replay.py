@@ -53,7 +53,7 @@ class Replay(Page[None]):
             Key("left", partial(self._move, -1), _("back"), cap="←"),
             Key("right", partial(self._move, 1), _("on"), cap="→"),
             Key("space enter", self._play_or_pause, _("pause") if self._timer else _("run")),
-            Key("r", self._choose_round, _("round")),
+            Key("r", self._choose_round, _("round") if len(self._record.rounds) > 1 else ""),
             Key("v", self._next_seat, _("view")),
             Key("q escape", self.leave, _("close")),
             Key("pageup", lambda: self._open_round(self._round - 1)),

@@ -22,7 +22,7 @@ from uno_tui.ui.scenes.scene import Scene
 from uno_tui.ui.scenes.scores import Scores
 from uno_tui.ui.screens import room_menu
 from uno_tui.ui.screens.page import Page
-from uno_tui.ui.widgets.bars import paint_keys, paint_title
+from uno_tui.ui.widgets.bars import key_rows, paint_keys, paint_title
 from uno_tui.ui.widgets.canvas import Act, Canvas
 from uno_tui.ui.widgets.log import Log
 from uno_tui.ui.widgets.text import wrap
@@ -35,6 +35,10 @@ from uno_tui.ui.words.refusals import refusal
 from uno_tui.ui.words.verdicts import verdict_line
 
 _SCENES = {"lobby": Lobby, "play": Play, "scores": Scores, "over": Scores}
+
+
+def _key_rows(width: int) -> int:
+    return 1 if width >= 72 else 2
 
 
 class Room(Page[bool]):
@@ -93,6 +97,7 @@ class Room(Page[bool]):
         elif table.stage in _SCENES:
             self.scene.update(table)
         if self.scene.needs_player() and not was_needed:
+            self.flash = []
             self.uno.call_for_attention()
 
     def _take(self, news: News) -> None:
@@ -159,7 +164,11 @@ class Room(Page[bool]):
             ]
         if self.scene is None or self.guest.client.farewell:
             return [Key("q enter escape", self.leave, _("leave"))]
-        return [*self.scene.keys(), Key("t", self.talk, _("talk"))]
+        keys = [*self.scene.keys(), Key("t", self.talk, _("talk"))]
+        if len(key_rows(keys, self.app.size.width)) > _key_rows(self.app.size.width):
+            # The hint at the arrows gives way to keys that do something.
+            return [key._replace(label="") if key.cap == "←→" else key for key in keys]
+        return keys
 
     def _title_keys(self) -> list[Key]:
         return [
@@ -176,6 +185,8 @@ class Room(Page[bool]):
         table = self.guest.table
         if farewell := self.guest.client.farewell:
             return [(explain(farewell), "warning")]
+        if self.guest.waiting == "broker" and not self.visit.hosting:
+            return [(_("The table cannot be reached. Trying again; your seat is kept."), "bad")]
         if self.guest.waiting == "broker":
             return [(_("No connection to the broker. Trying again; nothing is lost."), "bad")]
         if self.guest.waiting == "host":
@@ -208,7 +219,7 @@ class Room(Page[bool]):
         area = paint_title(
             canvas, self.scene.title() if self.scene else "", self._title_keys(), status
         )
-        rest = paint_keys(canvas, area, self._bar_keys(), least_rows=1 if canvas.width >= 72 else 2)
+        rest = paint_keys(canvas, area, self._bar_keys(), _key_rows(canvas.width))
         if self.is_typing():
             self._chat.place(self._chat_place(canvas))
         if self.scene:
@@ -218,5 +229,9 @@ class Room(Page[bool]):
 
     def _chat_place(self, canvas: Canvas) -> Region:
         """Beside the two keys that work while typing, or under them on a phone."""
-        x = 0 if canvas.width < 72 else max(area.right for area, _act in canvas.spots[-2:])
+        x = (
+            0
+            if _key_rows(canvas.width) > 1
+            else max(area.right for area, _act in canvas.spots[-2:])
+        )
         return Region(x, canvas.height - 1, canvas.width - x, 1)

@@ -123,6 +123,8 @@ async def leave(room: "Room") -> None:
                 "leave",
             ),
         ]
+        if visit.seat:
+            choices.append((_("Give up this seat"), _("You cannot come back to it."), "end"))
     elif visit.hosting and company:
         choices = [stay, (_("End the table for everyone"), "", "end")]
     else:

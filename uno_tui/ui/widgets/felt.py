@@ -43,7 +43,8 @@ def paint_felt(canvas: Canvas, area: Region, players: Players, side_title: str, 
         )
     else:
         listed, middle = table.split_vertical(max(30, min(40, table.width - 24)))
-        seats = drawn.paint_list(canvas, canvas.box(listed, _("Players")), players)
+        title = f"{_('Players')} {'↓' if players.view.direction == 1 else '↑'}"
+        seats = drawn.paint_list(canvas, canvas.box(listed, title), players)
         if players.view.rules.scoring != "none":
             canvas.flush_right(listed.right - 2, listed.y, f" {_('cards, points')} ", "dim")
     piles = paint_piles(canvas, middle, players.view, draw)

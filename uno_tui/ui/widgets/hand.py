@@ -30,24 +30,39 @@ def paint_hand(canvas: Canvas, area: Region, hand: Hand) -> int:
     for size in (LARGE, MEDIUM, SMALL):
         # A large card is not worth having if most of it is hidden.
         least = _TILE if size == SMALL else size.width // 2
-        if count and size.height < area.height and (count - 1) * least + size.width <= area.width:
+        if count and size.height < area.height and _step(area, size, count) >= least:
             _paint_cards(canvas, area, hand, size)
             return count
     return _paint_tiles(canvas, area, hand) if count and area.height > 0 else 1
 
 
+def _step(area: Region, size: Size, count: int) -> int:
+    """From one card to the next. The chosen card and the last one show whole."""
+    apart = size.width + 1
+    if count * apart - 1 <= area.width:
+        return apart
+    return min(size.width, (area.width - 2 * size.width) // max(1, count - 2))
+
+
 def _paint_cards(canvas: Canvas, area: Region, hand: Hand, size: Size) -> None:
     count = len(hand.cards)
-    step = min(size.width + 1, (area.width - size.width) // max(1, count - 1))
-    left = area.x + (area.width - size.width - step * (count - 1)) // 2
+    step = _step(area, size, count)
+    opening = max(0, size.width - step)
+    left = area.x + (area.width - size.width - step * (count - 1) - opening) // 2
     for index, card in enumerate(hand.cards):
         chosen, picked = index == hand.cursor, index in hand.picked
-        x, y = left + index * step, area.bottom - size.height - (chosen or picked)
+        x = left + index * step + opening * (hand.cursor is not None and index > hand.cursor)
+        y = area.bottom - size.height - (chosen or picked)
         place = paint_card(canvas, x, y, size, card, faded=card in hand.faded, chosen=chosen)
         canvas.spot(place, partial(hand.click, index))
         mark = str(hand.picked.index(index) + 1) if picked else "▲" if chosen else ""
         if mark:
-            canvas.put(x + min(size.width, step) // 2, area.bottom - 1, mark, "accent")
+            canvas.put(
+                x + (size.width if chosen else min(size.width, step)) // 2,
+                area.bottom - 1,
+                mark,
+                "accent",
+            )
 
 
 def _paint_tiles(canvas: Canvas, area: Region, hand: Hand) -> int:

@@ -11,6 +11,7 @@ from uno_tui.ui.words.language import spoken
 from uno_tui.ui.words.lines import Line
 
 KEPT = 400
+_NEVER_WRAPS = 1000
 
 
 class _Item:
@@ -43,5 +44,7 @@ class Log:
         return rows[max(0, len(rows) - most) :]
 
     def paint(self, canvas: Canvas, area: Region) -> None:
-        for y, row in enumerate(self.rows(area.width, area.height), area.y):
+        """In a single row, the start of a line says more than its wrapped end."""
+        width = area.width if area.height > 1 else _NEVER_WRAPS
+        for y, row in enumerate(self.rows(width, area.height), area.y):
             canvas.line(area.x, y, row, area.right)

@@ -77,8 +77,8 @@ def paint_list(canvas: Canvas, area: Region, players: Players) -> dict[int, Offs
         end = canvas.put(area.x, y, f"{players.pointer(seat)} {players.name(seat)}", role, x)
         if (tag := players.tag(seat)) and end + cell_len(tag) + 3 <= x:
             end = canvas.put(end, y, f" ({tag})", quiet)
-        if not state:
-            canvas.flush_right(x, y, "▮" * min(view.counts[seat], 8, x - end - 1), quiet)
+        if not state and len(bar := "▮" * min(view.counts[seat], 8)) < x - end:
+            canvas.flush_right(x, y, bar, quiet)
         if pitch == 2 and seat < seats - 1:
             canvas.put(area.x, y + 1, "↓" if view.direction == 1 else "↑", "dim")
     return places

@@ -43,7 +43,9 @@ _RULES = {
     "bad_rules_name": N_("Use up to 30 letters, digits, spaces and dashes."),
     "rules_name_taken": N_("There are rules called “{name}” already; choose another name."),
     "unknown_bot": N_("There is no bot “{bot}”; did you mean {nearest}? Your own is module:name."),
-    "bot_not_loaded": N_("The bot {bot} could not be loaded: {detail}"),
+    "bot_not_loaded": N_(
+        "The bot {bot} could not be loaded from this folder or from Python's path: {detail}"
+    ),
     "bot_raised": N_("The bot {bot} failed: {detail}"),
     "bot_illegal": N_("The bot {bot} made an illegal move: {move}"),
     "bots_stalled": N_(

@@ -28,7 +28,7 @@ def _figures(totals: Totals) -> list[str]:
     ]
 
 
-def statistics_lines(stats: Statistics, width: int) -> list[Line]:
+def statistics_lines(stats: Statistics, name: str | None, width: int) -> list[Line]:
     if not stats.with_friends.matches + stats.against_bots.matches:
         return [[(_("No match has been played to its end here yet."), "text")]]
     titles = [
@@ -39,7 +39,7 @@ def statistics_lines(stats: Statistics, width: int) -> list[Line]:
         _("Missed UNOs"),
     ]
     figures = zip(titles, _figures(stats.with_friends), _figures(stats.against_bots), strict=True)
-    lines = columns([["", _("Friends"), _("Bots")], *map(list, figures)])
+    lines = columns([[name or "", _("Friends"), _("Bots")], *map(list, figures)])
     if stats.friends:
         rows = [
             [name, str(friend.matches), str(friend.ahead), str(friend.behind)]

@@ -15,7 +15,7 @@ def verdict_line(verdict: Verdict) -> Line:
             _("you saw {seen} of its {all} positions", seen=verdict.seen, all=verdict.positions)
         )
     if not verdict.witnessed:
-        doubts.append(_("you did not see the promises made"))
+        doubts.append(_("you arrived or restarted after the shuffle"))
     if verdict.begun_again:
         doubts.append(_("the deal was begun again"))
     if verdict.unrevealed:
@@ -27,6 +27,12 @@ def verdict_line(verdict: Verdict) -> Line:
         )
     if verdict.left_out:
         doubts.append(_("none of your randomness is in it"))
-    if doubts:
-        return [("! " + _("Deal checked in part: {doubts}.", doubts=" · ".join(doubts)), "warning")]
-    return [("✓ " + _("Deal checked."), "good")]
+    if not doubts:
+        return [("✓ " + _("Deal checked."), "good")]
+    # Having missed something is no reason to doubt the host.
+    mark, role = (
+        ("! ", "warning")
+        if verdict.begun_again or verdict.unrevealed or verdict.left_out
+        else ("✓ ", "text")
+    )
+    return [(mark + _("Deal checked in part: {doubts}.", doubts=" · ".join(doubts)), role)]
