@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from tests.kit import scenes
 from uno_protocol.cards import Card
 from uno_protocol.events import Played
-from uno_tui.ui.keys import Key
 
 
 async def main(scene: str) -> None:
@@ -26,12 +25,13 @@ async def main(scene: str) -> None:
 
     async def set_up(pilot) -> None:
         await play(pilot)
-        # What is timed is one guest: its packet, its view and its screen.
+        # What is timed is the host making one packet, and one guest showing it.
         stage.hosting._store.save = lambda saved: True
         for guest in stage.guests[1:]:
             await guest.close(say_goodbye=True)
-        keys = stage.room.keys
-        stage.room.keys = lambda: [*keys(), Key("f5", update)]
+        # Not as one of the page's keys, which would paint the page once more.
+        press = stage.room.press
+        stage.room.press = lambda event: (update() or True) if event.key == "f5" else press(event)
 
     await stage.app.run_async(auto_pilot=set_up)
 

@@ -30,7 +30,7 @@ class Backlog:
         self._waiting = 0
 
     def admits(self) -> bool:
-        if sys.platform == "win32" or select.select([], [sys.__stderr__], [], 0)[1]:
+        if sys.platform == "win32" or select.select([], [sys.__stdout__ or 1], [], 0)[1]:
             self._waiting = 0
         else:
             self._waiting += 1
