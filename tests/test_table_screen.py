@@ -263,6 +263,17 @@ async def test_the_owner_can_hand_an_absent_players_seat_to_a_bot():
         await until(lambda: stage.steps == ["1 play R5"])
 
 
+async def test_on_a_slow_link_a_move_shows_as_on_its_way_and_is_sent_once():
+    async with at_table("RS R1 B1").running() as stage:
+        link = stage.guests[0].link
+        listeners, link.listeners = link.listeners, {}
+        await stage.pilot.press("enter", "right", "enter", "d")
+        await see(stage.app, "Your move is on its way")
+        link.listeners = listeners
+        await stage.settle()
+        assert stage.steps == ["0 play R1"]
+
+
 async def test_the_turn_timer_is_shown():
     async with at_table("R1 B1 B2", turn_s=900).running() as stage:
         assert any(f"{seconds} s" in shown(stage.app) for seconds in range(800, 901))

@@ -1,6 +1,5 @@
 """The ways through the app, each told from its first screen to its last."""
 
-import asyncio
 import getpass
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -11,31 +10,27 @@ from msgspec.structs import replace
 
 from uno_protocol.invite import read_invite
 from uno_protocol.problem import Problem
-from uno_protocol.record import MatchRecord
 from uno_protocol.text import plain_name
 from uno_tui.records.history import past_matches
 from uno_tui.records.replays import read_replay
 from uno_tui.records.seats import Way, ways_in
 from uno_tui.records.statistics import statistics
-from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login
 from uno_tui.runtime.setup import Kept, Setup, read_table, unfinished_tables
-from uno_tui.runtime.visit import Visit, host_table, join_table
+from uno_tui.runtime.visit import host_table, join_table
 from uno_tui.ui.app import UnoApp
 from uno_tui.ui.plan import DoorPlan, Plan
-from uno_tui.ui.screens.dialogs import Ask, Choose, Dialog, notice
+from uno_tui.ui.screens.dialogs import Ask, Choose, notice
 from uno_tui.ui.screens.help import help_dialog
 from uno_tui.ui.screens.home import Home
 from uno_tui.ui.screens.past import PastGames, statistics_dialog, when
 from uno_tui.ui.screens.replay import Replay
-from uno_tui.ui.screens.room import Room
 from uno_tui.ui.screens.rules import with_scoring
 from uno_tui.ui.screens.settings import AskName, SettingsDialog
+from uno_tui.ui.sitting import sit
 from uno_tui.ui.words.language import _
 from uno_tui.ui.words.problems import explain
 
 QUICK_GAME_BOTS = 3
-
-Connect = Callable[[Login | None], Awaitable[Visit]]
 
 
 async def begin(app: UnoApp) -> None:
@@ -43,10 +38,10 @@ async def begin(app: UnoApp) -> None:
     plan = app.plan
     try:
         if isinstance(plan, Plan) and plan.record:
-            await _watch(app, plan.record)
+            await app.push_screen_wait(Replay(plan.record))
         elif await _has_name(app):
             if isinstance(plan, DoorPlan):
-                await _sit(app, lambda login: plan.sit_down(_name(app)))
+                await sit(app, lambda login: plan.sit_down(_name(app)))
             elif plan.kept:
                 await _open(app, plan, plan.kept)
             elif plan.way:
@@ -61,10 +56,10 @@ async def begin(app: UnoApp) -> None:
     app.exit()
 
 
-async def from_home(app: UnoApp, journey: str) -> None:
+async def from_home(app: UnoApp, journey: Callable[[UnoApp, Plan], Awaitable[None]]) -> None:
     assert isinstance(app.plan, Plan)
     try:
-        await _FROM_HOME[journey](app, app.plan)
+        await journey(app, app.plan)
     except Problem as problem:
         await app.push_screen_wait(notice(problem))
 
@@ -126,7 +121,7 @@ def _table_label(path: Path, kept: Kept) -> str:
 
 
 async def _open(app: UnoApp, plan: Plan, kept: Kept) -> None:
-    await _sit(app, partial(host_table, kept, _name(app), plan.open_door))
+    await sit(app, partial(host_table, kept, _name(app), plan.open_door))
 
 
 async def join(app: UnoApp, plan: Plan) -> None:
@@ -171,71 +166,7 @@ async def _join_by_invite(app: UnoApp, plan: Plan) -> None:
 
 async def _join_by(app: UnoApp, plan: Plan, way: Way) -> None:
     way = way.by(plan.place.broker, plan.place.ca_file)
-    await _sit(app, partial(join_table, way, _name(app), any_name=not plan.named, watch=plan.watch))
-
-
-async def _sit(app: UnoApp, connect: Connect) -> None:
-    if (visit := await _logging_in(app, connect)) is None:
-        return
-    app.visit = visit
-    for_good = await app.push_screen_wait(Room(visit))
-    table, farewell = visit.guest.table, visit.guest.client.farewell
-    app.set_window_title("UNO")
-    app.last_words = "" if for_good or not visit.in_match else _way_back(app, visit)
-    await visit.end(for_good=for_good)
-    app.visit = None
-    if farewell and not (table and table.stage == "over"):
-        raise farewell
-
-
-def _way_back(app: UnoApp, visit: Visit) -> str:
-    if isinstance(app.plan, DoorPlan):
-        command = app.plan.way_back
-    else:
-        command = "uno-tui --resume" if visit.hosting else "uno-tui --join"
-    return _("To go on with this match: {command}", command=command)
-
-
-async def _logging_in(app: UnoApp, connect: Connect) -> Visit | None:
-    login = None
-    while True:
-        try:
-            return await _while_waiting(app, connect(login))
-        except Problem as problem:
-            if problem.code not in LOGIN_PROBLEMS or isinstance(app.plan, DoorPlan):
-                raise
-            title = _("The broker wants a login")
-            complaint = _("That login was refused.") if login else ""
-            user: str | None = str(problem.fields["user"] or "")
-            if login or not user:
-                user = await app.push_screen_wait(
-                    Ask(title, _("User on the broker"), str.strip, user or "", complaint=complaint)
-                )
-            if not user:
-                raise
-            password = await app.push_screen_wait(
-                Ask(title, _("Password of {user}", user=user), str, password=True)
-            )
-            if password is None:
-                raise
-            login = Login(user, password)
-
-
-async def _while_waiting(app: UnoApp, connecting: Awaitable[Visit]) -> Visit | None:
-    """None if the player gives up first."""
-    task = asyncio.ensure_future(connecting)
-    dialog: Dialog[bool] = Dialog("UNO", _("Connecting…"))
-
-    def give_up(arrived: bool | None) -> None:
-        if not arrived:
-            task.cancel()
-
-    await asyncio.wait([task], timeout=0.15)
-    if not task.done():
-        await app.push_screen(dialog, give_up)
-        await asyncio.wait([task])
-        dialog.finish(True)
-    return None if task.cancelled() else task.result()
+    await sit(app, partial(join_table, way, _name(app), any_name=not plan.named, watch=plan.watch))
 
 
 async def past_games(app: UnoApp, plan: Plan) -> None:
@@ -243,13 +174,9 @@ async def past_games(app: UnoApp, plan: Plan) -> None:
     while (chosen := await app.push_screen_wait(PastGames(past, index))) is not None:
         index = chosen
         try:
-            await _watch(app, read_replay(past[index].path))
+            await app.push_screen_wait(Replay(read_replay(past[index].path)))
         except Problem as problem:
             await app.push_screen_wait(notice(problem))
-
-
-async def _watch(app: UnoApp, record: MatchRecord) -> None:
-    await app.push_screen_wait(Replay(record))
 
 
 async def show_statistics(app: UnoApp, plan: Plan) -> None:
@@ -263,18 +190,3 @@ async def change_settings(app: UnoApp, plan: Plan) -> None:
 
 async def show_help(app: UnoApp, plan: Plan) -> None:
     await app.push_screen_wait(help_dialog(plan.terms.preset, plan.terms.rules))
-
-
-_FROM_HOME = {
-    journey.__name__: journey
-    for journey in (
-        play_bots,
-        host,
-        join,
-        resume,
-        past_games,
-        show_statistics,
-        change_settings,
-        show_help,
-    )
-}

@@ -109,7 +109,7 @@ _PLAIN = {
     **{f"faded.{colour}": "none" for colour in "RYGBW"},
 }
 
-# No bold on black: many terminals would show it as grey.
+# No bold black and no bright backgrounds: many terminals would show them as grey.
 _SIXTEEN = _PLAIN | {
     "speaker": "bold cyan",
     "good": "bold green",
@@ -117,8 +117,8 @@ _SIXTEEN = _PLAIN | {
     "bad": "bold red",
     "bar.alert": "bold bright_white on red",
     "card.R": "bold bright_white on red",
-    "card.Y": "black on bright_yellow",
-    "card.G": "black on bright_green",
+    "card.Y": "black on yellow",
+    "card.G": "black on green",
     "card.B": "bold bright_white on blue",
     "ink.R": "bold red",
     "ink.Y": "bold yellow",

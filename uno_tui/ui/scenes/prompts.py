@@ -10,13 +10,10 @@ from uno_tui.ui.words.language import _, ngettext
 from uno_tui.ui.words.lines import Line, chips, sentence
 
 
-def prompt(table: TableView, view: View, choice: Choice) -> Line:
+def prompt(table: TableView, choice: Choice) -> Line:
+    view = choice.view
     if choice.picked:
-        return sentence(
-            "Enter plays {cards}",
-            "strong",
-            cards=chips(view.hand[place] for place in choice.picked),
-        )
+        return sentence("Enter plays {cards}", "strong", cards=chips(choice.cards))
     if view.my_turn:
         return _in_turn(view)
     if view.fits:
@@ -61,7 +58,8 @@ def _in_turn(view: View) -> Line:
     return [(what_fits(view.top, view.colour), "accent")]
 
 
-def note(table: TableView, view: View, choice: Choice) -> Line:
+def note(table: TableView, choice: Choice) -> Line:
+    view = choice.view
     if view.seat is None:
         if table.me.wants_seat:
             return [(_("You are watching, and will have a seat in the next match."), "dim")]
@@ -80,10 +78,10 @@ def note(table: TableView, view: View, choice: Choice) -> Line:
         ]
     if choice.armed:
         return [(f" {_('UNO goes with your next card')} ", "chosen")]
-    card = view.hand[choice.cursor] if view.hand else None
+    card = choice.card if view.hand else None
     if len(view.hand) - max(1, len(choice.picked)) == 1 and view.rules.uno_check != "off":
         return [(_("Your next play leaves one card: press u first."), "warning")]
-    if card in view.fits and card and view.followers(card):
+    if card and choice.can_pick:
         return [(_("Space picks several cards to put down together."), "dim")]
     if card is Card.W4 and card in view.fits and _would_bluff(view):
         return [(_("That +4 would be a bluff: you hold the colour in force."), "warning")]

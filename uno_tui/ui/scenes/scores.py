@@ -152,9 +152,7 @@ class Scores(RoundScene):
 
     def paint(self, canvas: Canvas, area: Region) -> None:
         upper, prompt = area.split_horizontal(-min(2, area.height))
-        seconds = self.room.countdown()
-        clock: Line = [(f"  {_('{seconds} s', seconds=seconds)}", "dim")] if seconds else []
-        self.room.paint_prompt(canvas, prompt, self._prompt() + clock, [])
+        self.room.paint_prompt(canvas, prompt, self._prompt() + self.room.countdown(), [])
         if area.width >= 110:
             upper, side = upper.split_vertical(-min(48, area.width * 3 // 10))
             self.paint_log(canvas, canvas.box(side, _("Log and chat")))

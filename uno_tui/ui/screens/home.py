@@ -49,7 +49,8 @@ class Home(Page[None]):
         """Journeys bring in the network and the disk, which the first frame does not wait for."""
 
         async def there_and_back() -> None:
-            await import_module("uno_tui.ui.journeys").from_home(self.uno, journey)
+            journeys = import_module("uno_tui.ui.journeys")
+            await journeys.from_home(self.uno, getattr(journeys, journey))
             self._busy = False
             self._look_around()
             self.redraw()

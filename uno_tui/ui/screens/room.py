@@ -1,6 +1,7 @@
 """The room: one screen for a whole visit, so that the log and a half-typed line outlast a round."""
 
 from functools import partial
+from math import ceil
 
 from textual.app import ComposeResult
 from textual.geometry import Region
@@ -206,13 +207,15 @@ class Room(Page[bool]):
         for y, row in enumerate((first + second)[: area.height], area.y):
             canvas.centred(area, y, row)
 
-    def countdown(self) -> int | None:
-        """Whole seconds until the host stops waiting. Asking keeps the page ticking."""
+    def countdown(self) -> Line:
+        """The seconds until the host stops waiting. Asking keeps the page ticking."""
         left_s = self.guest.seconds_left()
         if self._tick:
             self._tick.stop()
         self._tick = self.set_timer(left_s % 1 + 0.01, self.redraw) if left_s else None
-        return None if left_s is None else int(left_s + 0.99)
+        if not left_s:
+            return []
+        return [("  " + _("{seconds} s", seconds=ceil(left_s)), "bad" if left_s <= 5 else "dim")]
 
     def paint(self, canvas: Canvas) -> None:
         status = "" if self.visit.is_local else _("offline") if self.guest.waiting else _("online")
