@@ -1,24 +1,47 @@
-PYTHON ?= python3
+VENV ?= .venv
+PYTHON = $(VENV)/bin/python
 
-.PHONY: test lint bench soak words picture
+.PHONY: play test lint bench soak words picture
 
-test:
-	$(PYTHON) -m pytest -q -n 4
+play: $(VENV)/.has-game
+	@$(VENV)/bin/uno-tui $(ARGS)
 
-lint:
-	$(PYTHON) -m ruff check .
-	$(PYTHON) -m ruff format --check .
-	$(PYTHON) -m mypy
-	$(PYTHON) -c "from importlinter.cli import lint_imports_command as lint; lint()"
+test: $(VENV)/.has-dev
+	$(PYTHON) -m pytest -q -rs -n 4 $(ARGS)
 
-bench:
-	$(PYTHON) -m benchmarks
+lint: $(VENV)/.has-dev
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
 
-soak:
+bench: $(VENV)/.has-dev $(VENV)/.has-bench
+	$(PYTHON) -m benchmarks $(ARGS)
+
+soak: $(VENV)/.has-dev
 	$(PYTHON) -m tests.faults 10000
 
-words:
+words: $(VENV)/.has-dev
 	$(PYTHON) -m tests.kit.catalogues
 
-picture:
+picture: $(VENV)/.has-dev
 	$(PYTHON) -m tests.kit.picture docs/table.svg
+
+$(VENV)/.has-%: pyproject.toml | $(VENV)/bin/pip
+	@echo "Installing into $(VENV) ..." >&2
+	@$(PYTHON) -m pip install --quiet --editable '.$(if $(filter game,$*),,[$*])' >&2
+	@touch $@
+
+$(VENV)/bin/pip:
+	@for python in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python ""; do \
+	    [ -n "$$python" ] && $$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break; \
+	done; \
+	if [ -z "$$python" ]; then \
+	    echo "uno-tui needs Python 3.11 or later: sudo apt install python3 python3-venv, or brew install python" >&2; \
+	    exit 1; \
+	fi; \
+	if ! $$python -c 'import venv, ensurepip' 2>/dev/null; then \
+	    echo "$$python lacks its venv module: sudo apt install $$python-venv" >&2; \
+	    exit 1; \
+	fi; \
+	$$python -m venv $(VENV)

@@ -4,7 +4,6 @@ import asyncio
 import configparser
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,6 +14,7 @@ import pytest
 
 from tests.kit.mosquitto import SHIPPED, client, open_folder, public, script, shipped, start
 from tests.kit.processes import free_port
+from tests.kit.programs import need
 from tests.kit.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_protocol.limits import PACKET_BYTES
@@ -141,10 +141,11 @@ def test_the_units_command_opens_a_table_and_stops_in_order(processes):
     assert host.ending() == (0, "")
 
 
-@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
 def test_systemd_finds_no_fault_in_the_unit(tmp_path):
     unit = tmp_path / "uno-table.service"
     text = (SHIPPED / unit.name).read_text()
     unit.write_text(text.replace("/opt/uno-tui/bin/uno-tui", sys.executable))
-    checked = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
+    checked = subprocess.run(
+        [need("systemd-analyze"), "verify", unit], capture_output=True, text=True
+    )
     assert checked.returncode == 0 and unit.name not in checked.stderr

@@ -60,7 +60,10 @@ def test_a_guest_with_only_ssh_plays_and_gets_the_same_hand_back(processes):
         return re.findall(r"[RYGB★][\d+⊘⇄]*\d?", "".join(guest.text.split("\n")[17:23]))
 
     wait_for(lambda: not ana.read(1), "the cards to stop flying")
-    held = sorted(wait_for(lambda: len(hand(ana)) >= 14 and hand(ana)))
+    # A wild shows its label once, and any other card twice.
+    held = sorted(
+        wait_for(lambda: len(labels := hand(ana)) + "".join(labels).count("★") >= 14 and labels)
+    )
     ana.close()
     wait_for(lambda: not children(door.host.process), "the process to end with its link")
 

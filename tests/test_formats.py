@@ -140,4 +140,4 @@ def test_todays_guest_follows_and_checks_the_packets_of_a_version_1_host():
 def test_a_command_finds_the_standing_table_that_it_opened():
     command = "--host --headless --bind 127.0.0.1 --rules french --bots 2 --pace 1 --ssh"
     for more in ("--set target=9 --set jump_in=true", "--set Jump-In=true --set target=9 --json"):
-        assert command_digest(parse(f"{command} {more}".split())) == "6c2a835d39eddf86"
+        assert command_digest(parse(f"{command} {more}".split())) == "0314040d5cb68ef4"

@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from tests.kit.processes import wait_for
+from tests.kit.ssh import NAME_PROMPT, ssh
 
 ALTERNATE_SCREEN, MAIN_SCREEN, CURSOR_SHOWN = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
 
@@ -160,3 +161,12 @@ def test_the_seat_at_a_table_that_has_vanished_can_be_given_up(processes, home):
     guest.see("The table cannot be reached")
     guest.press("q", "down", "down", "enter")
     assert guest.exit_status() == 0 and not list(home.glob("data/uno-tui/seats/*"))
+
+
+def test_the_door_opens_beside_a_hosts_screen(processes):
+    host = processes.screen("--host", "--name", "Ana", "--port", 0, "--ssh", 0)
+    command = host.see(r"ssh -p \d+ \S+")[0]
+    guest = processes.terminal(ssh(command, processes.folder))
+    guest.see(NAME_PROMPT)
+    guest.press("Bo", "enter")
+    host.see("Bo sits down")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import aiomqtt
 
 from tests.kit.processes import free_port
+from tests.kit.programs import need
 from uno_protocol.address import Address
 from uno_tui.net.broker import Broker
 
@@ -31,6 +32,8 @@ def shipped(name, port, secrets=None):
 
 def script(name, *arguments):
     """Returns the password that it made."""
+    need("mosquitto")
+    need("openssl")
     printed = subprocess.check_output([SHIPPED / name, *arguments], text=True)
     return re.search(r"password: (\S+)", printed)[1]
 

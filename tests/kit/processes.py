@@ -3,18 +3,17 @@
 import json
 import os
 import queue
-import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
 
+from tests.kit.programs import need
 from tests.kit.terminal import PATIENCE_S, Terminal
 
 UNO = [sys.executable, "-m", "uno_tui"]
 LOOPBACK = ["--bind", "127.0.0.1"]
-MOSQUITTO = shutil.which("mosquitto", path=os.environ["PATH"] + ":/usr/sbin") or "mosquitto"
 
 
 def wait_for(condition, what="a condition"):
@@ -123,7 +122,7 @@ class Processes:
                 f"listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\n"
             )
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        broker = self.start([MOSQUITTO, "-c", config], cwd=cwd, **quiet)
+        broker = self.start([need("mosquitto"), "-c", config], cwd=cwd, **quiet)
         wait_for(lambda: broker.poll() is not None or is_listening(port), "mosquitto")
         assert broker.poll() is None, f"mosquitto refused {config}"
         return broker

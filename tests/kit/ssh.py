@@ -4,6 +4,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from tests.kit.programs import need
 from tests.kit.terminal import PATIENCE_S
 
 NAME_PROMPT = "What should the others call you"
@@ -11,12 +12,14 @@ WAY_BACK = r"ssh -p \d+ [a-z2-7]{32}@127\.0\.0\.1"
 
 
 def ssh_key(folder, name):
+    need("ssh")
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / name], check=True)
     return folder / name
 
 
 def ssh(command, folder, *options, keys=(), program="ssh"):
     """The door's own command, with options put in. It must split into words as it is."""
+    need("ssh")
     _, _, port, destination = command.split()
     settings = [
         f"Port={port}",

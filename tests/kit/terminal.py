@@ -11,6 +11,8 @@ import time
 
 import pyte
 
+from tests.kit.programs import need
+
 PATIENCE_S = int(os.environ.get("UNO_TUI_PATIENCE_S", 90))
 KEYS = {
     "enter": "\r",
@@ -34,7 +36,7 @@ class Terminal:
         self._stream = pyte.ByteStream(self.screen)
         self.resize(*size)
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", *command],
+            [need("setsid"), "--ctty", *command],
             stdin=slave,
             stdout=slave,
             stderr=slave,

@@ -7,6 +7,7 @@ import pytest
 from tests.kit.table import Room
 from uno_protocol.cards import Card, Colour
 from uno_protocol.events import Played, Received
+from uno_protocol.limits import PING_S
 from uno_protocol.moves import Draw, Play
 from uno_protocol.requests import (
     HandToBot,
@@ -15,10 +16,12 @@ from uno_protocol.requests import (
     Ready,
     Remove,
     Say,
+    SetClosed,
     Start,
     TakeBack,
 )
 from uno_protocol.rules import Rules
+from uno_tui.client.client import Client
 
 LONG = Rules(hand_size=3, target=5000)
 FORFEIT = Rules(hand_size=3, target=1, forfeit=True)
@@ -286,6 +289,53 @@ def test_a_second_process_with_the_same_key_replaces_the_first():
     room, _, bob = Room.playing()
     again = room.enter(bob.client.identity)
     assert (bob.farewell, again.id) == ("replaced", bob.id)
+
+
+def test_a_join_that_was_held_up_does_not_replace_a_newer_connection():
+    room, _, bob = Room.playing()
+    older = Client(room.code, bob.client.identity, room.dice.randbytes, room.now)
+    room.host.receive(*older.flush(room.now), room.now)
+    room.settle()
+    older.receive(room.to_guests[-1].packet, room.now)
+    (held_up,) = older.flush(room.now)
+    newer = bob.restart()
+    room.host.receive(held_up, room.now)
+    room.settle()
+    assert newer.farewell is None
+    assert newer.ask(Say("still here")) is None
+
+
+def test_a_lost_update_is_sent_again_even_if_it_added_nothing_to_the_log():
+    room = Room()
+    ann, bob = room.join("Ann"), room.join("Bob")
+    bob.online = False
+    ann.ask(SetClosed(True))
+    bob.online = True
+    assert not bob.table.closed
+    room.wait(PING_S)
+    assert bob.table.closed
+
+
+def test_the_host_knows_when_everyone_has_the_result_and_its_record():
+    room, ann, bob = Room.playing()
+    room.arrange("R9", "G1 G2")
+    ann.client.ask(MakeMove(ann.table.decision, Play((Card.R9,))))
+    bob.online = False
+    room.wait(1)
+    assert room.stage == "over"
+    assert not room.host.everyone_has_the_result()
+    bob.online = True
+    room.wait(PING_S)
+    assert bob.verdicts
+    assert room.host.everyone_has_the_result()
+
+
+def test_everyone_hears_at_once_that_the_disk_is_full():
+    room, ann, bob = Room.playing()
+    room.disk_full = True
+    ann.client.ask(Say("hi"))
+    room.settle()
+    assert ann.client.stalled and bob.client.stalled
 
 
 def test_a_full_disk_pauses_the_table_and_nothing_unsaved_is_told():

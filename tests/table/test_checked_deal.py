@@ -61,6 +61,27 @@ def test_no_secret_is_given_before_the_final_list_nor_the_hosts_before_the_end(m
     assert len(room.to_guests) == before
 
 
+def test_a_promise_meant_for_another_deal_is_not_listed(monkeypatch):
+    room, ann, bob = lobby()
+    with monkeypatch.context() as patch:
+        withholding(bob, Promise, patch)
+        ann.ask(Start())
+    bob.send(Promise(bytes(32), bytes(32)))
+    assert (room.stage, ann.table.promises.seats[1]) == ("promise", None)
+
+
+def test_a_promise_that_comes_after_the_final_list_is_not_listed(monkeypatch):
+    room, ann, bob = lobby()
+    withholding(ann, Reveal, monkeypatch)
+    with monkeypatch.context() as patch:
+        withholding(bob, Promise, patch)
+        ann.ask(Start())
+        room.wait(3)
+    final = ann.table.promises
+    bob.send(Promise(final.host, bytes(32)))
+    assert (room.stage, ann.table.promises) == ("reveal", final)
+
+
 def test_a_stacked_deck(monkeypatch):
     monkeypatch.setattr(match, "seed_of", lambda *secrets: b"one that suits the host")
     _, _, bob = Room.playing()
@@ -250,6 +271,12 @@ def test_a_guest_who_missed_part_says_what_it_could_check():
     verdict = late.verdicts[0]
     assert (verdict.positions - verdict.seen, verdict.witnessed) == (5, False)
     assert ann.verdicts[0].seen == verdict.positions
+
+
+def test_a_latecomer_fetches_the_record_of_every_earlier_round():
+    room, *_ = Room.playing(rules=Rules(hand_size=1, target=5000))
+    room.play(until=lambda: len(room.table.records) == 3)
+    assert [verdict.flaw for verdict in room.join("Cyd").verdicts] == [None] * 3
 
 
 def test_a_record_of_many_pages_arrives_whole(monkeypatch):

@@ -103,6 +103,16 @@ def test_bots_keep_the_pace():
     assert room.steps == ["1 play R1"]
 
 
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize(("in_turn", "jumper"), [(1, 2), (2, 1)])
+def test_a_bot_that_could_jump_in_is_asked_before_the_bot_in_turn(in_turn, jumper, direction):
+    room, _ = Room.playing(1, Rules(jump_in=True), bots=2)
+    hands = {in_turn: "R2 B2 B3", jumper: "R5 Y1 Y2"}
+    room.arrange("G1 G2", hands[1], hands[2], turn=in_turn, direction=direction)
+    room.table.now = room.host.bots.due_at()
+    assert room.host.bots.due().seat == jumper
+
+
 def test_the_deal_moves_on_from_round_to_round_and_into_a_rematch():
     room, ann, *_ = Room.playing(3, Rules(hand_size=1, target=60))
     for _ in range(2):
@@ -166,6 +176,17 @@ def test_a_flood_is_throttled_but_a_move_in_turn_never_is(flood):
     assert ann.move(move) is bob.ask(Say("still here")) is None
 
 
+def test_a_legal_move_under_the_number_last_answered_is_throttled_too():
+    room, ann, _ = Room.playing()
+    room.arrange("R1 R2 R3", "B1 B2")
+    repeat = Ask(len(ann.answers), MakeMove(ann.table.decision, Play((Card.R1,))))
+    before = len(room.to_guests)
+    for _ in range(100):
+        ann.send(repeat)
+    assert len(room.to_guests) - before <= 60
+    assert room.steps == []
+
+
 def test_a_flood_of_hellos_costs_bounded_memory_and_no_seat():
     room, ann, _ = Room.playing()
     for number in range(3 * HANDSHAKES):
@@ -198,6 +219,13 @@ def test_a_guest_keeps_only_so_many_requests_waiting():
     room.settle()
     assert ann.answers[-1] == (Say("hello?"), "not_now")
     assert len(ann.client.requests) == WAITING_REQUESTS
+
+
+def test_a_table_at_which_nothing_happens_is_not_saved_again():
+    room, _, _ = Room.playing()
+    room.saved = None
+    room.wait(30)
+    assert room.saved is None
 
 
 def test_the_ledger_does_not_grow_with_the_match():

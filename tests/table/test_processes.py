@@ -1,11 +1,8 @@
 """Real processes play whole matches, and agree on the result whoever is killed on the way."""
 
-import shutil
 import signal
 
-import pytest
-
-from tests.kit.processes import MOSQUITTO, free_port, wait_for
+from tests.kit.processes import free_port, wait_for
 from uno_protocol.table import Notice
 from uno_tui.records.folders import data_folder
 from uno_tui.runtime.setup import read_table
@@ -22,10 +19,6 @@ def bot(view, events, dice):
         time.sleep(0.02)
     return easy(view, events, dice)
 """
-
-needs_mosquitto = pytest.mark.skipif(
-    not shutil.which(MOSQUITTO), reason="needs mosquitto: sudo apt-get install mosquitto"
-)
 
 
 def ledger():
@@ -82,7 +75,6 @@ def test_a_match_over_the_embedded_broker(processes):
     assert list(data_folder("tables").iterdir()) == []
 
 
-@needs_mosquitto
 def test_a_match_over_mosquitto(processes):
     processes.mosquitto(port := free_port())
     Match(processes, "--broker", f"mqtt://127.0.0.1:{port}").ends_with_everyone_agreed()
@@ -106,7 +98,6 @@ def test_the_host_is_killed_and_resumed(processes):
     match.ends_with_everyone_agreed()
 
 
-@needs_mosquitto
 def test_mosquitto_is_killed_and_comes_back_empty(processes):
     broker = processes.mosquitto(port := free_port())
     match = Match(processes, "--broker", f"mqtt://127.0.0.1:{port}")

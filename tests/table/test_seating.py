@@ -86,6 +86,16 @@ def test_the_match_starts_by_itself_when_enough_seats_are_taken():
     assert room.stage == "play"
 
 
+def test_the_match_also_starts_by_itself_with_more_seats_taken_than_it_needs():
+    room = Room(mode="standing", starts_with=2)
+    ann, _, _ = room.join("Ann"), room.join("Bob"), room.join("Cyd")
+    room.play()
+    first = ann.table.match
+    room.wait(60)
+    assert (ann.table.stage, ann.table.names) == ("play", ("Ann", "Bob", "Cyd"))
+    assert ann.table.match != first
+
+
 def test_a_closed_table_refuses_newcomers_but_not_its_own():
     room = Room()
     ann, bob = room.join("Ann"), room.join("Bob")
@@ -185,6 +195,29 @@ def test_a_standing_table_returns_to_its_lobby_after_a_match():
     assert room.stage == "over"
     bob.ask(Ready(1))
     assert ann.table.stage == "lobby"
+
+
+def test_a_standing_table_shows_the_ranking_for_a_minute_at_most():
+    room, ann, _ = Room.playing(mode="standing")
+    room.play()
+    room.wait(59.5)
+    assert ann.table.stage == "over"
+    room.wait(0.5)
+    assert ann.table.stage == "lobby"
+
+
+@pytest.mark.parametrize(
+    ("mode", "leaves", "preset"),
+    [("standing", True, "classic"), ("standing", False, "party"), ("once", True, "party")],
+)
+def test_a_reopened_lobby_forgets_its_rules_only_if_standing_and_empty(mode, leaves, preset):
+    room = Room(mode=mode)
+    ann = room.join("Ann")
+    ann.ask(SetRules("party", PRESETS["party"]))
+    if leaves:
+        ann.leave()
+    room.restart_host()
+    assert room.join("Bob").table.preset == preset
 
 
 def deserted(mode="standing"):

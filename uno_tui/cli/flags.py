@@ -147,21 +147,30 @@ GROUPS = {
         Flag(
             "--advertise",
             "HOST[:PORT]",
-            _TABLES,
+            f"{_TABLES} resume",
             N_("the address that the invite names"),
             _checked_by(read_host_port),
         ),
         Flag(
             "--broker",
             "URL",
-            f"{_TABLES} join",
+            f"{_TABLES} join resume",
             N_("use the broker at mqtt[s]://[USER@]HOST[:PORT]"),
             _checked_by(read_broker),
         ),
         Flag(
-            "--ca-file", "FILE", f"{_TABLES} join", N_("trust this private certificate authority")
+            "--ca-file",
+            "FILE",
+            f"{_TABLES} join resume",
+            N_("trust this private certificate authority"),
         ),
-        Flag("--ssh", "[PORT]", _TABLES, N_("let friends in with plain ssh (port 2222)"), _PORT),
+        Flag(
+            "--ssh",
+            "[PORT]",
+            f"{_TABLES} resume",
+            N_("let friends in with plain ssh (port 2222)"),
+            _PORT,
+        ),
     ),
     N_("Other"): (
         Flag(

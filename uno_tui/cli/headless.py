@@ -74,7 +74,7 @@ async def join_as_bot(flags: Namespace, way: Way | None) -> None:
 
     def tell(news: list[News]) -> None:
         for item in news:
-            if isinstance(item, Problem):
+            if isinstance(item, Problem) and item.code != "not_revealed":
                 complain(item)
             elif isinstance(item, Verdict) and guest.record:
                 _report_round(guest.record, item.round, flags.json)

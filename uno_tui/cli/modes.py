@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from uno_protocol.invite import read_invite
 from uno_protocol.problem import BadInput, Problem
 from uno_tui.cli import tables
-from uno_tui.cli.output import complain, say
+from uno_tui.cli.output import complain, never_waiting, say
 from uno_tui.records.seats import Way
 from uno_tui.records.settings import Settings, remember
 
@@ -41,11 +41,13 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
     if kept:
         from uno_tui.cli.headless import host
 
-        _run_async(host(kept, open_door, bool(flags.json)))
+        with never_waiting():
+            _run_async(host(kept, open_door, bool(flags.json)))
     elif flags.mode == "join":
         from uno_tui.cli.headless import join_as_bot
 
-        _run_async(join_as_bot(flags, way))
+        with never_waiting():
+            _run_async(join_as_bot(flags, way))
     else:
         from uno_tui.cli import reports
 

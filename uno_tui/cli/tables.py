@@ -5,7 +5,7 @@ import os
 from argparse import Namespace
 from hashlib import sha256
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.options import spelling, with_options
@@ -17,9 +17,7 @@ from uno_tui.host.ledger import Terms
 from uno_tui.records.rules_files import find_rules
 from uno_tui.runtime.setup import Kept, Place, Setup, latest_table, standing_table
 
-_TELL_TABLES_APART = (
-    "name rules bots level pace players turn_time bind port advertise broker ca_file ssh"
-)
+_TELL_TABLES_APART = "name rules bots players bind port advertise broker ssh"
 
 
 def rules_of(flags: Namespace) -> tuple[Preset, Rules]:
@@ -88,13 +86,16 @@ def command_digest(flags: Namespace) -> str:
 
 
 def table_to_resume(flags: Namespace) -> Kept:
-    """`--bind` and `--port` move it, for when its address is no longer to be had."""
-    kept = latest_table()
-    if (flags.headless or flags.once) and kept.setup.terms.mode == "screen":
-        raise BadInput("resume_has_screen")
-    if flags.once and kept.setup.terms.mode == "standing":
-        raise BadInput("resume_is_standing")
-    if place := kept.setup.place:
-        port = place.port if flags.port is None else flags.port
-        place = replace(place, bind=flags.bind or place.bind, port=port)
+    """The network's flags move it, for when its port, its address or its broker is gone."""
+    modes = ("once",) if flags.once else ("once", "standing") if flags.headless else None
+    kept = latest_table(modes)
+    if (place := kept.setup.place) is None:
+        return kept
+    given = asdict(place_of(flags))
+    place = replace(
+        place,
+        **{key: value for key, value in given.items() if value is not None and value is not False},
+    )
+    if flags.port is not None and place.broker:
+        raise BadInput("flags_clash", flag="--port", other="--broker")
     return kept._replace(setup=replace(kept.setup, place=place))

@@ -125,7 +125,7 @@ class Client:
                 self._sent_at[message] = now
         if now >= self._ping_at:
             self._ping_at = now + PING_S
-            if self.joined:
+            if self.joined and self.line.is_up(now):
                 rounds = len(self.witness.record.rounds) if self.witness else 0
                 self.line.send(Ping(self._seq, self._heard, rounds))
         return self.line.flush(now)

@@ -37,7 +37,7 @@ from uno_tui.host.table import Table
 
 
 def grant(table: Table, member: Member, request: Request) -> Refusal | None:
-    ledger = table.ledger
+    ledger, table.asked_at[member.id] = table.ledger, table.now
     if isinstance(request, OwnersRequest) and member.id != ledger.owner:
         return "not_owner"
     match request:

@@ -11,6 +11,7 @@ from uno_tui.host.ledger import Member
 from uno_tui.host.table import Table
 
 AFRESH_AFTER_S = 600.0
+IDLE_OWNER_S = 300.0
 _DROPPED_REMEMBERED = 50
 
 
@@ -92,7 +93,7 @@ def add_bot(table: Table, level: Level) -> None:
 def free_place(table: Table, member: Member) -> None:
     ledger = table.ledger
     (ledger.seats if member in ledger.seats else ledger.spectators).remove(member)
-    for by_member in (table.heard_at, table.away_since, table.said_at):
+    for by_member in (table.heard_at, table.away_since, table.said_at, table.asked_at):
         by_member.pop(member.id, None)
     if not any(each.key for each in table.members):
         ledger.closed = False
@@ -152,8 +153,13 @@ def settle_owner(table: Table) -> None:
         return
     people = [each for each in table.members if each.kind == "person" and table.is_here(each)]
     heirs = [each for each in people if each in ledger.seats] or ([] if table.in_match else people)
+    # One who left the game open in a window must not keep the others from starting or going on.
+    asked_at = table.asked_at.setdefault(ledger.owner or 0, table.now)
+    heirs = [
+        each for each in heirs if table.asked_at.get(each.id, 0) > asked_at + IDLE_OWNER_S
+    ] or heirs
     if heirs and all(each.id != ledger.owner for each in heirs):
         if ledger.owner is not None:
             table.announce("owner", heirs[0])
-        ledger.owner = heirs[0].id
+        ledger.owner, table.asked_at[heirs[0].id] = heirs[0].id, table.now
         table.touch()

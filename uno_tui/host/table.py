@@ -40,6 +40,7 @@ class Table:
         self.heard_at: dict[int, float] = {}
         """The members who are here, and their last sign of life."""
         self.away_since: dict[int, float] = {}
+        self.asked_at: dict[int, float] = {}
         self.said_at: dict[int, deque[float]] = {}
         self.empty_since = now
         self.waiting_since = now

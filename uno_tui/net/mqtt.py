@@ -71,7 +71,10 @@ class MqttLink:
         while task and not task.cancelling():
             try:
                 await self._serve()
-            except Problem as problem:
+            except Exception as error:
+                # Whatever paho makes of an odd login or packet, the link goes on trying.
+                lost = Problem("broker_lost", address=self._broker.address)
+                problem = error if isinstance(error, Problem) else lost
                 if self.trouble is None:
                     pause_s = _FIRST_RETRY_S
                 self._waiting.clear()
@@ -83,7 +86,7 @@ class MqttLink:
     def _report(self, trouble: Problem | None) -> None:
         self.trouble = trouble
         self._tried.set()
-        self._changed()
+        asyncio.get_running_loop().call_soon(self._changed, context=self._context)
 
     async def _serve(self) -> None:
         """One connection, until it fails with a Problem."""

@@ -17,6 +17,13 @@ _SETUP, _LEDGER = 0, -1
 _SCHEMA = (
     "CREATE TABLE parts (number INTEGER PRIMARY KEY, data BLOB NOT NULL, crc INTEGER NOT NULL)"
 )
+_NOT_THE_FILES_FAULT = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
 _REPLACE = "REPLACE INTO parts VALUES (?, ?, ?)"
 
 
@@ -38,7 +45,10 @@ def read_store(path: Path) -> Saved:
         whole = len(rows) >= 2 and numbers == list(range(_LEDGER, len(rows) - 1))
         if whole and all(crc32(data) == crc for _, data, crc in rows):
             return Saved(rows[1][1], rows[0][1], [data for _, data, _ in rows[2:]])
-    except (sqlite3.Error, TypeError, UnicodeError):
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_THE_FILES_FAULT:
+            raise Problem("not_usable", path=path, detail=error) from None
+    except (TypeError, UnicodeError):
         pass
     raise BadInput("store_damaged", path=path)
 
@@ -97,6 +107,9 @@ class Store:
                 f"PRAGMA journal_mode = OFF; {_SCHEMA}; PRAGMA user_version = {VERSION}"
             )
             db.executemany(_REPLACE, rows)
+        # The log of a store that was moved away must not be applied to this one.
+        with suppress(FileNotFoundError):
+            self.path.with_suffix(".sqlite-wal").replace(self.path.with_suffix(".old-wal"))
         draft.replace(self.path)
 
     def close(self, for_good: bool = False) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable
+from math import inf
 from typing import Literal
 
 from uno_protocol import topics
@@ -18,6 +19,7 @@ from uno_tui.records.history import keep_match
 from uno_tui.runtime.alarm import Alarm
 
 NO_TABLE_S = 3.0
+RECORD_S = 15.0
 _SLOW_HOST_S = 10.0
 
 Waiting = Literal["broker", "host", "disk"]
@@ -40,6 +42,8 @@ class Guest:
         self._name = table_of(code)
         self._keeps_records = keeps_records
         self._kept_rounds = 0
+        self._wanted: tuple[object, int] | None = None
+        self._due_at = inf
         self._listener: Callable[[list[News]], None] | None = None
         self._news: list[News] = []
         self._shown: tuple[object, ...] = ()
@@ -128,8 +132,24 @@ class Guest:
             self._alarm.ring_by(self.client.wake_at())
         for news in self.client.take_news():
             self._news.append(self._check(news) if isinstance(news, Revealed) else news)
+        self._mind_the_record()
         self._changed.set()
         self._tell()
+
+    def _mind_the_record(self) -> None:
+        """A host must not get around the check by never sending a round's record."""
+        witness, table, now = self.client.witness, self.table, self._loop.time()
+        page = (
+            witness and table and witness.record.tag == table.match and witness.wanted_page(table)
+        )
+        wanted = (witness, page.round) if witness and page else None
+        if self.waiting and self._due_at != inf:
+            self._due_at = now + RECORD_S
+        if self._wanted and (now > self._due_at or self._wanted[0] is not witness):
+            self._news.append(Problem("not_revealed", round=self._wanted[1]))
+            self._due_at = inf
+        if wanted != self._wanted:
+            self._wanted, self._due_at = wanted, now + RECORD_S
 
     def _tell(self) -> None:
         showing = (self.table, self.waiting, self.client.farewell)

@@ -55,6 +55,8 @@ class GuestBot:
             if news.entry.round != self._round:
                 self._round, self._events = news.entry.round, []
             self._events.append(news.entry.what)
+        elif isinstance(news, Problem) and news.code == "not_revealed":
+            self._fault = news
         elif isinstance(news, Answered) and news.refusal and isinstance(news.request, MakeMove):
             # In any other position, somebody else was quicker: even a catch changes what is legal.
             table = self._guest.table

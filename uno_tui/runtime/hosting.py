@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Protocol
 
@@ -14,6 +15,7 @@ from uno_protocol.invite import Invite, code_of, table_of
 from uno_protocol.keys import public_key
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.wire import pack
+from uno_tui.bots.cautious import least_harmful
 from uno_tui.bots.levels import LEVELS
 from uno_tui.engine import Illegal
 from uno_tui.host.bot_turns import BotTurn
@@ -56,6 +58,8 @@ class Hosting:
         """To the host's own screen."""
         self.unsaved: Problem | None = None
         """Why this table is played without a store."""
+        self.fault: Exception | None = None
+        """A bug of ours has stopped the table. Whoever runs it must raise this."""
         self.on_change: Callable[[], None] = lambda: None
         self._kept = kept
         self._name = table_of(self.code)
@@ -126,6 +130,7 @@ class Hosting:
         """For good, everyone is told and the store goes. Otherwise guests wait for a resume."""
         if self._running:
             self._running = False
+            for_good = for_good and not self.fault
             if for_good:
                 self._send(self.host.end())
             await self._shut(for_good)
@@ -141,35 +146,40 @@ class Hosting:
         self._store.close(for_good)
 
     def _receive(self, packet: bytes) -> None:
-        if self._running:
-            self.host.receive(packet, self._loop.time())
-            self._pump()
+        self._pump(lambda now: self.host.receive(packet, now))
 
     def _link_changed(self) -> None:
         cut_off = self.venue is not None and self.venue.link.trouble is not None
         if self._running and cut_off != self.host.table.cut_off:
-            self.host.set_cut_off(cut_off, self._loop.time())
-            self._pump()
+            self._pump(partial(self.host.set_cut_off, cut_off))
 
-    def _pump(self) -> None:
-        if not self._running:
+    def _pump(self, happen: Callable[[float], None] = lambda now: None) -> None:
+        """Something happens, and then all that follows from it."""
+        if not self._running or self.fault:
             return
         host = self.host
-        self._send(host.flush(self._save, self._loop.time()))
-        self._alarm.ring_by(host.wake_at())
-        if not (self._thinking or host.stalled):
-            if turn := host.bots.due():
-                self._thinking = asyncio.create_task(self._think(turn))
-            else:
-                self._alarm.ring_by(host.bots.due_at())
+        try:
+            happen(self._loop.time())
+            self._send(host.flush(self._save, self._loop.time()))
+            self._alarm.ring_by(host.wake_at())
+            if not (self._thinking or host.stalled):
+                if turn := host.bots.due():
+                    self._thinking = asyncio.create_task(self._think(turn))
+                else:
+                    self._alarm.ring_by(host.bots.due_at())
+        except Exception as fault:
+            # Better stopped than frozen: the store has the last good state, and can be resumed.
+            self.fault = fault
         self.on_change()
 
     async def _think(self, turn: BotTurn) -> None:
-        """In a thread, so that the table goes on answering."""
-        move = await asyncio.to_thread(LEVELS[turn.level], turn.view, turn.events, self._dice)
+        """In a thread, so that the table goes on answering. A slip of a bot's stops no match."""
+        try:
+            move = await asyncio.to_thread(LEVELS[turn.level], turn.view, turn.events, self._dice)
+        except Exception:
+            move = least_harmful(turn.view) if turn.view.my_turn else None
         self._thinking = None
-        self.host.bot_moved(turn, move, self._loop.time())
-        self._pump()
+        self._pump(partial(self.host.bot_moved, turn, move))
 
     def _save(self, table: Table) -> bool:
         saved = Saved(self._packed_setup, pack(table.ledger), table.records)

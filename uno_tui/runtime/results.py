@@ -48,6 +48,8 @@ class Results:
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         while not condition():
+            if self._hosting.fault:
+                raise self._hosting.fault
             self._changed.clear()
             await self._changed.wait()
 
@@ -67,7 +69,7 @@ class Results:
         if trouble and self._trouble is None:
             self._warn(trouble)
         self._trouble = trouble.code if trouble else None
-        if not self._host.stalled:
+        if not (self._host.stalled or self._hosting.fault):
             # Bots can end one match and begin the next between two looks.
             self._read(len(self._packed), self._report)
             if self._packed is not self._table.records:

@@ -72,12 +72,12 @@ def unfinished_tables() -> list[Path]:
     return [path for path in stores if not Lock(path).is_taken()]
 
 
-def latest_table() -> Kept:
-    if paths := unfinished_tables():
-        return read_table(paths[0])
-    raise Problem(
-        "table_is_open" if files_in(data_folder("tables"), ".sqlite") else "nothing_to_resume"
-    )
+def latest_table(modes: tuple[str, ...] | None = None) -> Kept:
+    for kept in map(read_table, unfinished_tables()):
+        if modes is None or kept.setup.terms.mode in modes:
+            return kept
+    some_open = len(files_in(data_folder("tables"), ".sqlite")) > len(unfinished_tables())
+    raise Problem("table_is_open" if some_open else "nothing_to_resume")
 
 
 def standing_table(setup: Setup, command: str, new_invite: bool) -> Kept:

@@ -15,7 +15,13 @@ from uno_tui.runtime.hosting import Hosting, OpenDoor
 from uno_tui.runtime.joining import Login, broker_of, broker_url
 from uno_tui.runtime.setup import Kept
 
-_WORTH_WAITING_OUT = ("nobody_there", "unknown_host", "no_such_table", "broker_lost")
+_WORTH_WAITING_OUT = (
+    "nobody_there",
+    "unknown_host",
+    "no_such_table",
+    "broker_lost",
+    "not_a_broker",
+)
 _OTHER_VERSION = ("host_is_newer", "host_is_older")
 
 
@@ -39,6 +45,12 @@ class Visit:
         table = self.guest.table
         playing = table is None or table.stage not in ("lobby", "over")
         return playing and not self.turned_away
+
+    @property
+    def obstacle(self) -> Problem | None:
+        """Trouble with the link that waiting will not mend, such as a refused login."""
+        trouble = self.guest.link.trouble
+        return trouble if trouble and trouble.code not in _WORTH_WAITING_OUT else None
 
     @property
     def turned_away(self) -> bool:
@@ -106,10 +118,12 @@ async def join_table(
     try:
         await guest.open()
     except BaseException as failure:
+        # Once the host has answered, it may have given this key a seat.
+        may_be_seated = seat.returning or guest.client.line.channel is not None
         absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
-        if absent and seat.returning and not bot:
+        if absent and may_be_seated and not bot:
             return visit
-        await visit.end(on_purpose=False, for_good=visit.turned_away or not seat.returning)
+        await visit.end(on_purpose=False, for_good=visit.turned_away or not may_be_seated)
         raise
     if guest.table and guest.table.me.name != seat.file.name:
         seat.file.name = guest.table.me.name

@@ -72,6 +72,8 @@ class UnoApp(App[None]):
             raise Problem("crashed")
 
     def on_mount(self) -> None:
+        # From Python 3.12 Textual starts all tasks eagerly, and then asyncssh never ends a login.
+        asyncio.get_running_loop().set_task_factory(None)
         self._write(terminal.SAVE_TITLE)
         self.set_window_title("UNO")
         if isinstance(self.plan, Plan) and self.plan.mode == "home" and self.settings.name:

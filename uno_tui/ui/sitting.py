@@ -19,12 +19,17 @@ async def sit(app: UnoApp, connect: Connect) -> None:
     if (visit := await _logging_in(app, connect)) is None:
         return
     app.visit = visit
-    for_good = await app.push_screen_wait(Room(visit))
+    room, hosting = Room(visit), visit.hosting
+    if hosting:
+        hosting.on_change = lambda: room.finish(False) if hosting.fault else None
+    for_good = await app.push_screen_wait(room)
     table, farewell = visit.guest.table, visit.guest.client.farewell
     app.set_window_title("UNO")
     app.last_words = "" if for_good or not visit.in_match else _way_back(app, visit)
     await visit.end(for_good=for_good)
     app.visit = None
+    if hosting and hosting.fault:
+        raise hosting.fault
     if farewell and not (table and table.stage == "over"):
         raise farewell
 

@@ -184,8 +184,8 @@ class Room(Page[bool]):
     def alert(self) -> Line:
         """What stops the game, if anything does."""
         table = self.guest.table
-        if farewell := self.guest.client.farewell:
-            return [(explain(farewell), "warning")]
+        if problem := self.guest.client.farewell or self.visit.obstacle:
+            return [(explain(problem), "warning")]
         if self.guest.waiting == "broker" and not self.visit.hosting:
             return [(_("The table cannot be reached. Trying again; your seat is kept."), "bad")]
         if self.guest.waiting == "broker":

@@ -119,7 +119,7 @@ async def leave(room: "Room") -> None:
             stay,
             (
                 _("Leave for now"),
-                _("Your seat is kept, and a bot plays it until you are back."),
+                _("Your seat is kept. After a minute, a bot plays it until you are back."),
                 "leave",
             ),
         ]
