@@ -93,7 +93,7 @@ async def test_one_more_user_changes_nothing_for_a_brokers_other_clients(
 ):
     passwords, acl = folder / "passwords", folder / "acl"
     passwords.write_text("home hub:lamp\n")
-    subprocess.run(["mosquitto_passwd", "-U", passwords], check=True)
+    subprocess.run([need("mosquitto_passwd"), "-U", passwords], check=True)
     passwords.chmod(0o644)
     if had_acl:
         acl.write_text("topic readwrite #\nuser home hub\ntopic readwrite #")

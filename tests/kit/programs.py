@@ -7,6 +7,7 @@ import pytest
 
 _PACKAGES = {
     "mosquitto": "mosquitto",
+    "mosquitto_passwd": "mosquitto",
     "openssl": "openssl",
     "setsid": "util-linux",
     "ssh": "openssh-client",
