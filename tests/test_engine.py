@@ -4,14 +4,14 @@ from collections import Counter
 
 import pytest
 from msgspec import convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from uno_protocol import events as e
 from uno_protocol.cards import DECK, Card
 from uno_protocol.notation import read_cards, read_step
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import MatchTag
-from uno_tui.engine import apply, deal, judge, view_of
+from uno_tui.engine import apply, deal, judge, open_round, view_of
 from uno_tui.engine.shuffle import shuffled
 from uno_tui.referee import Case, position
 
@@ -113,9 +113,21 @@ def test_everyone_is_told_what_a_move_did(hands, moves, expected):
     ] == expected
 
 
-def test_a_jump_in_is_told_as_one():
-    _state, events = played(["B1", "Y1", "R3 G1 G2"], "2 play R3", rules="party")
-    assert events == [e.Played(2, (Card.R3,), "R", jumped_in=True)]
+@pytest.mark.parametrize(("turn", "jumped_in"), [(0, True), (1, False), (2, True)])
+def test_a_jump_in_is_told_as_one(turn, jumped_in):
+    _state, events = played(["B1", "R3 G1 G2", "Y1"], "1 play R3", rules="party", turn=turn)
+    assert events == [e.Played(1, (Card.R3,), "R", jumped_in)]
+
+
+def test_an_opening_reverse_is_told_with_the_new_direction():
+    state, _events = played(["B1", "Y1", "G1"])
+    _state, events = open_round(replace(state, draw_pile=read_cards("RR")), dealer=2)
+    assert e.seen_by(None, events) == [e.Opened(2, Card.RR), e.Reversed(-1)]
+
+
+def test_the_view_shows_the_card_last_played():
+    state, _events = played(["R1 B1 B2", "Y1"], "0 play R1")
+    assert view_of(state, 1).top is Card.R1
 
 
 @pytest.mark.parametrize(
