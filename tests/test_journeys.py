@@ -88,6 +88,8 @@ async def test_house_rules_are_edited_saved_and_picked_again():
         await stage.press("r")
         await click_on(stage.pilot, "ours")
         await see(stage.app, "• Everyone is dealt 5 cards.")
+        await stage.press("r")
+        await see(stage.app, "▶ House rules")
         assert stage.guests[1].table.rules == find_rules("ours")[1] != PRESETS["french"]
 
 

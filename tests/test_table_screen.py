@@ -139,12 +139,22 @@ async def test_house_rules_on_screen():
         await see(stage.app, "Boris (partner)")
         await stage.move("1 play R5")
         await see(stage.app, "You can jump in with")
-        await stage.press("home", "enter")
+        await stage.press("enter")
         await stage.move("1 play R+2", "2 draw", "3 play R+2")
         await see(stage.app, "You owe 2 cards. Draw, or pass the sum on.")
         await stage.press("tab", "enter")
         await see(stage.app, "+4 owed")
         assert stage.steps[1] == "0 play R5" and stage.steps[-1] == "0 play Y+2"
+
+
+async def test_enter_jumps_in_wherever_the_cursor_was():
+    async with at_table(
+        "R1 G5 B2", ["G5 Y2", "G1 G2"], preset="party", turn=1, discard="G3"
+    ).running() as stage:
+        await stage.press("end")
+        await stage.move("1 play G5")
+        await stage.press("enter")
+        assert stage.steps[-1] == "0 play G5"
 
 
 async def test_a_seven_asks_whom_to_swap_with():

@@ -18,7 +18,7 @@ def take_a_turn(terminal):
     text = terminal.text
     if "Which colour?" in text or "enter start" in text:
         terminal.press("enter")
-    elif "enter play" in text:
+    elif "enter play" in text or "one that fits" in text:
         terminal.press(*["u"] * ("u UNO" in text), "tab", "enter")
     elif "d draw" in text:
         terminal.press("d")
@@ -54,24 +54,27 @@ def test_two_bare_commands_play_a_round_by_key_presses(processes):
             break
         screens = ana.text + guest.text
         wait_for(partial(moves_on, screens), f"a move on\n{screens}")
-    sheets = [re.findall(r"\d\. (Ana(?: 2)?) .* (\d+) *\n", each.text) for each in (ana, guest)]
-    assert sheets[0] == sheets[1] and len(sheets[0]) == 2
+
+    def sheet(terminal):
+        return re.findall(r"\d\. (Ana(?: 2)?) .* (\d+) *\n", terminal.text)
+
+    wait_for(lambda: len(sheet(ana)) == 2 and sheet(ana) == sheet(guest), "the same scores")
 
 
 def test_a_guest_whose_terminal_closes_returns_to_the_same_hand(processes):
     invite = processes.host("--bots", 1, "--players", 2, "--pace", 60).next("open")["invite"]
 
     def hand(terminal):
-        terminal.see("deals and")
-        return sorted(
-            re.findall(r"[│┆┃]([RYGB★]\S*) +[│┆┃]", "\n".join(terminal.text.split("\n")[-8:]))
-        )
+        terminal.see(r"(?s)deals and.*t talk")
+        rows = "\n".join(terminal.text.split("\n")[-8:])
+        return sorted(re.findall(r"[│┆┃┇]([RYGB★]\S*) +[│┆┃┇]", rows))
 
     first = processes.screen("--join", invite, "--name", "Ana")
-    before = hand(first)
+    before = wait_for(lambda: len(held := hand(first)) >= 7 and not first.read(0.3) and held)
     first.hang_up()
     first.process.wait(60)
-    assert hand(processes.screen("--join")) == before and len(before) >= 7
+    again = processes.screen("--join")
+    wait_for(lambda: hand(again) == before, "the same hand")
 
 
 @pytest.mark.parametrize("how", ["q", "ctrl+c", "SIGTERM"])
@@ -170,3 +173,25 @@ def test_the_door_opens_beside_a_hosts_screen(processes):
     guest.see(NAME_PROMPT)
     guest.press("Bo", "enter")
     host.see("Bo sits down")
+
+
+def test_a_host_who_repeats_the_command_after_a_crash_is_offered_the_match(processes):
+    command = ["--host", "--name", "Ana", "--port", 0, "--players", 2]
+    host = processes.screen(*command)
+    guest = processes.screen("--join", host.see(r"uno://\S+")[0], "--name", "Bo")
+    guest.see("deals and")
+    host.close()
+    guest.see("cannot be reached")
+    again = processes.screen(*command)
+    again.see("A match is unfinished")
+    again.press("enter")
+    again.see("Bo is back")
+
+
+def test_a_newcomer_at_a_deserted_match_is_told_how_long_it_waits(processes):
+    invite = processes.host("--bots", 1, "--players", 2, "--pace", 60).next("open")["invite"]
+    first = processes.screen("--join", invite, "--name", "Ana")
+    first.see("deals and")
+    first.press("q", "down", "enter")
+    assert first.exit_status() == 0
+    processes.screen("--join", invite, "--name", "Bo").see(r"a new lobby opens in +[56]\d\d s")

@@ -79,6 +79,15 @@ class TableView(Struct, frozen=True, omit_defaults=True):
         return next(each for each in self.seats + self.spectators if each.id == self.you)
 
     @property
+    def paused(self) -> bool:
+        guests = [each for each in self.seats if each.kind != "bot"]
+        return (
+            self.stage not in ("lobby", "over")
+            and bool(guests)
+            and all(each.away for each in guests)
+        )
+
+    @property
     def names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.seats)
 

@@ -12,6 +12,7 @@ from uno_tui.engine import view_of
 from uno_tui.host.deadlines import stage_deadline, starts_with
 from uno_tui.host.ledger import Member
 from uno_tui.host.match import promises
+from uno_tui.host.seating import afresh_at
 from uno_tui.host.table import Table
 
 ENTRIES_AN_UPDATE = 40
@@ -38,6 +39,7 @@ def public_view(table: Table) -> TableView:
     """What everyone at the table may know. Nothing of the cards is in it yet."""
     ledger, match = table.ledger, table.ledger.match
     deadline = None if table.paused else stage_deadline(table)
+    until = afresh_at(table) if table.paused else deadline and deadline.at
     return TableView(
         you=0,
         owner=ledger.owner,
@@ -54,7 +56,7 @@ def public_view(table: Table) -> TableView:
         step=len(match.round.steps) if match else 0,
         decision=ledger.decision,
         promises=promises(table) if ledger.stage in ("promise", "reveal") else None,
-        wait_ms=max(0, round((deadline.at - table.now) * 1000)) if deadline else None,
+        wait_ms=None if until is None else max(0, round((until - table.now) * 1000)),
         dare=match.dare if match and ledger.stage == "over" else None,
         cut_off=table.cut_off,
     )

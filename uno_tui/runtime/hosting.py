@@ -118,8 +118,12 @@ class Hosting:
             await venue.embedded.start()
             place = replace(place, port=venue.embedded.port)
         await venue.link.open(topics.to_host(self._name), self._receive, self._link_changed)
-        if venue.link.trouble:
-            raise venue.link.trouble
+        if trouble := venue.link.trouble:
+            raise (
+                Problem("no_broker_there", **trouble.fields)
+                if trouble.code == "nobody_there"
+                else trouble
+            )
         self.invite = Invite(venue.advertised(self.setup.invite_host), self.code)
         if place.ssh and open_door:
             self.door = await open_door(self)

@@ -1,6 +1,8 @@
 """How a hosted table was set up, and finding saved tables again."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from uno_tui.host.ledger import Ledger, Terms
 from uno_tui.records.folders import data_folder, files_in
 from uno_tui.records.locks import Lock
 from uno_tui.records.store import Saved, Store, read_store
+
+_A_DAY_S = 24 * 3600
 
 
 class Place(Struct, frozen=True):
@@ -78,6 +82,19 @@ def latest_table(modes: tuple[str, ...] | None = None) -> Kept:
             return kept
     some_open = len(files_in(data_folder("tables"), ".sqlite")) > len(unfinished_tables())
     raise Problem("table_is_open" if some_open else "nothing_to_resume")
+
+
+def interrupted_table() -> Kept | None:
+    """The latest match with guests that was begun on a screen here today, and not finished."""
+    for path in unfinished_tables():
+        with suppress(Problem):
+            kept = read_table(path)
+            ledger = kept.ledger
+            recent = ledger.match and time.time() - ledger.match.tag.started < _A_DAY_S
+            with_guests = kept.setup.place and kept.setup.terms.mode == "screen"
+            if recent and with_guests and ledger.stage not in ("lobby", "over"):
+                return kept
+    return None
 
 
 def standing_table(setup: Setup, command: str, new_invite: bool) -> Kept:

@@ -15,7 +15,7 @@ from uno_tui.records.history import past_matches
 from uno_tui.records.replays import read_replay
 from uno_tui.records.seats import Way, ways_in
 from uno_tui.records.statistics import statistics
-from uno_tui.runtime.setup import Kept, Setup, read_table, unfinished_tables
+from uno_tui.runtime.setup import Kept, Setup, interrupted_table, read_table, unfinished_tables
 from uno_tui.runtime.visit import host_table, join_table
 from uno_tui.ui.app import UnoApp
 from uno_tui.ui.plan import DoorPlan, Plan
@@ -43,7 +43,7 @@ async def begin(app: UnoApp) -> None:
             if isinstance(plan, DoorPlan):
                 await sit(app, lambda login: plan.sit_down(_name(app)))
             elif plan.kept:
-                await _open(app, plan, plan.kept)
+                await (_open if plan.kept.saved else _open_or_resume)(app, plan, plan.kept)
             elif plan.way:
                 await _join_by(app, plan, plan.way)
             elif plan.mode == "join":
@@ -87,7 +87,18 @@ async def play_bots(app: UnoApp, plan: Plan) -> None:
 
 
 async def host(app: UnoApp, plan: Plan) -> None:
-    await _open(app, plan, Kept(Setup(plan.terms, plan.place)))
+    await _open_or_resume(app, plan, Kept(Setup(plan.terms, plan.place)))
+
+
+async def _open_or_resume(app: UnoApp, plan: Plan, new: Kept) -> None:
+    """After a crash, a host's first thought is the same command, while the guests are waiting."""
+    chosen: Kept | None = new
+    if old := interrupted_table():
+        names = ", ".join(each.name for each in old.ledger.seats)
+        choices = [(_("Resume a table"), names, old), (_("Open a new table"), "", new)]
+        chosen = await app.push_screen_wait(Choose(_("A match is unfinished"), choices))
+    if chosen:
+        await _open(app, plan, chosen)
 
 
 async def resume(app: UnoApp, plan: Plan) -> None:

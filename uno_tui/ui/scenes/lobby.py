@@ -152,7 +152,9 @@ class Lobby(Scene):
         preset, rules = self.table.preset, self.table.rules
         changed = differences(rules, PRESETS[preset])
         if rules.scoring == "none":
-            changed.pop("scoring", None)
+            changed = {
+                key: value for key, value in changed.items() if key not in ("scoring", "target")
+            }
         return [
             [(words.preset_title(preset), "strong"), (f", {words.length(rules)}", "text")],
             [(_(words.PRESETS[preset][1]), "dim")],

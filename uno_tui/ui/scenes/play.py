@@ -60,7 +60,8 @@ class Play(RoundScene):
         self.hold_keys()
         self.close_question()
         self.choice.picked, self._colours = [], None
-        if self.view.my_turn and self.view.phase == "drawn":
+        if self.view.phase == "drawn" or not self.view.my_turn:
+            # Only one card can be meant: the one just drawn, or the one to jump in with.
             self.choice.go_to_fit(0)
         if self.view.my_turn and self.view.phase == "colour":
             self._colours = Colours(
@@ -109,9 +110,15 @@ class Play(RoundScene):
         def key(name: str, move: moves.Move, label: str, urgent: bool = False) -> Key:
             return Key(name, self._sending(move), label * (move in view.actions), urgent=urgent)
 
+        fits = self.choice.cards[0] in view.fits
         draw = _("draw {count}", count=view.owed) if view.owed else _("draw")
         return [
-            Key("enter", self.if_meant(self._play), _("play") * bool(view.fits)),
+            Key("enter", self.if_meant(self._play), _("play") * fits),
+            Key(
+                "tab",
+                partial(self.choice.go_to_fit, 1),
+                _("one that fits") * bool(view.fits and not fits),
+            ),
             Key("space", self._pick, _("pick") * self.choice.can_pick),
             key("d", moves.Draw(), draw, urgent=not view.fits),
             key("k", moves.Pass(), _("keep")),
@@ -183,6 +190,9 @@ class Play(RoundScene):
     def _send(self, move: moves.Move) -> None:
         """One move for one decision, however often the key is pressed on a slow link."""
         waiting = self._on_their_way()
+        if not (self.view.my_turn or self.view.fits or move in _SHOUTS):
+            self.room.complain("not_your_turn")
+            return
         if move in waiting or (move not in _SHOUTS and set(waiting) - set(_SHOUTS)):
             return
         self._sent_at = self.room.uno.clock()

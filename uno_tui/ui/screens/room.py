@@ -17,6 +17,7 @@ from uno_tui.records.checking import Verdict
 from uno_tui.runtime.guest import News
 from uno_tui.runtime.visit import Visit
 from uno_tui.ui.keys import Key
+from uno_tui.ui.plan import DoorPlan
 from uno_tui.ui.scenes.lobby import Lobby
 from uno_tui.ui.scenes.play import Play
 from uno_tui.ui.scenes.scene import Scene
@@ -33,7 +34,7 @@ from uno_tui.ui.words.lines import Line
 from uno_tui.ui.words.log import log_line
 from uno_tui.ui.words.problems import explain
 from uno_tui.ui.words.refusals import refusal
-from uno_tui.ui.words.verdicts import verdict_line
+from uno_tui.ui.words.verdicts import verdict_in_log
 
 _SCENES = {"lobby": Lobby, "play": Play, "scores": Scores, "over": Scores}
 
@@ -64,6 +65,10 @@ class Room(Page[bool]):
         warnings: list[News] = [*self.visit.warnings, *filter(None, [self.uno.warning])]
         self.uno.warning = None
         self.guest.listen(self._hear)
+        table = self.guest.table
+        seat_is_empty = table and table.seat is None and any(each.away for each in table.seats)
+        if seat_is_empty and isinstance(self.uno.plan, DoorPlan):
+            warnings.append(Problem("seat_needs_command"))
         self._hear(warnings)
 
     def ask(self, request: Request) -> None:
@@ -109,7 +114,7 @@ class Room(Page[bool]):
         elif isinstance(news, Verdict):
             # The scores show it. The log keeps it if it is bad, or if they have gone already.
             if news.flaw or not isinstance(self.scene, Scores):
-                self.history.add(partial(verdict_line, news))
+                self.history.add(partial(verdict_in_log, news))
         elif isinstance(news, Problem):
             self.history.add(lambda: [(explain(news), "warning")])
             self.flash = [(explain(news), "warning")]
@@ -196,6 +201,16 @@ class Room(Page[bool]):
             return [(explain(Problem("disk_full")), "bad")]
         if table and table.me.stand_in:
             return [(_("A bot is playing for you. Press any key to take over."), "accent")]
+        if table and table.paused and table.wait_ms is not None:
+            return [
+                (
+                    _("None of the players is here. Unless one returns, a new lobby opens in"),
+                    "warning",
+                ),
+                *self.countdown(),
+            ]
+        if table and table.paused:
+            return [(_("The match is paused until one of its players is back."), "warning")]
         return [(_("Dealing…"), "dim")] if table and table.stage not in _SCENES else []
 
     def paint_prompt(self, canvas: Canvas, area: Region, prompt: Line, note: Line) -> None:

@@ -48,7 +48,9 @@ async def choose_rules(
     choices = [(_(title), _(sentence), name) for name, (title, sentence) in words.PRESETS.items()]
     choices += [(plain(name), "", f"saved {name}") for name in saved]
     choices.append((_("House rules: change any option"), "", "edit"))
-    choice = await ask(Choose(_("Rules"), choices, index=list(words.PRESETS).index(preset)))
+    changed = differences(rules, PRESETS[preset]).items() - {("scoring", "none")}
+    in_force = len(choices) - 1 if changed else list(words.PRESETS).index(preset)
+    choice = await ask(Choose(_("Rules"), choices, index=in_force))
     if choice is None:
         return None
     if choice == "edit":

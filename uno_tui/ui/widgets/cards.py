@@ -10,7 +10,7 @@ from uno_tui.ui.words.cards import initial, label, sign
 
 SMALL, MEDIUM, LARGE = Size(7, 5), Size(11, 7), Size(17, 11)
 
-ROUND, HEAVY, DASHED = "╭─╮│╰╯", "┏━┓┃┗┛", "╭┄╮┆╰╯"
+ROUND, HEAVY, DASHED, HEAVY_DASHED = "╭─╮│╰╯", "┏━┓┃┗┛", "╭┄╮┆╰╯", "┏┅┓┇┗┛"
 
 _PIXELS = {
     "0": "### #.# #.# #.# ###",
@@ -98,7 +98,7 @@ def paint_card(
     named: Colour | None = None,
 ) -> Region:
     """A card that does not fit has a broken edge as well as a faded colour."""
-    edges = HEAVY if chosen else DASHED if faded else ROUND
+    edges = (HEAVY_DASHED if chosen else DASHED) if faded else HEAVY if chosen else ROUND
     role, corner = role_of(card, faded), label(card)
     if card.colour is None and named:
         role, corner = f"card.{named}", initial(named) + label(card)

@@ -113,6 +113,10 @@ _GETTING_IN = {
     "nobody_there": N_(
         "Nobody answers at {address}; check that the table is open and can be reached from here."
     ),
+    "no_broker_there": N_("No broker answers at {address}; start it, or correct --broker."),
+    "seat_needs_command": N_(
+        "If a seat here is yours, leave and use the command that you were shown then."
+    ),
     "not_a_broker": N_("What answers at {address} is no MQTT broker, or is full; check the port."),
     "broker_refused": N_("The broker at {address} turned the connection down; ask who runs it."),
     "broker_lost": N_("The connection to {address} was lost; try again."),

@@ -1,7 +1,7 @@
 """What checking a deal showed."""
 
 from uno_tui.records.checking import Verdict
-from uno_tui.ui.words.language import _
+from uno_tui.ui.words.language import _, colon
 from uno_tui.ui.words.lines import Line
 from uno_tui.ui.words.problems import explain
 
@@ -36,3 +36,9 @@ def verdict_line(verdict: Verdict) -> Line:
         else ("✓ ", "text")
     )
     return [(mark + _("Deal checked in part: {doubts}.", doubts=" · ".join(doubts)), role)]
+
+
+def verdict_in_log(verdict: Verdict) -> Line:
+    """A flaw names its round itself."""
+    heading = [] if verdict.flaw else [(colon(_("round {round}", round=verdict.round)), "dim")]
+    return heading + verdict_line(verdict)
