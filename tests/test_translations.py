@@ -18,7 +18,7 @@ from uno_protocol.messages import Farewell
 from uno_protocol.options import OPTIONS
 from uno_protocol.requests import Refusal
 from uno_protocol.rules import PRESETS
-from uno_protocol.table import Level, News
+from uno_protocol.table import Level, NoticeCode
 from uno_tui.cli import main
 from uno_tui.cli.flags import usage
 from uno_tui.ui.keys import latin
@@ -223,7 +223,7 @@ def test_every_problem_has_words_and_the_fields_that_they_need():
 
 @pytest.mark.parametrize(
     ("codes", "sentences"),
-    [(Farewell, SENTENCES), (Refusal, REFUSALS), (News, NEWS), (Level, words.LEVELS)],
+    [(Farewell, SENTENCES), (Refusal, REFUSALS), (NoticeCode, NEWS), (Level, words.LEVELS)],
     ids=["farewells", "refusals", "news", "levels"],
 )
 def test_every_code_on_the_wire_has_words(codes, sentences):

@@ -97,7 +97,7 @@ class Said(Struct, frozen=True, tag_field="is", tag="said"):
     text: str
 
 
-News = Literal[
+NoticeCode = Literal[
     "joined",
     "watching",
     "left",
@@ -112,7 +112,7 @@ News = Literal[
 
 
 class Notice(Struct, frozen=True, tag_field="is", tag="notice"):
-    news: News
+    news: NoticeCode
     name: str
 
 

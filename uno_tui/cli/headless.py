@@ -13,8 +13,8 @@ from typing import TypeVar
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.bots.levels import find_bot
-from uno_tui.cli import tables
-from uno_tui.cli.output import complain, say, say_json
+from uno_tui.cli import bulletins, tables
+from uno_tui.cli.output import complain
 from uno_tui.records.checking import Verdict
 from uno_tui.records.history import keep_match
 from uno_tui.records.seats import Way, ways_in
@@ -26,7 +26,6 @@ from uno_tui.runtime.results import Results
 from uno_tui.runtime.setup import Kept
 from uno_tui.runtime.visit import join_table
 from uno_tui.ui.words.language import _, colon
-from uno_tui.ui.words.reach import login_warning, reach_warning
 
 T = TypeVar("T")
 
@@ -40,20 +39,20 @@ async def host(kept: Kept, open_door: OpenDoor, as_json: bool) -> None:
         return hosting
 
     def report(record: MatchRecord) -> None:
-        _report_round(record, len(record.rounds), as_json)
+        bulletins.report_round(record, len(record.rounds), as_json)
         if record.winners:
             try:
                 path = str(keep_match(record, None))
             except Problem as problem:
                 complain(problem)
                 path = None
-            _report_match(record, as_json, record=path)
+            bulletins.report_match(record, as_json, record=path)
 
     hosting = await _logging_in(open_table)
     table, once = hosting.host.table, kept.setup.terms.mode == "once"
     try:
         _stop_on_signals()
-        _report_open(hosting, as_json)
+        bulletins.report_open(hosting, as_json)
         with suppress(asyncio.CancelledError):
             await Results(hosting, report, complain).follow(once)
     finally:
@@ -77,7 +76,7 @@ async def join_as_bot(flags: Namespace, way: Way | None) -> None:
             if isinstance(item, Problem) and item.code != "not_revealed":
                 complain(item)
             elif isinstance(item, Verdict) and guest.record:
-                _report_round(guest.record, item.round, flags.json)
+                bulletins.report_round(guest.record, item.round, flags.json)
                 if item.flaw:
                     complain(item.flaw)
 
@@ -86,7 +85,7 @@ async def join_as_bot(flags: Namespace, way: Way | None) -> None:
         tell(list(visit.warnings))
         await GuestBot(guest, flags.bot[0], bot, tables.pace_of(flags)).play(tell)
         assert guest.record is not None
-        _report_match(guest.record, flags.json)
+        bulletins.report_match(guest.record, flags.json)
     except asyncio.CancelledError:
         raise Problem("interrupted") from None
     finally:
@@ -122,48 +121,3 @@ def _stop_on_signals() -> None:
     task, loop = asyncio.current_task(), asyncio.get_running_loop()
     assert task is not None
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
-
-
-def _report_open(hosting: Hosting, as_json: bool) -> None:
-    invite, door = hosting.invite, hosting.door
-    assert invite is not None
-    if as_json:
-        say_json(
-            "open",
-            invite=str(invite),
-            ssh=door.command if door else None,
-            ssh_fingerprint=door.fingerprint if door else None,
-        )
-    else:
-        say(_("The table is open. Friends join with:") + f"\nuno-tui --join {invite}")
-        if door:
-            say(_("Or, with nothing installed:") + f"\n{door.command}")
-            say(_("Host key: {fingerprint}", fingerprint=door.fingerprint))
-        for warning in (reach_warning(invite), login_warning()):
-            if warning:
-                say(warning)
-    if hosting.unsaved:
-        complain(hosting.unsaved)
-
-
-def _scores(record: MatchRecord, round: int) -> dict[str, int]:
-    return dict(zip(record.names, record.rounds[round - 1].scores, strict=True))
-
-
-def _report_round(record: MatchRecord, round: int, as_json: bool) -> None:
-    scores = _scores(record, round)
-    if as_json:
-        say_json("round", scores=scores)
-    else:
-        listed = ", ".join(f"{name} {score}" for name, score in scores.items())
-        say(_("Round {round}: {scores}", round=round, scores=listed))
-
-
-def _report_match(played: MatchRecord, as_json: bool, **more: str | None) -> None:
-    winners = [played.names[seat] for seat in played.winners]
-    if as_json:
-        say_json("match", scores=_scores(played, len(played.rounds)), winners=winners, **more)
-    else:
-        say(_("The match goes to {names}.", names=", ".join(winners)))
-        if more.get("record"):
-            say(_("Replay: {path}", path=more["record"]))

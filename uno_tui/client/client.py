@@ -50,7 +50,7 @@ class Revealed(NamedTuple):
     transcript: Transcript
 
 
-News = Heard | Answered | Revealed
+Arrival = Heard | Answered | Revealed
 
 
 class Client:
@@ -76,7 +76,7 @@ class Client:
         self._heard = 0
         self._ping_at = now
         self._sent_at: dict[ToHost, float] = {}
-        self._news: list[News] = []
+        self._news: list[Arrival] = []
 
     def ask(self, request: Request) -> None:
         if len(self.requests) < WAITING_REQUESTS:
@@ -87,7 +87,7 @@ class Client:
     def leave(self) -> None:
         self.line.send(Leave())
 
-    def take_news(self) -> list[News]:
+    def take_news(self) -> list[Arrival]:
         news, self._news = self._news, []
         return news
 

@@ -1,6 +1,6 @@
 """People come and go; their seats stay."""
 
-from uno_protocol.table import News
+from uno_protocol.table import NoticeCode
 from uno_tui.host import seating
 from uno_tui.host.ledger import Member
 from uno_tui.host.table import Table
@@ -19,7 +19,7 @@ def sign_of_life(table: Table, member: Member) -> None:
         table.restart_clocks()
 
 
-def go_away(table: Table, member: Member, news: News = "away") -> None:
+def go_away(table: Table, member: Member, news: NoticeCode = "away") -> None:
     table.heard_at.pop(member.id, None)
     table.away_since[member.id] = table.now
     if member in table.ledger.seats and table.empty:
@@ -27,7 +27,7 @@ def go_away(table: Table, member: Member, news: News = "away") -> None:
     table.announce(news, member)
 
 
-def leave(table: Table, member: Member, news: News = "left") -> None:
+def leave(table: Table, member: Member, news: NoticeCode = "left") -> None:
     """A seat that holds cards is kept, so that its player can return or a bot can play it."""
     go_away(table, member, news)
     if table.ledger.stage != "lobby" and member in table.ledger.seats:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from uno_protocol.events import Event
 from uno_protocol.keys import Entropy
-from uno_protocol.table import Entry, News, Notice, Said
+from uno_protocol.table import Entry, Notice, NoticeCode, Said
 from uno_tui.engine import State
 from uno_tui.host.ledger import Ledger, Match, Member, Terms
 
@@ -105,5 +105,5 @@ class Table:
             ledger.forgotten = ledger.log.pop(0).number
         self.touch()
 
-    def announce(self, news: News, member: Member) -> None:
+    def announce(self, news: NoticeCode, member: Member) -> None:
         self.note(Notice(news, member.name))

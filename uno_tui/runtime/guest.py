@@ -139,10 +139,10 @@ class Guest:
     def _mind_the_record(self) -> None:
         """A host must not get around the check by never sending a round's record."""
         witness, table, now = self.client.witness, self.table, self._loop.time()
-        page = (
-            witness and table and witness.record.tag == table.match and witness.wanted_page(table)
-        )
-        wanted = (witness, page.round) if witness and page else None
+        wanted = None
+        if witness and table and witness.seat is not None and witness.record.tag == table.match:
+            page = witness.wanted_page(table)
+            wanted = page and (witness, page.round)
         if self.waiting and self._due_at != inf:
             self._due_at = now + RECORD_S
         if self._wanted and (now > self._due_at or self._wanted[0] is not witness):
