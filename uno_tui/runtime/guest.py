@@ -142,7 +142,7 @@ class Guest:
         wanted = None
         if witness and table and witness.seat is not None and witness.record.tag == table.match:
             page = witness.wanted_page(table)
-            wanted = page and (witness, page.round)
+            wanted = (witness, page.round) if page else None
         if self.waiting and self._due_at != inf:
             self._due_at = now + RECORD_S
         if self._wanted and (now > self._due_at or self._wanted[0] is not witness):
