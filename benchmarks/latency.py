@@ -5,7 +5,6 @@ process, so the four guests' work is counted one after another, which real guest
 """
 
 import asyncio
-import shutil
 import socket
 import time
 from contextlib import AsyncExitStack
@@ -16,7 +15,7 @@ import aiomqtt
 
 from benchmarks.report import Row, show
 from benchmarks.tables import SEATS, game, scratch_home
-from tests.kit.processes import MOSQUITTO, Processes, free_port
+from tests.kit.processes import Processes, free_port
 from uno_protocol.rules import Rules
 from uno_protocol.sealing import SMALL_BYTES, update_bytes
 from uno_tui.runtime.setup import Place
@@ -81,8 +80,6 @@ async def compare(broker: str, place: Place) -> Row:
 def measure() -> list[Row]:
     with scratch_home() as folder, Processes(Path(folder)) as processes:
         rows = [asyncio.run(compare("embedded broker", Place(bind="127.0.0.1", port=0)))]
-        if not shutil.which(MOSQUITTO):
-            return [*rows, Row("mosquitto", "", "", "not installed", met=False)]
         processes.mosquitto(port := free_port())
         return [*rows, asyncio.run(compare("mosquitto", Place(broker=f"mqtt://127.0.0.1:{port}")))]
 
