@@ -7,6 +7,7 @@ import pytest
 from textual import events
 
 from tests.kit.chance import random_match
+from tests.kit.scenes import play_round
 from tests.kit.stage import LOOPBACK, Stage, click_on, new_app, see, shown, until
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.host.ledger import Terms
@@ -15,6 +16,7 @@ from uno_tui.records.rules_files import find_rules
 from uno_tui.records.settings import Settings, load_settings
 from uno_tui.runtime.hosting import Hosting
 from uno_tui.runtime.setup import Kept, Setup
+from uno_tui.ui.plan import DoorPlan
 from uno_tui.ui.screens.room import Room
 
 
@@ -183,3 +185,20 @@ async def test_random_keys_clicks_and_resizes_never_crash(seed):
                 await asyncio.sleep(0)
         await pilot.pause()
     assert not app.return_code and app.failure is None
+
+
+@pytest.mark.parametrize("in_tmux", [False, True])
+async def test_a_host_in_an_ssh_login_is_told_that_the_table_stops_with_it(monkeypatch, in_tmux):
+    monkeypatch.setenv("SSH_CONNECTION", "127.0.0.1 50000 127.0.0.1 22")
+    if in_tmux:
+        monkeypatch.setenv("TMUX", "1")
+    async with Stage(seats=2, place=LOOPBACK).running(dealt=False) as stage:
+        assert "This address works only on this machine." in shown(stage.app)
+        assert ("The table stops when this SSH login does." in shown(stage.app)) != in_tmux
+
+
+async def test_a_guest_of_the_door_is_told_where_the_deal_was_checked():
+    async with Stage(seats=2, set={"hand_size": 2}).running() as stage:
+        stage.app.plan = DoorPlan(sit_down=None, way_back="ssh")
+        await play_round(stage)
+        await see(stage.app, "this check ran on the host's machine")
