@@ -67,6 +67,8 @@ class TableView(Struct, frozen=True, omit_defaults=True):
     dare: Dare | None = None
     wait_ms: int | None = None
     """How long until the host stops waiting for a move, a dare or the next deal."""
+    paused: bool = False
+    """None of the match's players is connected."""
     cut_off: bool = False
     """The host has lost its broker, as only the host's own screen can be told."""
 
@@ -77,15 +79,6 @@ class TableView(Struct, frozen=True, omit_defaults=True):
     @property
     def me(self) -> Person:
         return next(each for each in self.seats + self.spectators if each.id == self.you)
-
-    @property
-    def paused(self) -> bool:
-        guests = [each for each in self.seats if each.kind != "bot"]
-        return (
-            self.stage not in ("lobby", "over")
-            and bool(guests)
-            and all(each.away for each in guests)
-        )
 
     @property
     def names(self) -> tuple[str, ...]:

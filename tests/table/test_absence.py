@@ -351,3 +351,13 @@ def test_a_full_disk_pauses_the_table_and_nothing_unsaved_is_told():
     assert ann.view.top == bob.view.top == Card.R1
     assert room.steps == ["0 play R1"]
     assert not (bob.client.stalled or bob.table.me.away)
+
+
+def test_a_spectator_is_told_of_a_pause_exactly_when_there_is_one():
+    room = Room(bots=2, pace_s=60)
+    owner, bob = room.join("Ann", watch=True), room.join("Bob")
+    assert owner.ask(Start()) is None and not owner.table.paused
+    bob.leave()
+    assert owner.table.paused
+    assert owner.ask(Remove(bob.id)) is None
+    assert not owner.table.paused

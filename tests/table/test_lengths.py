@@ -52,6 +52,7 @@ def longest_update(seats, spectators, over):
         *(BIG, BIG, tuple(people[:seats]), tuple(people[seats:]), "french-lowest", LONGEST_RULES),
         *("scores", True, 10, MatchTag(bytes(16), 2**34, 0), BIG, BIG, BIG, BIG, view),
         wait_ms=BIG,
+        paused=True,
         cut_off=True,
     )
     # A penalty, a play and a draw of the whole deck; a swap or a challenge shows no more cards.

@@ -38,8 +38,10 @@ def people(table: Table, members: list[Member]) -> tuple[Person, ...]:
 def public_view(table: Table) -> TableView:
     """What everyone at the table may know. Nothing of the cards is in it yet."""
     ledger, match = table.ledger, table.ledger.match
-    deadline = None if table.paused else stage_deadline(table)
-    until = afresh_at(table) if table.paused else deadline and deadline.at
+    if paused := table.paused:
+        until = afresh_at(table)
+    else:
+        until = deadline.at if (deadline := stage_deadline(table)) else None
     return TableView(
         you=0,
         owner=ledger.owner,
@@ -58,6 +60,7 @@ def public_view(table: Table) -> TableView:
         promises=promises(table) if ledger.stage in ("promise", "reveal") else None,
         wait_ms=None if until is None else max(0, round((until - table.now) * 1000)),
         dare=match.dare if match and ledger.stage == "over" else None,
+        paused=paused,
         cut_off=table.cut_off,
     )
 
