@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from random import Random
 
+from tests.kit.processes import home_at
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
 from uno_protocol.requests import MakeMove, Ready, Start
@@ -37,7 +38,7 @@ class Played:
 
 def hold_hosts(pipe: Connection, port: int, tables: int, home: str) -> None:
     """Sends the tables' codes, and serves them until it is ended."""
-    os.environ.update(dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], home))
+    os.environ.update(home_at(home))
     terms = Terms("classic", Rules(), "standing", pace_s=1, starts_with=SEATS)
 
     async def serve() -> None:

@@ -15,7 +15,7 @@ from statistics import mean, median
 import psutil
 
 from benchmarks.report import Row, show
-from tests.kit.processes import Processes, wait_for
+from tests.kit.processes import Processes, home_at, wait_for
 from tests.kit.ssh import NAME_PROMPT, children, ssh, ssh_key
 from tests.kit.terminal import PATIENCE_S, Terminal
 
@@ -37,7 +37,7 @@ def _megabytes(pids: list[int], kind: str) -> float:
 
 def measure(starts: int = 15, guests: int = 8) -> list[Row]:
     with tempfile.TemporaryDirectory() as name, Processes(folder := Path(name)) as processes:
-        env = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], name)
+        env = home_at(name)
         env |= {"TERM": "xterm-256color", "LANGUAGE": "en"}
         host = processes.host("--ssh", 0, env=env)
         opened = host.next("open")

@@ -28,7 +28,7 @@ import psutil
 from benchmarks.crowd import SEATS, Played, hold_guests, hold_hosts
 from benchmarks.report import Row, show
 from tests.kit.mosquitto import shipped, start
-from tests.kit.processes import Processes, free_port
+from tests.kit.processes import Processes, free_port, home_at
 
 MOST_P99_MS = 50
 _WORKERS_OF_EACH_KIND = 4
@@ -125,7 +125,7 @@ def _host_process_mb() -> tuple[float, float]:
     """A table as the command runs it. A second beside it shows what they share."""
     with tempfile.TemporaryDirectory() as home, Processes(Path(home)) as processes:
         start(processes, port := free_port(), shipped("local.conf", port))
-        env = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], home)
+        env = home_at(home)
         for _ in range(2):
             host = processes.host("--once", "--broker", f"mqtt://127.0.0.1:{port}", env=env)
             host.next("open")

@@ -12,7 +12,7 @@ from statistics import median
 import psutil
 
 from benchmarks.report import Row, show
-from tests.kit.processes import LOOPBACK, UNO, Processes
+from tests.kit.processes import LOOPBACK, UNO, Processes, home_at
 
 STARTS, PRESSES, IDLE_S = 15, 60, 20
 F5, RIGHT = "\x1b[15~", "right"
@@ -34,7 +34,7 @@ Hello().run()
 
 
 def scratch_home(folder: str) -> None:
-    os.environ.update(HOME=folder, XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
+    os.environ.update(home_at(folder))
     os.environ.update(LANG="C.UTF-8", TERM="xterm-256color", COLORTERM="truecolor")
 
 

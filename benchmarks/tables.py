@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
+from tests.kit.processes import home_at
 from uno_protocol.requests import MakeMove, Ready
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
@@ -36,7 +37,7 @@ def scratch_home() -> Iterator[str]:
     """TMPDIR chooses the disk whose sync is measured."""
     with (
         TemporaryDirectory() as folder,
-        patch.dict(os.environ, HOME=folder, XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder),
+        patch.dict(os.environ, home_at(folder)),
     ):
         yield folder
 

@@ -7,8 +7,9 @@ import pytest
 from textual import events
 
 from tests.kit.chance import random_match
+from tests.kit.running import ON_LOOPBACK, until
 from tests.kit.scenes import play_round
-from tests.kit.stage import LOOPBACK, Stage, click_on, new_app, see, shown, until
+from tests.kit.stage import Stage, click_on, new_app, see, shown
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.host.ledger import Terms
 from uno_tui.records.history import keep_match
@@ -51,7 +52,7 @@ async def test_a_quick_game_is_one_round_two_keys_away_and_can_be_resumed(monkey
 
 
 async def test_the_owner_sets_up_the_table_by_mouse():
-    async with Stage(seats=2, place=LOOPBACK).running(dealt=False) as stage:
+    async with Stage(seats=2, place=ON_LOOPBACK).running(dealt=False) as stage:
         pilot, ledger = stage.pilot, stage.table.ledger
         for text in ("a add a bot", "hard", "r rules", "French, lowest wins", "g length"):
             await click_on(pilot, text)
@@ -67,7 +68,7 @@ async def test_the_owner_sets_up_the_table_by_mouse():
 
 
 async def test_the_lobby_survives_any_size_and_a_change_of_length_keeps_the_scoring():
-    stage = Stage(seats=2, place=LOOPBACK, set={"scoring": "lowest"})
+    stage = Stage(seats=2, place=ON_LOOPBACK, set={"scoring": "lowest"})
     async with stage.running(dealt=False):
         for size in ((1, 1), (2, 30), (72, 3), (80, 24)):
             await stage.pilot.resize_terminal(*size)
@@ -96,7 +97,7 @@ async def test_house_rules_are_edited_saved_and_picked_again():
 
 
 async def test_a_pasted_command_joins_after_a_mistyped_one_is_explained(home):
-    hosting = Hosting(Kept(Setup(Terms("classic", Rules(), "standing", 0), LOOPBACK)))
+    hosting = Hosting(Kept(Setup(Terms("classic", Rules(), "standing", 0), ON_LOOPBACK)))
     await hosting.open()
     next((home / "data/uno-tui/tables").glob("*.invite")).unlink()
     app = new_app("join")
@@ -192,7 +193,7 @@ async def test_a_host_in_an_ssh_login_is_told_that_the_table_stops_with_it(monke
     monkeypatch.setenv("SSH_CONNECTION", "127.0.0.1 50000 127.0.0.1 22")
     if in_tmux:
         monkeypatch.setenv("TMUX", "1")
-    async with Stage(seats=2, place=LOOPBACK).running(dealt=False) as stage:
+    async with Stage(seats=2, place=ON_LOOPBACK).running(dealt=False) as stage:
         assert "This address works only on this machine." in shown(stage.app)
         assert ("The table stops when this SSH login does." in shown(stage.app)) != in_tmux
 

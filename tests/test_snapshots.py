@@ -6,7 +6,8 @@ import pytest
 
 from tests.kit import scenes
 from tests.kit.chance import random_match
-from tests.kit.stage import LOOPBACK, Stage, new_app, see
+from tests.kit.running import ON_LOOPBACK
+from tests.kit.stage import Stage, new_app, see
 from uno_protocol.address import Address
 from uno_protocol.requests import AddBot
 from uno_tui.records.history import keep_match
@@ -92,7 +93,7 @@ def test_scores(compare, rounds, size, table):
     ids=["usual", "phone", "rules", "editor", "elsewhere"],
 )
 def test_lobby(compare, size, keys):
-    stage = Stage(seats=3, preset="french", set={"stacking": "same"}, place=LOOPBACK)
+    stage = Stage(seats=3, preset="french", set={"stacking": "same"}, place=ON_LOOPBACK)
 
     async def gather(pilot):
         await stage.gather()

@@ -6,8 +6,9 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
+from tests.kit.running import until
 from tests.kit.scenes import PILE
-from tests.kit.stage import Stage, click_on, see, shown, until
+from tests.kit.stage import Stage, click_on, see, shown
 from uno_protocol.events import seen_by
 from uno_protocol.requests import HandToBot, MakeMove, Say
 from uno_protocol.table import Said

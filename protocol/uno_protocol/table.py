@@ -18,6 +18,11 @@ Stage = Literal["lobby", "promise", "reveal", "play", "scores", "over"]
 Preset = Literal["classic", "french", "french-lowest", "russian", "party"]
 
 
+def under_way(stage: Stage) -> bool:
+    """A match has begun and is not over."""
+    return stage not in ("lobby", "over")
+
+
 class Person(Struct, frozen=True, omit_defaults=True):
     id: int
     name: str

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.kit.processes import home_at
 from tests.kit.scenes import mid_round
 
 
@@ -24,5 +25,5 @@ async def take(path):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(HOME=home, XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+        os.environ.update(home_at(home))
         asyncio.run(take(Path(sys.argv[1])))

@@ -25,6 +25,11 @@ def wait_for(condition, what="a condition"):
     return value
 
 
+def home_at(folder):
+    """The variables that keep a process out of the real home folder."""
+    return dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listening:
         return listening.getsockname()[1]

@@ -2,7 +2,8 @@
 
 from random import Random
 
-from tests.kit.stage import Stage, see, until
+from tests.kit.running import until
+from tests.kit.stage import Stage, see
 from uno_protocol.cards import DECK
 from uno_protocol.events import seen_by
 from uno_protocol.requests import MakeMove, Ready, Say

@@ -1,6 +1,5 @@
 """The real app at a real table in one process, with a position of the test's choosing."""
 
-import asyncio
 from contextlib import asynccontextmanager
 from itertools import count
 from random import Random
@@ -9,7 +8,7 @@ from unittest.mock import patch
 from msgspec import convert
 from msgspec.structs import replace
 
-from tests.kit.terminal import PATIENCE_S
+from tests.kit.running import ON_LOOPBACK, until
 from uno_protocol.events import Opened
 from uno_protocol.notation import read_step
 from uno_protocol.requests import MakeMove, Start
@@ -21,13 +20,12 @@ from uno_tui.net.link import MemoryLink
 from uno_tui.records.settings import Settings
 from uno_tui.referee import Case, position
 from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.setup import Kept, Place, Setup
+from uno_tui.runtime.setup import Kept, Setup
 from uno_tui.ui.app import UnoApp
 from uno_tui.ui.plan import Plan
 from uno_tui.ui.screens.room import Room
 
 NAMES = ["Di", "Chloé", "Boris", "Ana", "Emil", "Fumiko", "Gus", "Hélène", "Игорь", "Jo"]
-LOOPBACK = Place(bind="127.0.0.1", port=0)
 
 
 def new_app(
@@ -43,16 +41,9 @@ def new_app(
     """Its clock jumps a second at every look, so no key comes too soon."""
     terms = terms or Terms("classic", Rules(), "screen", pace_s=0, level="easy")
     settings = Settings(name, language, theme, ascii, animations)
-    app = UnoApp(Plan(mode, terms, LOOPBACK, **plan), settings)
+    app = UnoApp(Plan(mode, terms, ON_LOOPBACK, **plan), settings)
     app.clock = count().__next__
     return app
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE_S):
-        while not (value := condition()):
-            await asyncio.sleep(0.002)
-    return value
 
 
 def shown(app):

@@ -60,11 +60,7 @@ class DoorVisit:
         identity = Identity(ticket.seat_key, name, watch=watch)
         self._guest = Guest(ticket.code, identity, MqttLink(ticket.broker), keeps_records=False)
         visit = Visit(self._guest)
-        try:
-            await visit.guest.open()
-        except BaseException:
-            await visit.end(on_purpose=False)
-            raise
+        await visit.begin()
         return visit
 
     def _hear_the_door(self) -> None:

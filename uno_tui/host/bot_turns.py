@@ -31,18 +31,18 @@ class BotTurns:
         self._declined: dict[int, Moment] = {}
 
     def due_at(self) -> float | None:
+        return self._due_at(view) if (view := self._next_view()) else None
+
+    def _due_at(self, view: View) -> float:
         table = self._table
-        if (view := self._next_view()) is None:
-            return None
         seats = people(table, table.ledger.seats)
         return table.stepped_at + pause_s(view, seats, table.terms.pace_s)
 
     def due(self) -> BotTurn | None:
-        table, at = self._table, self.due_at()
-        if at is None or at > table.now:
+        table, view = self._table, self._next_view()
+        if view is None or self._due_at(view) > table.now:
             return None
-        view = self._next_view()
-        assert view is not None and view.seat is not None
+        assert view.seat is not None
         level = table.ledger.seats[view.seat].level or table.terms.level
         return BotTurn(self._moment(), view.seat, level, view, seen_by(view.seat, table.events))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from uno_protocol.events import Event
 from uno_protocol.keys import Entropy
-from uno_protocol.table import Entry, Notice, NoticeCode, Said
+from uno_protocol.table import Entry, Notice, NoticeCode, Said, under_way
 from uno_tui.engine import State
 from uno_tui.host.ledger import Ledger, Match, Member, Terms
 
@@ -59,7 +59,7 @@ class Table:
 
     @property
     def in_match(self) -> bool:
-        return self.ledger.stage not in ("lobby", "over")
+        return under_way(self.ledger.stage)
 
     @property
     def empty(self) -> bool:

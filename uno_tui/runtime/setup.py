@@ -10,6 +10,7 @@ from msgspec import DecodeError, Struct, field, msgpack
 from msgspec.structs import replace
 
 from uno_protocol.problem import BadInput, Problem
+from uno_protocol.table import under_way
 from uno_tui.host.ledger import Ledger, Terms
 from uno_tui.records.folders import data_folder, files_in
 from uno_tui.records.locks import Lock
@@ -92,7 +93,7 @@ def interrupted_table() -> Kept | None:
             ledger = kept.ledger
             recent = ledger.match and time.time() - ledger.match.tag.started < _A_DAY_S
             with_guests = kept.setup.place and kept.setup.terms.mode == "screen"
-            if recent and with_guests and ledger.stage not in ("lobby", "over"):
+            if recent and with_guests and under_way(ledger.stage):
                 return kept
     return None
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from uno_protocol.invite import Invite, read_invite
 from uno_protocol.problem import Problem
+from uno_protocol.table import under_way
 from uno_tui.client.client import Identity
 from uno_tui.net.link import MemoryLink
 from uno_tui.records.seats import Seat, Way, take_seat
@@ -43,7 +44,7 @@ class Visit:
     def in_match(self) -> bool:
         """Whether there may be cards to come back to."""
         table = self.guest.table
-        playing = table is None or table.stage not in ("lobby", "over")
+        playing = table is None or under_way(table.stage)
         return playing and not self.turned_away
 
     @property
@@ -57,6 +58,14 @@ class Visit:
         """A host of another version is no such thing: the seat waits for the upgrade."""
         farewell = self.guest.client.farewell
         return farewell is not None and farewell.code not in _OTHER_VERSION
+
+    async def begin(self) -> None:
+        """If there is no getting in, nothing is left open."""
+        try:
+            await self.guest.open()
+        except BaseException:
+            await self.end(on_purpose=False)
+            raise
 
     async def end(self, on_purpose: bool = True, for_good: bool | None = None) -> None:
         """Unless told, a match in progress, and all that ends by accident, can be returned to.
@@ -87,11 +96,7 @@ async def host_table(
     visit = Visit(
         guest, hosting.invite, hosting, warnings=[hosting.unsaved] if hosting.unsaved else []
     )
-    try:
-        await guest.open()
-    except BaseException:
-        await visit.end(on_purpose=False)
-        raise
+    await visit.begin()
     return visit
 
 

@@ -61,7 +61,7 @@ class UnoApp(App[None]):
     async def play(self) -> None:
         """Run until the player leaves. Raises the Problem that ended it, if one did."""
         terminal.prepare()
-        with suppress(NotImplementedError):
+        with suppress(NotImplementedError):  # Windows has no such handlers.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         await self.run_async()
         if self.failure:
