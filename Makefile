@@ -29,13 +29,13 @@ soak: $(VENV)/.has-dev
 	$(PYTHON) -m tests.faults 10000 --takeovers
 
 words: $(VENV)/.has-dev
-	$(PYTHON) -m tests.kit.catalogues
+	$(PYTHON) -m tools.catalogues
 
 manuals: $(VENV)/.has-dev
-	$(PYTHON) -m tests.kit.manuals
+	$(PYTHON) -m tools.manuals
 
 picture: $(VENV)/.has-dev
-	$(PYTHON) -m tests.kit.picture docs
+	$(PYTHON) -m tools.picture docs
 
 $(VENV)/.has-%: pyproject.toml | $(VENV)/bin/pip
 	@echo "Installing into $(VENV) ..." >&2

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from random import Random
 
-from tests.kit.processes import home_at
+from tools.harness.processes import home_at
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
 from uno_protocol.requests import MakeMove, Ready, Start
@@ -19,9 +19,9 @@ from uno_tui.client.client import Identity
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
-from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.hosted_table import HostedTable
-from uno_tui.runtime.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.playing.guest import Guest
 
 SEATS = 4
 LOST_AFTER_S = 5.0

@@ -15,9 +15,9 @@ from statistics import mean, median
 import psutil
 
 from benchmarks.report import Row, show
-from tests.kit.processes import Processes, home_at, wait_for
-from tests.kit.ssh import NAME_PROMPT, children, ssh, ssh_key
-from tests.kit.terminal import PATIENCE_S, Terminal
+from tools.harness.processes import Processes, home_at, wait_for
+from tools.harness.ssh import NAME_PROMPT, children, ssh, ssh_key
+from tools.harness.terminal import PATIENCE_S, Terminal
 
 MOST_TIMES_LOCAL = 1.5
 

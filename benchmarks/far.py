@@ -9,11 +9,11 @@ from statistics import mean, median
 from benchmarks.latency import Relay
 from benchmarks.report import Row, show
 from benchmarks.tables import Game, game, scratch_home
-from tests.kit.processes import Processes, free_port
-from tests.kit.proxies import SlowProxy
+from tools.harness.processes import Processes, free_port
+from tools.harness.proxies import SlowProxy
 from uno_protocol.rules import Rules
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime.table_config import NetworkOptions
+from uno_tui.runtime.hosting.table_config import NetworkOptions
 
 DELAY_S = 0.15
 THIN_BYTES_A_SECOND = 2000

@@ -9,12 +9,12 @@ from statistics import median
 
 from benchmarks.report import Row, show
 from benchmarks.tables import SEATS, scratch_home
-from tests.kit.processes import Processes, free_port
-from tests.kit.running import new_table, play, until
+from tools.harness.processes import Processes, free_port
+from tools.harness.running import new_table, play, until
 from uno_protocol.requests import HandOver
 from uno_protocol.rules import Rules
-from uno_tui.runtime.session import host_table, join_table
-from uno_tui.runtime.table_config import NetworkOptions
+from uno_tui.runtime.hosting.table_config import NetworkOptions
+from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.seats import JoinTarget
 
 MOST_S = 2.0

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from benchmarks.report import Row, show
 from benchmarks.screens import first_frame_s, scratch_home
-from tests.kit.chance import random_match
-from tests.kit.processes import LOOPBACK, UNO, Processes
+from tools.harness.chance import random_match
+from tools.harness.processes import LOOPBACK, UNO, Processes
 from uno_protocol.rules import Rules
 from uno_tui.storage.history import index_matches, past_matches, save_match
 

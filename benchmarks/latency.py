@@ -15,11 +15,11 @@ import aiomqtt
 
 from benchmarks.report import Row, show
 from benchmarks.tables import SEATS, game, scratch_home
-from tests.kit.processes import Processes, free_port
+from tools.harness.processes import Processes, free_port
 from uno_protocol.rules import Rules
 from uno_protocol.sealing import SMALL_BYTES, padding_for, update_bytes
 from uno_protocol.versions import VERSION
-from uno_tui.runtime.table_config import NetworkOptions
+from uno_tui.runtime.hosting.table_config import NetworkOptions
 
 MOVES = 600
 PAUSE_S = 0.004

@@ -11,8 +11,8 @@ from benchmarks.report import Row, show
 from benchmarks.tables import Game, game, scratch_home
 from uno_protocol.rules import Rules
 from uno_tui.host.outbox import OutgoingPacket
-from uno_tui.runtime.hosted_table import HostedTable
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import latest_table
 
 RULES = Rules(target=5000)
 FLAT = 1.25

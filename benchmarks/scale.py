@@ -27,8 +27,8 @@ import psutil
 
 from benchmarks.crowd import SEATS, Played, hold_guests, hold_hosts
 from benchmarks.report import Row, show
-from tests.kit.mosquitto import shipped, start
-from tests.kit.processes import Processes, free_port, home_at
+from tools.harness.mosquitto import shipped, start
+from tools.harness.processes import Processes, free_port, home_at
 
 MOST_P99_MS = 35
 _WORKERS_OF_EACH_KIND = 4

@@ -12,7 +12,7 @@ from statistics import median
 import psutil
 
 from benchmarks.report import Row, show
-from tests.kit.processes import LOOPBACK, UNO, Processes, home_at
+from tools.harness.processes import LOOPBACK, UNO, Processes, home_at
 
 STARTS, PRESSES, IDLE_S = 15, 60, 20
 F9, RIGHT = "\x1b[20~", "right"

@@ -5,7 +5,7 @@ import sys
 
 from msgspec.structs import replace
 
-from tests.kit import scenes
+from tools.harness import scenes
 from uno_protocol.cards import Card
 from uno_protocol.events import Played
 

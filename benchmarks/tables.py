@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
-from tests.kit.processes import home_at
+from tools.harness.processes import home_at
 from uno_protocol.address import Address
 from uno_protocol.requests import MakeMove, Ready
 from uno_protocol.rules import Rules
@@ -19,9 +19,9 @@ from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.broker import Broker
 from uno_tui.net.link import MemoryLink
 from uno_tui.net.mqtt import MqttLink
-from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.hosted_table import HostedTable
-from uno_tui.runtime.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.playing.guest import Guest
 from uno_tui.storage.store import Store, StoreContents
 
 SEATS = 4

@@ -18,8 +18,8 @@ import psutil
 
 from benchmarks.report import Row, show
 from benchmarks.tables import SEATS, Game, game, scratch_home
-from tests.kit.processes import Processes, home_at
-from tests.kit.web import WITH_WEB, BarePage, Pages, chromium, with_web_door
+from tools.harness.processes import Processes, home_at
+from tools.harness.web import WITH_WEB, BarePage, Pages, chromium, with_web_door
 from uno_protocol.limits import MAX_SPECTATORS
 from uno_protocol.requests import MakeMove
 from uno_protocol.rules import Rules
@@ -27,12 +27,12 @@ from uno_tui.bots.easy import easy
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.log import KEPT
 from uno_tui.controller.profile import Medium, Profile
-from uno_tui.doors.web.site import STATIC
 from uno_tui.net.link import MemoryLink
-from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.session import join_table
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings
+from uno_tui.web.site import STATIC
 
 MOST_KB = 100
 MOST_TIMES_TERMINAL = 2.0

@@ -8,10 +8,10 @@ from random import Random
 
 import pytest
 
-from tests.kit.processes import Processes
-from tests.kit.running import Running
+from tools.harness.processes import Processes
+from tools.harness.running import Running
 from uno_tui.net import mqtt, streams
-from uno_tui.runtime import guest
+from uno_tui.runtime.playing import guest
 from uno_tui.text.language import speak
 
 _NOT_INHERITED = (

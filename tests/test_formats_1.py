@@ -8,7 +8,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
 from uno_protocol.requests import Say
@@ -22,7 +22,7 @@ from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal
-from uno_tui.runtime.table_config import NetworkOptions, latest_table
+from uno_tui.runtime.hosting.table_config import NetworkOptions, latest_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay

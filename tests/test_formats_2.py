@@ -8,8 +8,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tests.kit.table import Room
 from tests.test_formats_1 import CODE, HOST_KEY, SEAT_KEY
+from tools.harness.table import Room
 from uno_protocol.requests import Say
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Said
@@ -19,7 +19,7 @@ from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal, check_match
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay

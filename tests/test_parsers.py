@@ -10,8 +10,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.kit.chance import random_match, random_rules
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.chance import random_match, random_rules
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.cards import Card, Colour
 from uno_protocol.limits import NAME_BYTES, NAME_CELLS
 from uno_protocol.moves import Play

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tests.kit.processes import free_port
-from tests.kit.releases import FIRST, install
+from tools.harness.processes import free_port
+from tools.harness.releases import FIRST, install
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite, code_of, pin_of
 

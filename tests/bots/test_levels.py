@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.bots.positions import FIVE, answer, answers, play, position
-from tests.kit.chance import random_rules
+from tools.harness.chance import random_rules
 from uno_protocol.cards import COLOURS
 from uno_protocol.decks import DECKS
 from uno_protocol.events import (

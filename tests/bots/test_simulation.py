@@ -13,8 +13,8 @@ from random import Random
 import pytest
 
 import uno_tui.bots
-from tests.kit.processes import UNO, wait_for
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.processes import UNO, wait_for
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.events import Event, MissedUno, Played, Secret
 from uno_protocol.moves import Move, Play
 from uno_protocol.problem import BadInput, Problem

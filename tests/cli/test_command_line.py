@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.kit.processes import free_port
+from tools.harness.processes import free_port
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite, code_of
 from uno_tui import __version__

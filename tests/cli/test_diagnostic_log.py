@@ -6,7 +6,7 @@ import logging
 import re
 import threading
 
-from tests.kit.mosquitto import open_folder, public
+from tools.harness.mosquitto import open_folder, public
 from uno_protocol.invite import read_invite
 from uno_tui.cli import main, modes
 from uno_tui.cli.event_loop import run_async

@@ -2,15 +2,15 @@
 
 import pytest
 
-from tests.kit.mosquitto import open_folder, public
-from tests.kit.processes import free_port
-from tests.kit.running import new_table
+from tools.harness.mosquitto import open_folder, public
+from tools.harness.processes import free_port
+from tools.harness.running import new_table
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite, code_of, read_invite
 from uno_tui.cli import main
 from uno_tui.net import dialling, streams
-from uno_tui.runtime import guest
 from uno_tui.runtime.doctor import examine
+from uno_tui.runtime.playing import guest
 from uno_tui.storage.folders import data_folder
 from uno_tui.text import doctor as lines
 

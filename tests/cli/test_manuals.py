@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.kit.manuals import FILES, SHARE, text_of
+from tools.manuals import FILES, SHARE, text_of
 
 
 @pytest.mark.parametrize("name", FILES)

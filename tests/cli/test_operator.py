@@ -9,16 +9,16 @@ from unittest.mock import patch
 import psutil
 import pytest
 
-from tests.kit.running import new_table, play, until
+from tools.harness.running import new_table, play, until
 from uno_protocol.requests import Remove, Start, ToLobby
 from uno_protocol.rules import Rules
 from uno_tui.cli import headless, tables
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
-from uno_tui.runtime import results
-from uno_tui.runtime.own_tables import hosted_leaderboard, statuses
-from uno_tui.runtime.session import host_table, join_table
-from uno_tui.runtime.table_config import latest_table, unfinished_tables
+from uno_tui.runtime.hosting.own_tables import hosted_leaderboard, statuses
+from uno_tui.runtime.hosting.table_config import latest_table, unfinished_tables
+from uno_tui.runtime.playing import results
+from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.seats import join_targets, past_tables
 
 

@@ -2,9 +2,9 @@
 
 import signal
 
-from tests.kit.processes import free_port, wait_for
+from tools.harness.processes import free_port, wait_for
 from uno_protocol.table import Notice
-from uno_tui.runtime.table_config import read_table
+from uno_tui.runtime.hosting.table_config import read_table
 from uno_tui.storage.folders import data_folder
 
 # No round of two-card hands comes near the target, so after one the match is always unfinished.

@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from tests.kit.processes import free_port
-from tests.kit.running import new_table, until
+from tools.harness.processes import free_port
+from tools.harness.running import new_table, until
 from uno_protocol.problem import Problem
 from uno_tui.cli import headless
 from uno_tui.cli.flags import parse
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.storage.seats import JoinTarget
 
 

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import Card
 from uno_protocol.deal import promise, seed_of
 from uno_protocol.messages import Promise, Reveal

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import PINK, Card
 from uno_protocol.messages import Update
 from uno_protocol.rules import Rules

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec import json
 
-from tests.kit.seated import Seated, seated
+from tools.harness.seated import Seated, seated
 from uno_protocol.requests import Say
 from uno_tui.controller import intents
 from uno_tui.controller.binding import Binding
@@ -16,7 +16,8 @@ from uno_tui.controller.intents import Chat, read_intent
 from uno_tui.controller.play import IDLE_S
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Door, Situation
-from uno_tui.runtime.session import Session
+from uno_tui.dialogs.answers import Answer, Back
+from uno_tui.runtime.playing.session import Session
 from uno_tui.storage.settings import Settings
 from uno_tui.text.language import _
 
@@ -77,8 +78,8 @@ def random_intent(dice, display):
     if (question := display.question) and dice.random() < 0.8:
         rows = [*getattr(question, "options", ()), *getattr(question, "fields", ())]
         ids = [each.id for each in (*rows, *question.buttons)]
-        answer = intents.Answer(question.id, dice.choice([*ids, "submit", junk]), junk)
-        return answer if dice.random() < 0.7 else intents.Back(question.id)
+        answer = Answer(question.id, dice.choice([*ids, "submit", junk]), junk)
+        return answer if dice.random() < 0.7 else Back(question.id)
     card = dice.choice([intents.PlayCard, intents.PickCard, intents.TapCard, intents.PointAt])
     return dice.choice(
         [
@@ -87,7 +88,7 @@ def random_intent(dice, display):
             intents.Press(dice.choice([junk, "enter", "escape", "tab", "space", "left"])),
             card(dice.randrange(-2, 9)),
             intents.ChooseMove(dice.choice([junk, *(move.id for move in display.moves)])),
-            intents.Answer(dice.randrange(9), junk, junk),
+            Answer(dice.randrange(9), junk, junk),
             Chat(junk),
         ]
     )

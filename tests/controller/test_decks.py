@@ -1,6 +1,6 @@
 """The further decks at the table, with no screen."""
 
-from tests.kit.seated import PILE, seated
+from tools.harness.seated import PILE, seated
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Moment
 from uno_tui.controller.profile import Medium

@@ -5,9 +5,9 @@ from unittest.mock import AsyncMock
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.running import ON_LOOPBACK, until
-from tests.kit.scenes import play_round
-from tests.kit.seated import Seated, seated
+from tools.harness.running import ON_LOOPBACK, until
+from tools.harness.scenes import play_round
+from tools.harness.seated import Seated, seated
 from uno_protocol.events import WentOut
 from uno_protocol.requests import React, Say
 from uno_protocol.table import Entry, Timing
@@ -15,9 +15,10 @@ from uno_tui.client.client import NewEntry
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, Copy, Leave, OpenChat
-from uno_tui.controller.intents import Answer, Do, Press
+from uno_tui.controller.intents import Do, Press
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
+from uno_tui.dialogs.answers import Answer
 from uno_tui.storage.settings import Settings
 from uno_tui.text.lines import text_of
 from uno_tui.text.share import moment_line

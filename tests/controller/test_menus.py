@@ -5,17 +5,18 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.running import ON_LOOPBACK, until
-from tests.kit.seated import Seated, seated
+from tools.harness.running import ON_LOOPBACK, until
+from tools.harness.seated import Seated, seated
 from uno_protocol.handshake import GuestHandshake
 from uno_protocol.invite import table_of
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.topics import to_host
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Copy, Leave
-from uno_tui.controller.intents import Answer, Back, Do
+from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Door
+from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.storage.rules_files import find_rules
 from uno_tui.storage.settings import load_settings
 from uno_tui.text.lines import text_of

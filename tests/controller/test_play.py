@@ -2,13 +2,14 @@
 
 import pytest
 
-from tests.kit.running import until
-from tests.kit.seated import PILE, Seated, seated
+from tools.harness.running import until
+from tools.harness.seated import PILE, Seated, seated
 from uno_protocol.requests import HandToBot
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, CardsDrawn, CardsPlayed, Moment
-from uno_tui.controller.intents import Back, ChooseMove, Do, PickCard, PlayCard, TapCard
+from uno_tui.controller.intents import ChooseMove, Do, PickCard, PlayCard, TapCard
 from uno_tui.controller.profile import Medium
+from uno_tui.dialogs.answers import Back
 from uno_tui.text.lines import text_of
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.kit.mosquitto import shipped, start
-from tests.kit.processes import free_port
-from tests.kit.running import ON_LOOPBACK, until
-from tests.kit.seated import Seated
+from tools.harness.mosquitto import shipped, start
+from tools.harness.processes import free_port
+from tools.harness.running import ON_LOOPBACK, until
+from tools.harness.seated import Seated
 from uno_protocol.invite import read_invite
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.controller import Controller
@@ -13,7 +13,7 @@ from uno_tui.controller.display import ActionId
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Hosting, Situation
 from uno_tui.plain.narrator import Narrator
-from uno_tui.runtime.session import Session, join_table
+from uno_tui.runtime.playing.session import Session, join_table
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings, load_settings, settings_path
 from uno_tui.text.lines import text_of

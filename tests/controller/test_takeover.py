@@ -5,15 +5,16 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.running import until
 from tests.takeover.test_runtime import all_at, in_a_later_round, lose_the_host, short_linger
+from tools.harness.running import until
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.effects import Bell, Leave
-from uno_tui.controller.intents import Answer, Press
+from uno_tui.controller.intents import Press
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Hosting, Situation, Succession
 from uno_tui.controller.stage import AcceptTable
+from uno_tui.dialogs.answers import Answer
 from uno_tui.storage.settings import Settings
 from uno_tui.text.lines import text_of
 

@@ -9,8 +9,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from tests.kit.processes import wait_for
-from tests.kit.ssh import NAME_PROMPT, WAY_BACK, Door, attempt, children, ssh, ssh_key
+from tools.harness.processes import wait_for
+from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, attempt, children, ssh, ssh_key
 from uno_protocol.invite import read_invite
 from uno_tui.doors.ssh import guest_log
 from uno_tui.storage.diagnostic_log import log_path

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit.ssh import NAME_PROMPT, Door, attempt, dbclient, plink, ssh
+from tools.harness.ssh import NAME_PROMPT, Door, attempt, dbclient, plink, ssh
 
 
 @pytest.mark.parametrize("program", ["dbclient", "plink"])

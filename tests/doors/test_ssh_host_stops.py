@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.kit.ssh import NAME_PROMPT, WAY_BACK, Door, ssh
+from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, ssh
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from unittest.mock import Mock
 import asyncssh
 import pytest
 
-from tests.kit.processes import wait_for
-from tests.kit.ssh import NAME_PROMPT, WAY_BACK, Door, children, ssh_key
+from tools.harness.processes import wait_for
+from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, children, ssh_key
 from uno_tui.doors.ssh.auth import Authenticator
 from uno_tui.doors.tokens import Tokens
 

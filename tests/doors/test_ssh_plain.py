@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.kit.ssh import Door, ssh
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.ssh import Door, ssh
+from tools.harness.terminal import PATIENCE_S
 
 REPORTER = """
 import json, os, sys

@@ -14,9 +14,9 @@ from functools import partial
 import asyncssh
 import pytest
 
-from tests.kit.processes import free_port, is_listening, wait_for
-from tests.kit.ssh import NAME_PROMPT, attempt, plink, ssh, ssh_key
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.processes import free_port, is_listening, wait_for
+from tools.harness.ssh import NAME_PROMPT, attempt, plink, ssh, ssh_key
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_tui.cli.doors import open_doors
@@ -27,8 +27,8 @@ from uno_tui.doors.ssh.auth import WRONG_TOKEN_S
 from uno_tui.doors.ssh.host_keys import host_keys
 from uno_tui.doors.tokens import Tokens
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.hosted_table import HostedTable
-from uno_tui.runtime.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 
 aside = asyncio.to_thread
 

@@ -13,16 +13,17 @@ import pytest
 from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 
-from tests.kit.running import until
-from tests.kit.web import BarePage, WebTable
+from tools.harness.running import until
+from tools.harness.web import BarePage, WebTable
 from uno_protocol.requests import Remove, Say, SetClosed
 from uno_tui.controller.binding import Binding
 from uno_tui.doors import admission, pending
-from uno_tui.doors.web import connection, door, guest, site
-from uno_tui.doors.web.addresses import direct_address, is_own_origin
-from uno_tui.doors.web.messages import PADDED_TO, read_hello
+from uno_tui.doors.http import connection, door, guest
+from uno_tui.doors.http.addresses import direct_address, is_own_origin
 from uno_tui.languages import LANGUAGES
 from uno_tui.storage.settings import Settings
+from uno_tui.web import site
+from uno_tui.web.messages import PADDED_TO, read_hello
 
 HANDS = ["R1 B2 W", "Y1 Y2 Y4", "G1 G2 G4"]
 WRONG_LINK = ("This link opens no table here; copy all of it, or ask for a new one.", "never")

@@ -6,8 +6,8 @@ import pytest
 import segno
 from msgspec.structs import replace
 
-from tests.kit.stage import Stage, see, shown
-from tests.kit.web import WITH_WEB
+from tools.harness.stage import Stage, see, shown
+from tools.harness.web import WITH_WEB
 from uno_tui.cli.doors import open_doors
 from uno_tui.text.qr import qr_code, qr_lines
 from uno_tui.text.web import http_warning

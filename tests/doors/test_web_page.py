@@ -9,16 +9,16 @@ import pytest_asyncio
 from msgspec.structs import replace
 from playwright.async_api import expect
 
-from tests.kit.caddy import caddy
-from tests.kit.processes import free_port
-from tests.kit.running import play, until
-from tests.kit.seated import NAMES
-from tests.kit.web import DESKTOP, PHONE, WITH_WEB, Pages, WebTable, chromium, layout_faults
+from tools.harness.caddy import caddy
+from tools.harness.processes import free_port
+from tools.harness.running import play, until
+from tools.harness.seated import NAMES
+from tools.harness.web import DESKTOP, PHONE, WITH_WEB, Pages, WebTable, chromium, layout_faults
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import Remove, Say
 from uno_tui.controller.stage import Context
+from uno_tui.doors.http import door
 from uno_tui.doors.tokens import Tokens
-from uno_tui.doors.web import door
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

@@ -6,7 +6,7 @@ A guest of that release checks each deal with its own engine, and accuses a host
 from hashlib import sha256
 from random import Random
 
-from tests.kit.chance import random_step
+from tools.harness.chance import random_step
 from uno_protocol.rules import Rules
 from uno_protocol.versions import RULES_SINCE
 from uno_protocol.wire import pack

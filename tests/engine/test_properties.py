@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.chance import random_rules, random_step
+from tools.harness.chance import random_rules, random_step
 from uno_protocol.cards import ALL_CARDS, COLOURS, DARK_COLOURS, in_order
 from uno_protocol.decks import DECKS
 from uno_protocol.events import Flipped, Secret, TurnedUp, seen_by

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from tests.kit.chance import random_match
-from tests.kit.running import ON_LOOPBACK, until
-from tests.kit.stage import click_on, new_app, press, see, session_of, shown
+from tools.harness.chance import random_match
+from tools.harness.running import ON_LOOPBACK, until
+from tools.harness.stage import click_on, new_app, press, see, session_of, shown
 from uno_protocol.requests import MakeMove
 from uno_protocol.rules import Rules
 from uno_protocol.table import Standing
@@ -17,10 +17,10 @@ from uno_tui.flows.history import describe
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.plain.history import statistics_aloud
 from uno_tui.replay.highlights import highlights
-from uno_tui.runtime import own_tables
-from uno_tui.runtime.hosted_table import HostedTable
-from uno_tui.runtime.session import join_table
-from uno_tui.runtime.table_config import TableConfig, TableToOpen
+from uno_tui.runtime.hosting import own_tables
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
+from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.history import past_matches, save_match
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.statistics import statistics

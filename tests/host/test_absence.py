@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import Card, Colour
 from uno_protocol.events import Played, Received
 from uno_protocol.limits import PING_S

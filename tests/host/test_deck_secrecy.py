@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import in_order
 from uno_protocol.decks import DECKS
 from uno_protocol.events import Flipped, Secret

@@ -10,7 +10,7 @@ from tests.faults.audit import Broken
 from tests.faults.network import Path
 from tests.faults.parties import GuestProcess
 from tests.faults.world import simulate
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import Card
 from uno_protocol.moves import CallUno, Catch, Draw, Play
 from uno_protocol.requests import AddBot, MakeMove, Start

@@ -9,7 +9,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from tests.faults.world import short_rules
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import Card, Colour
 from uno_protocol.deal import Promises
 from uno_protocol.events import Drew, Played, Skipped

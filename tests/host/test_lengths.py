@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import Colour
 from uno_protocol.decks import DECKS
 from uno_protocol.events import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.cards import Card
 from uno_protocol.events import MissedUno, Opened
 from uno_protocol.limits import PACKET_BYTES

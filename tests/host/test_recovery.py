@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.requests import (
     AddBot,
     AskForSeat,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.events import Secret
 from uno_protocol.moves import Draw
 from uno_protocol.requests import (

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.running import new_table, play, publish, until
+from tools.harness.running import new_table, play, publish, until
 from uno_protocol import topics
 from uno_protocol.events import Secret
 from uno_protocol.handshake import (

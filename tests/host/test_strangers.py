@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.handshake import GuestHandshake
 from uno_protocol.versions import VERSION
 from uno_tui.host import connections

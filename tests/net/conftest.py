@@ -1,8 +1,8 @@
 import pytest
 
-from tests.kit.mosquitto import open_folder, public, shipped, start
-from tests.kit.processes import Processes, free_port
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.mosquitto import open_folder, public, shipped, start
+from tools.harness.processes import Processes, free_port
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_tui.net import dialling, mqtt, streams
 from uno_tui.net.broker import Broker

@@ -13,11 +13,11 @@ from pathlib import Path
 import aiomqtt
 import pytest
 
-from tests.kit.links import at
-from tests.kit.mosquitto import SHIPPED, client, open_folder, public, script, shipped, start
-from tests.kit.processes import free_port
-from tests.kit.programs import need
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.links import at
+from tools.harness.mosquitto import SHIPPED, client, open_folder, public, script, shipped, start
+from tools.harness.processes import free_port
+from tools.harness.programs import need
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_protocol.limits import PACKET_BYTES
 from uno_protocol.topics import to_guest

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.kit.links import at, sentence
-from tests.kit.mosquitto import client, script, shipped, start
-from tests.kit.processes import free_port
-from tests.kit.ssh import NAME_PROMPT, children, ssh
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.links import at, sentence
+from tools.harness.mosquitto import client, script, shipped, start
+from tools.harness.processes import free_port
+from tools.harness.ssh import NAME_PROMPT, children, ssh
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_protocol.problem import BadInput
 from uno_tui.net.addresses import listen

@@ -11,12 +11,12 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from tests.kit.links import at, sentence, tried
-from tests.kit.mosquitto import public, shipped, start
-from tests.kit.processes import free_port
-from tests.kit.proxies import HttpProxy, SlowProxy
-from tests.kit.running import packet, publish, until
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.links import at, sentence, tried
+from tools.harness.mosquitto import public, shipped, start
+from tools.harness.processes import free_port
+from tools.harness.proxies import HttpProxy, SlowProxy
+from tools.harness.running import packet, publish, until
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_tui.net import dialling
 from uno_tui.net.addresses import own_address

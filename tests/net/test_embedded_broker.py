@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.kit.running import (
+from tools.harness.running import (
     Wire,
     connect,
     new_table,

@@ -3,14 +3,14 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from tests.kit.running import until
-from tests.kit.seated import PILE, StagedTable
+from tools.harness.running import until
+from tools.harness.seated import PILE, StagedTable
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.profile import OWN_FILES, Medium, Profile
 from uno_tui.plain.console import Console
 from uno_tui.plain.line_input import LineInput
 from uno_tui.plain.sitting import Sitting
-from uno_tui.runtime.session import host_table
+from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.settings import Settings
 from uno_tui.text.language import using
 

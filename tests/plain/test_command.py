@@ -8,12 +8,12 @@ from itertools import cycle
 
 import pytest
 
-from tests.kit.mosquitto import open_folder, public
-from tests.kit.processes import LOOPBACK, UNO, free_port, wait_for
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.mosquitto import open_folder, public
+from tools.harness.processes import LOOPBACK, UNO, free_port, wait_for
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.rules import PRESETS
 from uno_tui.languages import LANGUAGES
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.settings import load_settings, remember
 from uno_tui.text.language import _, speak

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tests.kit.seated import seated
+from tools.harness.seated import seated
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.situation import Situation
 from uno_tui.plain.narrator import Narrator

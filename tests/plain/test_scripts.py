@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.kit.running import until
 from tests.plain.listener import listening
+from tools.harness.running import until
 from uno_tui.controller.effects import Leave
 from uno_tui.plain import sitting
 from uno_tui.plain.line_input import RUN_LINES, LineInput

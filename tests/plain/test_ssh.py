@@ -3,9 +3,9 @@
 import re
 import subprocess
 
-from tests.kit.ssh import NAME_PROMPT, WAY_BACK, Door, ssh
-from tests.kit.terminal import PATIENCE_S
 from tests.plain.test_command import NOT_FOR_THE_EAR, ONES
+from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, ssh
+from tools.harness.terminal import PATIENCE_S
 
 QUICK_MATCH = "--once", "--players", 2, "--bots", 1, "--pace", 0, "--set", "target=1"
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol import handshake, versions
 from uno_protocol.messages import Ask
 from uno_protocol.options import OPTIONS

@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from tests.engine.test_engine import played
-from tests.kit.chance import random_match
+from tools.harness.chance import random_match
 from uno_protocol.rules import Rules
 from uno_tui.engine import end_match
 from uno_tui.replay.checking import Flaw, check_match

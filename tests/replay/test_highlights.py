@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.chance import random_match
+from tools.harness.chance import random_match
 from uno_protocol.events import Challenged, Drew, KnockedOut, MissedUno
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.replay.highlights import Kind, highlights, moment_of_the_match

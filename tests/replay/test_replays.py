@@ -13,7 +13,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.chance import random_match, random_rules
+from tools.harness.chance import random_match, random_rules
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_tui.cli import main

@@ -10,9 +10,9 @@ import subprocess
 
 import pytest
 
-from tests.kit.processes import LOOPBACK, UNO, wait_for
-from tests.kit.running import new_table, play, until
-from tests.kit.table import Room
+from tools.harness.processes import LOOPBACK, UNO, wait_for
+from tools.harness.running import new_table, play, until
+from tools.harness.table import Room
 from uno_protocol.moves import Catch
 from uno_protocol.problem import Problem
 from uno_protocol.requests import Say
@@ -22,10 +22,10 @@ from uno_tui.cli.flags import parse
 from uno_tui.cli.tables import table_to_resume
 from uno_tui.host import stages
 from uno_tui.host.host import Host
-from uno_tui.runtime import guest as guests
-from uno_tui.runtime.results import ResultReporter
-from uno_tui.runtime.session import join_table
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import latest_table
+from uno_tui.runtime.playing import guest as guests
+from uno_tui.runtime.playing.results import ResultReporter
+from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.store import Store, StoreContents, read_store

@@ -5,10 +5,10 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.mosquitto import open_folder, public
-from tests.kit.processes import free_port
-from tests.kit.proxies import SlowProxy
-from tests.kit.running import ON_LOOPBACK, new_table, play, until
+from tools.harness.mosquitto import open_folder, public
+from tools.harness.processes import free_port
+from tools.harness.proxies import SlowProxy
+from tools.harness.running import ON_LOOPBACK, new_table, play, until
 from uno_protocol.address import read_broker
 from uno_protocol.invite import read_invite
 from uno_protocol.problem import BadInput, Problem
@@ -19,9 +19,9 @@ from uno_tui.cli.flags import parse
 from uno_tui.client import connection
 from uno_tui.net import dialling, streams
 from uno_tui.runtime import relays
+from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.runtime.joining import Credentials, Login, brokers_at
-from uno_tui.runtime.session import join_table
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget, join_targets
 from uno_tui.storage.settings import Settings, load_settings, remember, settings_path
 from uno_tui.text.problems import explain

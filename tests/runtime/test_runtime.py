@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.running import new_table, play, until
+from tools.harness.running import new_table, play, until
 from uno_protocol.cards import Card
 from uno_protocol.moves import Catch, Draw, Play
 from uno_protocol.problem import Problem
@@ -16,9 +16,9 @@ from uno_protocol.requests import MakeMove, Say, Start, ToLobby
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime import guest_bot
-from uno_tui.runtime.guest_bot import GuestBot
-from uno_tui.runtime.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import latest_table
+from uno_tui.runtime.playing import guest_bot
+from uno_tui.runtime.playing.guest_bot import GuestBot
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.store import Store

@@ -13,14 +13,14 @@ from unittest.mock import Mock
 import pytest
 from msgspec import msgpack
 
-from tests.kit.running import new_table
+from tools.harness.running import new_table
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite, code_of
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_protocol.table import Entry, Said
 from uno_tui.host.saved_table import SavedTable
-from uno_tui.runtime.table_config import latest_table, standing_table
+from uno_tui.runtime.hosting.table_config import latest_table, standing_table
 from uno_tui.storage import locks, seats
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock

@@ -5,18 +5,18 @@ from subprocess import PIPE
 
 from msgspec.structs import replace
 
-from tests.kit.running import ON_LOOPBACK, new_table, until
-from tests.kit.ssh import ssh
-from tests.kit.stage import see, session_of
-from tests.kit.terminal import PATIENCE_S
-from tests.kit.web import WITH_WEB, BarePage
 from tests.takeover.test_runtime import RULES, all_at, lose_the_host, short_linger
+from tools.harness.running import ON_LOOPBACK, new_table, until
+from tools.harness.ssh import ssh
+from tools.harness.stage import see, session_of
+from tools.harness.terminal import PATIENCE_S
+from tools.harness.web import WITH_WEB, BarePage
 from uno_protocol.problem import Problem
 from uno_protocol.requests import HandOver
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
 from uno_tui.cli.plan import plan_of
-from uno_tui.runtime.session import host_table
+from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings
 from uno_tui.takeover import follower

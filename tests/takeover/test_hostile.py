@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tests.faults.computers import RELAY
 from tests.faults.takeovers import forged_round
-from tests.kit.table import Room
+from tools.harness.table import Room
 from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
 from uno_protocol.messages import Join, Moved, Part

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.kit import processes as kit
-from tests.kit.processes import free_port
+from tools.harness import processes as kit
+from tools.harness.processes import free_port
 
 HURRIED = (
     "import sys; from uno_tui.takeover import follower; from uno_tui.cli import main; "

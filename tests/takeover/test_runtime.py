@@ -5,18 +5,18 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from tests.kit.processes import free_port
-from tests.kit.running import ON_LOOPBACK, new_table, play, until
+from tools.harness.processes import free_port
+from tools.harness.running import ON_LOOPBACK, new_table, play, until
 from uno_protocol.invite import code_of, read_invite
 from uno_protocol.requests import AnswerOffer, HandOver, Say, SetLastRound, TakeBack
 from uno_protocol.rules import Rules
 from uno_protocol.table import Notice, Said
 from uno_tui.client.client import Identity, NewEntry
 from uno_tui.net.link import MemoryLink
-from uno_tui.runtime import following
-from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.session import host_table, join_table
-from uno_tui.runtime.table_config import latest_table, read_table, unfinished_tables
+from uno_tui.runtime.hosting.table_config import latest_table, read_table, unfinished_tables
+from uno_tui.runtime.playing import following
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay

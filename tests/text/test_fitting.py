@@ -10,11 +10,11 @@ import pytest
 from rich.cells import cell_len
 from textual.geometry import Offset
 
-from tests.kit import scenes
-from tests.kit.chance import random_match
-from tests.kit.running import ON_LOOPBACK
-from tests.kit.seated import PILE
-from tests.kit.stage import Stage, new_app, press, see, shown
+from tools.harness import scenes
+from tools.harness.chance import random_match
+from tools.harness.running import ON_LOOPBACK
+from tools.harness.seated import PILE
+from tools.harness.stage import Stage, new_app, press, see, shown
 from uno_protocol.cards import ALL_CARDS
 from uno_tui.controller.board import faces
 from uno_tui.controller.intents import Press

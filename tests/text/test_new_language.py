@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from tests.kit import catalogues
+from tools import catalogues
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import language_name
 

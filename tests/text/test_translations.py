@@ -11,8 +11,8 @@ import pytest
 from rich.cells import cell_len
 
 import uno_protocol
-from tests.kit import catalogues
-from tests.kit.catalogues import LANGUAGES, forms
+from tools import catalogues
+from tools.catalogues import LANGUAGES, forms
 from uno_protocol import limits
 from uno_protocol.cards import COLOURS, DARK_COLOURS
 from uno_protocol.messages import Farewell

@@ -6,14 +6,14 @@ from random import Random
 import pytest
 from textual import events
 
-from tests.kit.chance import random_match
-from tests.kit.processes import free_port
-from tests.kit.running import ON_LOOPBACK, until
-from tests.kit.stage import Stage, click_on, find, new_app, press, see, session_of, shown
+from tools.harness.chance import random_match
+from tools.harness.processes import free_port
+from tools.harness.running import ON_LOOPBACK, until
+from tools.harness.stage import Stage, click_on, find, new_app, press, see, session_of, shown
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.hosted_table import HostedTable
-from uno_tui.runtime.table_config import TableConfig, TableToOpen
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.storage.history import save_match
 from uno_tui.storage.rules_files import find_rules
 from uno_tui.storage.settings import Settings, load_settings

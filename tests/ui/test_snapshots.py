@@ -5,10 +5,10 @@ from functools import partial
 
 import pytest
 
-from tests.kit import scenes
-from tests.kit.chance import random_match
-from tests.kit.running import ON_LOOPBACK
-from tests.kit.stage import Stage, new_app, press, see
+from tools.harness import scenes
+from tools.harness.chance import random_match
+from tools.harness.running import ON_LOOPBACK
+from tools.harness.stage import Stage, new_app, press, see
 from uno_protocol.address import Address
 from uno_protocol.requests import AddBot
 from uno_tui.storage.history import save_match

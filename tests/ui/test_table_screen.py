@@ -8,16 +8,16 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from tests.kit.running import until
-from tests.kit.scenes import crowded
-from tests.kit.seated import PILE
-from tests.kit.stage import Stage, click_on, find, see, shown
+from tools.harness.running import until
+from tools.harness.scenes import crowded
+from tools.harness.seated import PILE
+from tools.harness.stage import Stage, click_on, find, see, shown
 from uno_protocol.events import seen_by
 from uno_protocol.requests import HandToBot, MakeMove, Say
 from uno_protocol.table import Said
 from uno_tui.bots.easy import easy
 from uno_tui.engine import view_of
-from uno_tui.runtime.table_config import unfinished_tables
+from uno_tui.runtime.hosting.table_config import unfinished_tables
 from uno_tui.text.cards import label
 from uno_tui.ui.widgets.bars import TitleBar
 

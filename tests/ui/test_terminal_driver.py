@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.kit.processes import wait_for
-from tests.kit.terminal import PATIENCE_S
+from tools.harness.processes import wait_for
+from tools.harness.terminal import PATIENCE_S
 from uno_tui.ui.terminal_driver import MODES
 
 APP = """

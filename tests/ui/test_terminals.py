@@ -9,8 +9,8 @@ from functools import partial
 
 import pytest
 
-from tests.kit.processes import home_at, wait_for
-from tests.kit.ssh import NAME_PROMPT, ssh
+from tools.harness.processes import home_at, wait_for
+from tools.harness.ssh import NAME_PROMPT, ssh
 from uno_protocol.rules import PRESETS
 
 ALTERNATE_SCREEN, MAIN_SCREEN, CURSOR_SHOWN = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"

@@ -8,7 +8,7 @@ from uno_tui.cli.doors import open_doors
 from uno_tui.cli.event_loop import run_async
 from uno_tui.cli.headless import host
 from uno_tui.cli.output import never_waiting
-from uno_tui.runtime.table_config import read_table
+from uno_tui.runtime.hosting.table_config import read_table
 from uno_tui.storage.diagnostic_log import start_logging
 
 

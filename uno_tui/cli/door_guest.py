@@ -16,8 +16,8 @@ from uno_tui.client.client import Identity
 from uno_tui.doors.ssh.guest_log import send_log_to
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
 from uno_tui.flows.plan import DoorPlan
-from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.session import Session
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.session import Session
 from uno_tui.storage.diagnostic_log import log_loop_exception
 from uno_tui.storage.settings import Settings, locale_is_narrow
 from uno_tui.text.problems import explain

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from uno_tui.runtime.hosted_table import HostedTable
+    from uno_tui.runtime.hosting.hosted_table import HostedTable
 
 
 async def open_doors(hosted: "HostedTable") -> None:
@@ -13,6 +13,6 @@ async def open_doors(hosted: "HostedTable") -> None:
 
         hosted.door = await open_door(hosted)
     if options and options.web:
-        from uno_tui.doors.web.door import open_web_door
+        from uno_tui.doors.http.door import open_web_door
 
         hosted.web = await open_web_door(hosted)

@@ -18,15 +18,15 @@ from uno_tui.cli import headless_output, tables
 from uno_tui.cli.login_prompt import logging_in
 from uno_tui.cli.output import complain
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime.guest import Guest
-from uno_tui.runtime.guest_bot import GuestBot
-from uno_tui.runtime.guest_events import GuestEvent
-from uno_tui.runtime.hosted_table import HostedTable, OpenDoor
+from uno_tui.runtime.hosting.hosted_table import HostedTable, OpenDoor
+from uno_tui.runtime.hosting.table_config import TableToOpen
 from uno_tui.runtime.joining import Login
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.guest_bot import GuestBot
+from uno_tui.runtime.playing.guest_events import GuestEvent
+from uno_tui.runtime.playing.results import ResultReporter
+from uno_tui.runtime.playing.session import join_table
 from uno_tui.runtime.relays import is_shipped
-from uno_tui.runtime.results import ResultReporter
-from uno_tui.runtime.session import join_table
-from uno_tui.runtime.table_config import TableToOpen
 from uno_tui.storage.history import save_match
 from uno_tui.storage.seats import JoinTarget, join_targets
 

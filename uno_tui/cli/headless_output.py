@@ -7,7 +7,7 @@ from uno_protocol.address import Address
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice, Reaction
 from uno_tui.cli.output import complain, say, say_json
-from uno_tui.runtime.hosted_table import HostedTable
+from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.text.language import _, listed
 from uno_tui.text.lines import text_of
 from uno_tui.text.log import log_line

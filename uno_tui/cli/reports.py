@@ -51,7 +51,7 @@ def verify(flags: Namespace, settings: Settings) -> None:
 
 
 def stats(flags: Namespace, settings: Settings) -> None:
-    from uno_tui.runtime.own_tables import hosted_leaderboard
+    from uno_tui.runtime.hosting.own_tables import hosted_leaderboard
 
     name = flags.name or settings.name
     figures = statistics(past_matches(name), hosted_leaderboard())

@@ -1,7 +1,7 @@
 """`--status`: the tables that this account has open."""
 
 from uno_tui.cli.output import say, say_json
-from uno_tui.runtime.own_tables import statuses
+from uno_tui.runtime.hosting.own_tables import statuses
 from uno_tui.text.language import N_, _, listed
 
 _STAGES = {"lobby": N_("In the lobby"), "over": N_("After a match")}

@@ -15,14 +15,14 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Preset
 from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.relays import any_is_shipped, usual_relays
-from uno_tui.runtime.table_config import (
+from uno_tui.runtime.hosting.table_config import (
     NetworkOptions,
     TableConfig,
     TableToOpen,
     latest_table,
     standing_table,
 )
+from uno_tui.runtime.relays import any_is_shipped, usual_relays
 from uno_tui.storage.rules_files import find_rules
 from uno_tui.storage.settings import load_settings
 

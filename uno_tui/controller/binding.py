@@ -13,8 +13,8 @@ from uno_tui.controller.intents import Intent
 from uno_tui.controller.profile import Profile
 from uno_tui.controller.situation import Door, Hosting, Situation, Succession
 from uno_tui.controller.stage import AcceptTable, AddRelays
-from uno_tui.runtime.guest_events import GuestEvent
-from uno_tui.runtime.session import Session
+from uno_tui.runtime.playing.guest_events import GuestEvent
+from uno_tui.runtime.playing.session import Session
 from uno_tui.takeover.follower import State
 from uno_tui.text.language import _, using
 

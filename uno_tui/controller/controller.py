@@ -20,15 +20,16 @@ from uno_tui.controller.keys import StrayTyping, latin
 from uno_tui.controller.lobby import LobbyStage
 from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Medium, Profile, preferences_of
-from uno_tui.controller.questions import inline, modal
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import AnyRequest, Command, Context, Stage
 from uno_tui.controller.standings import recap
 from uno_tui.controller.takeover import Takeover
 from uno_tui.controller.talk import Talk
+from uno_tui.dialogs.answers import Answer, Back
+from uno_tui.dialogs.questions import inline, modal
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime.guest_events import GuestEvent
+from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text.language import _, using
 from uno_tui.text.log import log_line
 from uno_tui.text.reach import connected_through
@@ -80,7 +81,7 @@ class Controller:
         context.now, context.feedback = now, []
         with using(context.profile.locale):
             match intent:
-                case intents.Answer() | intents.Back():
+                case Answer() | Back():
                     context.dialogs.handle(intent)
                 case intents.Chat(text):
                     self._say(text)
@@ -274,7 +275,7 @@ class Controller:
         ids, place = [option.id for option in question.options], question.highlighted
 
         def answer(id: str) -> None:
-            dialogs.handle(intents.Answer(question.id, id))
+            dialogs.handle(Answer(question.id, id))
 
         move = partial(Command, ActionId.CURSOR, group="cursor")
         confirm = partial(Command, ActionId.CONFIRM, group="cursor")

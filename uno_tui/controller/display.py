@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from uno_protocol.decks import Side
-from uno_tui.controller.questions import Option, Question
+from uno_tui.dialogs.questions import Option, Question
 from uno_tui.text.lines import Line, Paragraph
 from uno_tui.text.qr import QrCode
 

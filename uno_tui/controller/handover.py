@@ -5,9 +5,9 @@ from functools import partial
 
 from uno_protocol.requests import HandOver
 from uno_protocol.succession import Line, LineSeat
-from uno_tui.controller.dialogs import Dialog, Item, choice
 from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.stage import Context
+from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _, listed
 
 

@@ -4,6 +4,7 @@ from msgspec import DecodeError, Struct, json
 
 from uno_protocol.table import Reaction
 from uno_tui.controller.display import ActionId
+from uno_tui.dialogs.answers import Answer, Back
 
 
 class _Intent(Struct, frozen=True, tag_field="is"):
@@ -56,19 +57,6 @@ class Chat(_Intent, frozen=True, tag="chat"):
 
 class React(_Intent, frozen=True, tag="react"):
     reaction: Reaction
-
-
-class Answer(_Intent, frozen=True, tag="answer"):
-    question: int
-    option: str
-    """The id of an option, a field or a button, or `SUBMIT`."""
-    value: str = ""
-
-
-class Back(_Intent, frozen=True, tag="back"):
-    """Go back one step from a question, and apply nothing."""
-
-    question: int
 
 
 Intent = (

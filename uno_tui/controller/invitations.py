@@ -3,13 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
-from uno_tui.controller.dialogs import Dialog, Item, choice
 from uno_tui.controller.display import ActionId, Invitation
 from uno_tui.controller.effects import Copy
 from uno_tui.controller.profile import Medium
-from uno_tui.controller.questions import Reading
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import Command, Context
+from uno_tui.dialogs.questions import Reading
+from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.help import copy_hint
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph, text_of

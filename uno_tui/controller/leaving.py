@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from uno_tui.controller.dialogs import Item, choice
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.situation import Hosting
 from uno_tui.controller.stage import Context
+from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
 
 

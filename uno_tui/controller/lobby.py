@@ -9,7 +9,6 @@ from uno_protocol.requests import AddBot, SetRules, Start, WantSeat
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
 from uno_protocol.versions import HOSTS_ARE_NAMED
-from uno_tui.controller.dialogs import Dialog, Item, choice
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
 from uno_tui.controller.invitations import copy, copyables, qr_commands, ways_out_dialog
 from uno_tui.controller.owner import open_people
@@ -17,6 +16,7 @@ from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.rules import rules_dialog, with_scoring
 from uno_tui.controller.stage import Command, Context, Stage
 from uno_tui.controller.standings import standings_of
+from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import rules as words
 from uno_tui.text.language import N_, _, listed
 from uno_tui.text.lines import BULLET, Line, Paragraph, sentence

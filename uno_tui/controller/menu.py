@@ -4,7 +4,6 @@ from functools import partial
 from typing import Final
 
 from uno_protocol.rules import Rules
-from uno_tui.controller.dialogs import Dialog, Item, choice, reading
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.invitations import copy, copyables
 from uno_tui.controller.leaving import leave
@@ -12,6 +11,7 @@ from uno_tui.controller.owner import owner_items
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.settings import settings_dialog
 from uno_tui.controller.stage import Context
+from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text.help import help_text
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph

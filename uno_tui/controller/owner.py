@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from uno_protocol import requests
 from uno_protocol.table import Person, TableView, Timing, under_way
 from uno_protocol.versions import EARLY_END, SEAT_IN_MID_MATCH, host_understands
-from uno_tui.controller.dialogs import Dialog, Handler, Item, choice
-from uno_tui.controller.questions import Field, Form, Option, one_of
 from uno_tui.controller.stage import Context, vacant_seats
+from uno_tui.dialogs.questions import Field, Form, Option, one_of
+from uno_tui.dialogs.stack import Dialog, Handler, Item, choice
 from uno_tui.text.language import _
 
 _TURNS_S = (None, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0, 120.0)

@@ -12,7 +12,6 @@ from uno_protocol.requests import HandToBot, MakeMove, Nudge
 from uno_protocol.table import Entry, Person, TableView
 from uno_protocol.versions import host_understands
 from uno_tui.controller.board import board_of, faces
-from uno_tui.controller.dialogs import Dialog, Item, choice, reading
 from uno_tui.controller.display import ActionGroup, ActionId, Display, MoveChoice
 from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
@@ -20,6 +19,7 @@ from uno_tui.controller.profile import Medium
 from uno_tui.controller.selection import Selection
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.turn_note import turn_note
+from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import cards as words
 from uno_tui.text.language import _, colon
 from uno_tui.text.lines import Line, Paragraph, chips, sentence, text_of

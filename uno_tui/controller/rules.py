@@ -15,10 +15,10 @@ from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset
 from uno_protocol.text import plain
 from uno_protocol.versions import too_old_for, version_for_rules
-from uno_tui.controller.dialogs import Dialog, Handler, Item, choice, text_entry
 from uno_tui.controller.profile import Files
-from uno_tui.controller.questions import Field, Form, Option
 from uno_tui.controller.stage import Context
+from uno_tui.dialogs.questions import Field, Form, Option
+from uno_tui.dialogs.stack import Dialog, Handler, Item, choice, text_entry
 from uno_tui.text import rules as words
 from uno_tui.text.language import _, listed
 from uno_tui.text.refusals import refusal

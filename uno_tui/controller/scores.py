@@ -13,13 +13,13 @@ from uno_protocol.table import TableView
 from uno_protocol.text import plain
 from uno_protocol.view import Result
 from uno_tui.controller.board import score_sheet_of
-from uno_tui.controller.dialogs import Dialog, Item, choice, text_entry
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.effects import Moment
 from uno_tui.controller.invitations import copy
 from uno_tui.controller.leaving import leave
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.standings import standings_of
+from uno_tui.dialogs.stack import Dialog, Item, choice, text_entry
 from uno_tui.replay.checking import Verdict
 from uno_tui.storage.statistics import scores_by_round
 from uno_tui.text.dares import DARES, dare_text

@@ -5,9 +5,9 @@ from functools import partial
 
 from uno_protocol.options import Value, read_value, written
 from uno_protocol.text import checked_name
-from uno_tui.controller.dialogs import Dialog, Dialogs, Handler
 from uno_tui.controller.profile import Medium, Profile
-from uno_tui.controller.questions import SUBMIT, Field, Form, Option, TextEntry, one_of
+from uno_tui.dialogs.questions import SUBMIT, Field, Form, Option, TextEntry, one_of
+from uno_tui.dialogs.stack import Dialog, Dialogs, Handler
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import _, language_name, spoken
 

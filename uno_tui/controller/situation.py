@@ -10,7 +10,7 @@ from uno_protocol.requests import Request
 from uno_protocol.succession import Line, LineSeat
 from uno_protocol.table import TableView
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime.guest_events import Waiting
+from uno_tui.runtime.playing.guest_events import Waiting
 from uno_tui.takeover.follower import Chance
 
 

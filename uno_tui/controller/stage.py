@@ -9,13 +9,13 @@ from uno_protocol.requests import AskForSeat, Request, WantSeat
 from uno_protocol.table import Entry, Person, TableView
 from uno_protocol.versions import host_understands
 from uno_protocol.view import View
-from uno_tui.controller.dialogs import Dialog, Dialogs
 from uno_tui.controller.display import Action, ActionGroup, ActionId, Display
 from uno_tui.controller.effects import Bell, Effect
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.log import Log
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
+from uno_tui.dialogs.stack import Dialog, Dialogs
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line
 from uno_tui.text.problems import explain

@@ -4,12 +4,12 @@ from functools import partial
 
 from uno_protocol.requests import AnswerOffer
 from uno_protocol.table import Entry, Notice
-from uno_tui.controller.dialogs import Dialog, Item, choice, reading
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Copy, Leave
 from uno_tui.controller.relays import with_relays
 from uno_tui.controller.situation import Succession
 from uno_tui.controller.stage import AcceptTable, Act, Command, Context
+from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.takeover.follower import ORPHANED_AFTER_S, Chance
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line, Paragraph, sentence

@@ -7,11 +7,11 @@ from random import Random
 from uno_protocol.requests import React
 from uno_protocol.table import Entry, Notice, Reaction, Said, TableView
 from uno_protocol.versions import host_understands
-from uno_tui.controller.dialogs import Item, choice
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.profile import Medium
-from uno_tui.controller.questions import Option
 from uno_tui.controller.stage import Command, Context
+from uno_tui.dialogs.questions import Option
+from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
 from uno_tui.text.lines import text_of
 from uno_tui.text.log import log_line

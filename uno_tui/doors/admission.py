@@ -8,7 +8,7 @@ from uno_protocol.limits import MAX_SEATS, MAX_SPECTATORS
 from uno_tui.doors.pending import PendingConnections
 from uno_tui.doors.tokens import SeatClaim, Tokens
 from uno_tui.host.seating import admits, holder
-from uno_tui.runtime.hosted_table import HostedTable
+from uno_tui.runtime.hosting.hosted_table import HostedTable
 
 MAX_GUESTS = MAX_SEATS + MAX_SPECTATORS
 NAMING_S = 300.0

@@ -10,12 +10,12 @@ from uno_protocol.address import Address
 from uno_protocol.problem import Problem
 from uno_protocol.text import plain_name
 from uno_tui.controller.binding import Binding
-from uno_tui.controller.dialogs import report
 from uno_tui.controller.settings import name_dialog
 from uno_tui.controller.situation import Door
+from uno_tui.dialogs.stack import report
 from uno_tui.flows.port import FrontEnd, enter, show
 from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login
-from uno_tui.runtime.session import Session
+from uno_tui.runtime.playing.session import Session
 from uno_tui.text.language import _
 
 Connect = Callable[[Login | None], Awaitable[Session]]

@@ -4,10 +4,10 @@ from datetime import datetime
 from functools import partial
 
 from uno_protocol.problem import Problem
-from uno_tui.controller.dialogs import report
+from uno_tui.dialogs.stack import report
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, show
-from uno_tui.runtime.own_tables import hosted_leaderboard
+from uno_tui.runtime.hosting.own_tables import hosted_leaderboard
 from uno_tui.storage.history import MatchSummary, past_matches
 from uno_tui.storage.replays import read_replay
 from uno_tui.storage.statistics import statistics

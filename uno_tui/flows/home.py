@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from uno_protocol.problem import Problem
-from uno_tui.controller.dialogs import Dialogs, report
 from uno_tui.controller.menu import help_dialog
 from uno_tui.controller.settings import settings_dialog
 from uno_tui.controller.situation import Door
+from uno_tui.dialogs.stack import Dialogs, report
 from uno_tui.flows import history, hosting, joining, ladder
 from uno_tui.flows.connect import has_name, name_of, sit
 from uno_tui.flows.home_menu import Entry, entries

@@ -8,16 +8,14 @@ from msgspec.structs import replace
 
 from uno_protocol.address import read_broker
 from uno_protocol.problem import Problem
-from uno_tui.controller.dialogs import report
 from uno_tui.controller.relays import consent_dialog, usual_relays
 from uno_tui.controller.rules import with_scoring
+from uno_tui.dialogs.stack import report
 from uno_tui.flows.connect import name_of, sit
 from uno_tui.flows.history import when
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose, enter, show
-from uno_tui.runtime.relays import needs_consent
-from uno_tui.runtime.session import host_table
-from uno_tui.runtime.table_config import (
+from uno_tui.runtime.hosting.table_config import (
     NetworkOptions,
     TableConfig,
     TableToOpen,
@@ -25,6 +23,8 @@ from uno_tui.runtime.table_config import (
     read_table,
     unfinished_tables,
 )
+from uno_tui.runtime.playing.session import host_table
+from uno_tui.runtime.relays import needs_consent
 from uno_tui.text.language import _, listed
 
 QUICK_GAME_BOTS = 3

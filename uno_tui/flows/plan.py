@@ -10,9 +10,9 @@ from uno_protocol.problem import Problem
 if TYPE_CHECKING:
     from uno_protocol.record import MatchRecord
     from uno_tui.host.saved_table import TableOptions
-    from uno_tui.runtime.hosted_table import OpenDoor
-    from uno_tui.runtime.session import Session
-    from uno_tui.runtime.table_config import NetworkOptions, TableToOpen
+    from uno_tui.runtime.hosting.hosted_table import OpenDoor
+    from uno_tui.runtime.hosting.table_config import NetworkOptions, TableToOpen
+    from uno_tui.runtime.playing.session import Session
     from uno_tui.storage.seats import JoinTarget
 
 

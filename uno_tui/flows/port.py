@@ -7,9 +7,9 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.controller.binding import Binding
-from uno_tui.controller.dialogs import Dialog, Dialogs, Item, choice, text_entry
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.profile import Profile
+from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice, text_entry
 from uno_tui.storage.history import MatchSummary
 from uno_tui.storage.statistics import Statistics
 

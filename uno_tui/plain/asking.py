@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from uno_tui.controller.intents import Answer, Back
 from uno_tui.controller.keys import latin
-from uno_tui.controller.questions import (
+from uno_tui.dialogs.answers import Answer, Back
+from uno_tui.dialogs.questions import (
     SUBMIT,
     Choice,
     Field,

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.display import ActionId, Display, MoveChoice
 from uno_tui.controller.effects import Bell, Copy, Leave, OpenChat
-from uno_tui.controller.intents import Back, Chat, ChooseMove, Do, Intent, Press
+from uno_tui.controller.intents import Chat, ChooseMove, Do, Intent, Press
 from uno_tui.controller.keys import latin
-from uno_tui.controller.questions import Question, modal
+from uno_tui.dialogs.answers import Back
+from uno_tui.dialogs.questions import Question, modal
 from uno_tui.plain import facts, offers
 from uno_tui.plain.asking import Asker, number_in, numbered, only_informs, out_of_range
 from uno_tui.plain.console import Console

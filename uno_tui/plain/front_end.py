@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from uno_protocol.record import MatchRecord
 from uno_tui.controller.binding import Binding
-from uno_tui.controller.dialogs import Dialogs
 from uno_tui.controller.effects import Leave
-from uno_tui.controller.intents import Back
-from uno_tui.controller.questions import TextEntry
+from uno_tui.dialogs.answers import Back
+from uno_tui.dialogs.questions import TextEntry
+from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
 from uno_tui.flows.history import describe
 from uno_tui.flows.plan import DoorPlan, Plan

@@ -9,7 +9,7 @@ from uno_tui.plain import offers
 from uno_tui.plain.console import Console
 from uno_tui.plain.conversation import Conversation
 from uno_tui.plain.line_input import Entry
-from uno_tui.runtime.session import Session
+from uno_tui.runtime.playing.session import Session
 from uno_tui.text.plain import Word, read_word
 
 ANSWER_S = 3.0

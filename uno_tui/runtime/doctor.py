@@ -14,7 +14,7 @@ from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import HostConnection
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
-from uno_tui.runtime.guest import welcome_wait_s
+from uno_tui.runtime.playing.guest import welcome_wait_s
 
 
 class Examination(NamedTuple):

@@ -7,8 +7,8 @@ from typing import TypeVar
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.controller.binding import Binding
-from uno_tui.controller.dialogs import Dialogs
 from uno_tui.controller.effects import Leave
+from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
 from uno_tui.flows.home_menu import Entry
 from uno_tui.flows.plan import Plan

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.kit import scenes
-from tests.kit.running import until
-from tests.kit.scenes import stop_the_clock
-from tests.kit.seated import PILE
-from tests.kit.stage import Stage, find, see, shown
+from tools.harness import scenes
+from tools.harness.running import until
+from tools.harness.scenes import stop_the_clock
+from tools.harness.seated import PILE
+from tools.harness.stage import Stage, find, see, shown
 from uno_protocol.requests import MakeMove, React, Say
 from uno_tui.controller.effects import Moment
 from uno_tui.ui.palettes import PALETTES

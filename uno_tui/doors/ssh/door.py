@@ -17,7 +17,7 @@ from uno_tui.doors.ssh.session import SshSession
 from uno_tui.doors.ssh.ticket import Ticket
 from uno_tui.doors.tokens import SeatClaim
 from uno_tui.net.addresses import listen
-from uno_tui.runtime.hosted_table import HostedTable
+from uno_tui.runtime.hosting.hosted_table import HostedTable
 
 DEFAULT_PORT = 2222
 _HANG_UP_S = 3.0

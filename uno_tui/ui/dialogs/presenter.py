@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from uno_tui.controller.dialogs import Dialogs
 from uno_tui.controller.display import Display
-from uno_tui.controller.intents import Answer, Back
-from uno_tui.controller.questions import Choice, Form, Question, Reading, TextEntry, modal
+from uno_tui.dialogs.answers import Answer, Back
+from uno_tui.dialogs.questions import Choice, Form, Question, Reading, TextEntry, modal
+from uno_tui.dialogs.stack import Dialogs
 from uno_tui.ui.dialogs import questions
 from uno_tui.ui.player_app import PlayerApp
 

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
-from uno_tui.controller.intents import Answer, Back
 from uno_tui.controller.keys import key_name
-from uno_tui.controller.questions import (
+from uno_tui.dialogs.answers import Answer, Back
+from uno_tui.dialogs.questions import (
     SUBMIT,
     Choice,
     Field,

@@ -14,10 +14,10 @@ from textual.screen import Screen
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Person
 from uno_tui.controller.board import board_of, faces, score_sheet_of
-from uno_tui.controller.dialogs import Dialog, Dialogs, Item, choice
 from uno_tui.controller.display import Display, LogEntry
 from uno_tui.controller.menu import help_dialog
 from uno_tui.controller.profile import preferences_of
+from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice
 from uno_tui.replay.highlights import Highlight, highlights
 from uno_tui.replay.playback import frames
 from uno_tui.text.language import N_, _

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Center, Vertical
 
 from uno_tui.controller.display import Display
-from uno_tui.controller.intents import Answer
-from uno_tui.controller.questions import Choice
+from uno_tui.dialogs.answers import Answer
+from uno_tui.dialogs.questions import Choice
 from uno_tui.text.layout import centred, wrap
 from uno_tui.text.lines import Line
 from uno_tui.ui.widgets.bars import WIDE_ENOUGH_FOR_WORDS, Hint, KeyBar

@@ -1,1 +1,0 @@
-"""What tests share: processes, terminals, brokers and tables that need no network."""

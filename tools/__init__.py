@@ -1,0 +1,1 @@
+"""What maintainers run: the generators of manuals, catalogues and pictures, and the harness."""

@@ -1,0 +1,1 @@
+"""Processes, terminals, brokers and staged tables, for tests, benchmarks and pictures."""

@@ -1,0 +1,1 @@
+"""Tables, running: hosts joined to the clock, the brokers and the disk."""

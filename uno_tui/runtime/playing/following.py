@@ -1,0 +1,228 @@
+"""A follower, running: it moves its guest's links, opens its standby table and keeps its files."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, NamedTuple
+
+from uno_protocol.address import Address
+from uno_protocol.handshake import operator_key
+from uno_protocol.invite import Invite, code_of, table_of
+from uno_protocol.keys import public_key
+from uno_protocol.problem import Problem
+from uno_protocol.succession import MatchCopy
+from uno_protocol.succession_keys import standby_key
+from uno_tui.host.gathering import Gathering
+from uno_tui.host.saved_table import Mode, TableOptions
+from uno_tui.net.addresses import address_towards, is_specific, reach_of, reaches
+from uno_tui.net.link import Link, MemoryLink
+from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.joining import Credentials
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.searching import SearchLinks
+from uno_tui.runtime.timer import WakeTimer
+from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat
+from uno_tui.takeover.follower import CloseTable, Follower, MoveTo, OpenTable, SaveCopy
+
+_FIRST_PORT, _PORTS = 20_000, 10_000
+"""Below the ports that a system gives to outgoing connections."""
+
+_log = logging.getLogger(__name__)
+
+
+class Whereabouts(NamedTuple):
+    """Where a guest is playing now."""
+
+    invite: Invite
+    hosted: HostedTable | None
+    brokers: Sequence[Address]
+
+
+def standby_table(seat_key: bytes) -> str:
+    """The name of the table that the holder of a seat would open."""
+    return table_of(code_of(public_key(standby_key(seat_key))))
+
+
+def standby_address(seat_key: bytes, invite: Invite, bind: str | None) -> str:
+    """Where a guest's embedded broker would listen, or "" if that is nearer than the invite.
+
+    The port follows from the key, so that it is known in advance and nothing need be opened.
+    """
+    needed = reach_of(invite.address.host)
+    host = bind if bind and is_specific(bind) else address_towards(invite.address.host)
+    port = _FIRST_PORT + int(standby_table(seat_key), 16) % _PORTS
+    return str(Address(host, port)) if reaches(reach_of(host), needed) else ""
+
+
+class Following:
+    """Runs a Follower beside a Guest. `on_moved` is told whenever the guest changes table."""
+
+    def __init__(
+        self,
+        guest: Guest,
+        invite: Invite,
+        credentials: Credentials,
+        *,
+        seat: HeldSeat | None,
+        hosted: HostedTable | None = None,
+        bind: str | None = None,
+        unasked: bool = False,
+    ) -> None:
+        identity = guest.client.identity
+        can_host = unasked or not identity.bot
+        self.seat = seat
+        self.on_moved: Callable[[Whereabouts], None] = lambda whereabouts: None
+        self.follower = Follower(
+            guest.client,
+            invite,
+            seat.read_copy() if seat else None,
+            os.urandom,
+            address=standby_address(identity.seat_key, invite, bind) if can_host else None,
+            unasked=unasked,
+            is_hosting=hosted is not None,
+        )
+        self._guest, self._credentials, self._hosted = guest, credentials, hosted
+        self._retired: HostedTable | None = None
+        self._relays: Sequence[str] = ()
+        self._links = SearchLinks(self.follower.search, credentials, guest.pump)
+        self._timer = WakeTimer(guest.pump)
+        self._work: asyncio.Task[None] | None = None
+        guest.before_flush = self._step
+
+    def accept(self, relays: Sequence[str] = ()) -> None:
+        """Take the chance to host. `relays` are used if the others have no other way here."""
+        self._relays = relays
+        self.follower.accept()
+        self._guest.pump()
+
+    async def close(self) -> None:
+        """Stop. A table that has retired is first left to pass everything on."""
+        self._timer.cancel()
+        await self._links.close()
+        if self._work:
+            await self._work
+        if self._retired:
+            await self._retired.wait_closed()
+        if self._hosted and self._hosted.host.gathering:
+            await self._hosted.close(for_good=False)
+
+    def _step(self, now: float) -> object:
+        follower = self.follower
+        for command in follower.step(now):
+            match command:
+                case SaveCopy(copy):
+                    self._save(copy)
+                case OpenTable(invite, gathering):
+                    self._in_turn(self._open(invite, gathering))
+                case CloseTable() if self._hosted:
+                    self._in_turn(self._hosted.close(for_good=False))
+                    self._hosted = None
+                case MoveTo(invite, is_own):
+                    self._move(invite, is_own)
+        self._links.send(follower.search.flush(now))
+        self._timer.wake_by(follower.search.wake_at())
+        return follower.chance, follower.state, follower.line
+
+    def _in_turn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Do something that waits, after all such things that were asked for before."""
+
+        async def after(before: asyncio.Task[None] | None) -> None:
+            if before:
+                await before
+            try:
+                await work
+            except Exception as error:
+                self._guest.crash(error)
+
+        self._work = asyncio.create_task(after(self._work))
+
+    def _save(self, copy: MatchCopy | None) -> None:
+        if self.seat and copy:
+            self.seat.save_copy(copy)
+
+    async def _open(self, invite: Invite | None, gathering: Gathering) -> None:
+        client, line = self._guest.client, gathering.line
+        if self._retired:
+            await self._retired.close(for_good=True)
+        key = standby_key(client.identity.seat_key)
+        mode: Mode = "once" if client.identity.bot else "screen"
+        options = TableOptions(
+            line.preset, line.rules, mode, line.timing.pace_s, turn_s=line.timing.turn_s
+        )
+        try:
+            config = TableConfig(
+                options,
+                self._network(invite, line.lasting),
+                host_key=key,
+                seat_key=client.identity.seat_key,
+            )
+            hosted = HostedTable(TableToOpen(config), gathering)
+            await hosted.open(login=self._credentials.login)
+        except Problem as problem:
+            _log.warning("The standby table did not open: %s", problem.code)
+            self.follower.failed(asyncio.get_running_loop().time())
+            self._guest.report(problem)
+        else:
+            assert hosted.invite is not None
+            self._hosted = hosted
+            client.identity = client.identity._replace(operator_key=operator_key(key))
+            self.follower.opened(hosted.invite)
+        self._guest.pump()
+
+    def _network(self, invite: Invite | None, lasting: bool) -> NetworkOptions:
+        if invite and not lasting:
+            return NetworkOptions(bind=invite.address.host, port=invite.address.port)
+        if not (invite or self._relays):
+            raise Problem("no_way_here")
+        known = (
+            list(map(self._credentials.known_as, self._credentials.ways_to(invite)))
+            if invite
+            else []
+        )
+        # A user is kept only where it has come with a password, so that none goes anywhere new.
+        brokers = [
+            each.address if each.password else each.address._replace(user=None) for each in known
+        ]
+        return NetworkOptions(
+            bind="127.0.0.1",
+            port=0,
+            ca_file=self._credentials.ca_file,
+            relays=tuple(each.url for each in brokers) or tuple(self._relays),
+            pins=tuple(each.pin for each in brokers),
+        )
+
+    def _move(self, invite: Invite, is_own: bool) -> None:
+        guest, hosted = self._guest, self._hosted
+        if is_own:
+            assert hosted is not None
+            hosted.on_change = lambda: guest.crash(hosted.fault) if hosted.fault else None
+            hosted.tell_news_to(guest.report)
+            hosted.wake()
+            addresses: list[Address] = []
+            links: list[Link] = [MemoryLink(hosted.near.listeners)]
+        else:
+            if hosted:
+                self._credentials = self._links.credentials = hosted.credentials
+                self._retired, self._hosted = hosted, None
+            addresses = self._credentials.ways_to(invite)
+            links = [self._credentials.link_to(each) for each in addresses]
+        self._in_turn(guest.move_to(invite.table, links).close())
+        self._file_the_seat(invite)
+        self.on_moved(Whereabouts(invite, self._hosted, addresses))
+
+    def _file_the_seat(self, invite: Invite) -> None:
+        """The seat's file follows the match. An old host gets one now."""
+        key, name, *_ = self._guest.client.identity
+        first, *spares = (self._credentials.known_as(each).address for each in invite.brokers)
+        line, detour = self.follower.line, self._credentials.detour
+        broker = detour.url if detour and line and line.lasting else None
+        target = JoinTarget(
+            str(Invite(first, invite.code, tuple(spares))), broker, self._credentials.ca_file
+        )
+        self.seat = self.seat or new_seat(target, name, key)
+        self.seat.file.target = target
+        self._save(self.follower.copy)
+        if not self.seat.save():
+            self._guest.report(Problem("seat_not_saved"))

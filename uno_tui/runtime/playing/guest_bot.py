@@ -1,0 +1,124 @@
+"""A bot in a guest's seat: `--join --bot`."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from random import Random
+from threading import Thread
+
+from uno_protocol.events import Event
+from uno_protocol.moves import Move
+from uno_protocol.problem import Problem
+from uno_protocol.requests import MakeMove, Ready, TakeBack
+from uno_protocol.table import Notice, Said, TableView
+from uno_protocol.view import View
+from uno_tui.bots import Bot, levels
+from uno_tui.bots.pacing import has_a_move, pause_s
+from uno_tui.client.client import NewEntry, RequestAnswered
+from uno_tui.replay.checking import Verdict
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.guest_events import GuestEvent
+
+
+class GuestBot:
+    """Makes the moves of a guest by asking a bot, at a pace that people can follow."""
+
+    def __init__(self, guest: Guest, name: str, bot: Bot, pace_s: float) -> None:
+        self._guest, self._name, self._bot, self._pace_s = guest, name, bot, pace_s
+        self._dice = Random(os.urandom(16))
+        self._round = self._step = 0
+        self._events: list[Event] = []
+        self._last_move = ""
+        self._fault: Problem | None = None
+        self._asked_at: tuple[int, int] | None = None
+
+    async def play(self, tell: Callable[[list[GuestEvent]], None]) -> None:
+        """Play until the match is over and its record has arrived. Events are passed to `tell`."""
+        guest = self._guest
+
+        def hear(news: list[GuestEvent]) -> None:
+            for item in news:
+                self._hear(item)
+            # A bot that arrives as a match ends is here for the next one.
+            played = guest.seat is not None
+            tell([item for item in news if played or not isinstance(item, Verdict)])
+
+        guest.listen(hear)
+        while not self._done():
+            table = guest.table
+            if table and not guest.client.requests:
+                await self._act(table)
+            await guest.until(lambda table=table: guest.table is not table or self._done())  # type: ignore[misc]
+        if self._fault:
+            raise self._fault
+
+    def _done(self) -> bool:
+        record, played = self._guest.record, self._guest.seat is not None
+        return bool(self._fault or (played and record and record.winners))
+
+    def _hear(self, news: GuestEvent) -> None:
+        if isinstance(news, NewEntry) and not isinstance(news.entry.what, Said | Notice):
+            # A new host deals an unfinished round again, under the same number.
+            if news.entry.round != self._round or news.entry.step < self._step:
+                self._round, self._events = news.entry.round, []
+            self._step = news.entry.step
+            self._events.append(news.entry.what)
+        elif isinstance(news, Problem) and news.code == "not_revealed":
+            self._fault = news
+        elif (
+            isinstance(news, RequestAnswered)
+            and news.refusal
+            and isinstance(news.request, MakeMove)
+        ):
+            # In any other position, somebody else was quicker: even a catch changes what is legal.
+            table = self._guest.table
+            if table and table.view and (table.decision, table.step) == self._asked_at:
+                self._fault = Problem("bot_illegal", bot=self._name, move=self._last_move)
+
+    async def _act(self, table: TableView) -> None:
+        view, moment = table.view, (table.decision, table.step)
+        if table.me.stand_in:
+            self._guest.ask(TakeBack())
+        elif view and table.stage == "scores" and not table.me.ready:
+            # At a table of bots, the host keeps the pace between rounds.
+            self._guest.ask(Ready(table.round))
+        elif view and has_a_move(view) and moment != self._asked_at:
+            if not await self._stays(moment, pause_s(view, table.seats, self._pace_s)):
+                return
+            self._asked_at = moment
+            events = list(self._events) if self._round == table.round else []
+            if move := await self._think(view, events):
+                self._last_move = repr(move)
+                self._guest.ask(MakeMove(table.decision, move))
+
+    async def _think(self, view: View, events: list[Event]) -> Move | None:
+        """Ask the bot in a daemon thread. A pool's thread would keep the process from ending."""
+        answer: Future[Move | None] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def think() -> None:
+            try:
+                answer.set_result(self._bot(view, events, self._dice))
+            except Exception as error:
+                answer.set_exception(error)
+
+        Thread(target=think, daemon=True).start()
+        try:
+            async with asyncio.timeout(levels.THINKING_LIMIT_S):
+                return await asyncio.wrap_future(answer)
+        except TimeoutError:
+            raise levels.too_slow(self._name) from None
+
+    async def _stays(self, moment: tuple[int, int], seconds: float) -> bool:
+        """Wait, and say whether the position is still the same."""
+
+        def moved_on() -> bool:
+            table = self._guest.table
+            return table is None or (table.decision, table.step) != moment
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._guest.until(moved_on)
+        return not moved_on()

@@ -1,0 +1,260 @@
+"""One player's session at one table, from sitting down to leaving."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from uno_protocol.address import Address
+from uno_protocol.handshake import operator_key
+from uno_protocol.invite import Invite, read_invite
+from uno_protocol.problem import Problem
+from uno_protocol.table import under_way
+from uno_tui.client.client import Identity
+from uno_tui.net.link import MemoryLink
+from uno_tui.runtime.hosting.hosted_table import HostedTable, OpenDoor
+from uno_tui.runtime.hosting.table_config import TableToOpen, read_table
+from uno_tui.runtime.joining import Credentials, Login, brokers_at
+from uno_tui.runtime.playing.following import Following, Whereabouts, standby_table
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.storage.folders import data_folder
+from uno_tui.storage.locks import Lock
+from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat, operator_key_for, take_seat
+
+_WORTH_WAITING_OUT = (
+    "nobody_there",
+    "unknown_host",
+    "no_such_table",
+    "broker_lost",
+    "not_a_broker",
+    "not_a_websocket",
+    "broker_unavailable",
+    "no_proxy_there",
+    "proxy_refused",
+    "still_connecting",
+)
+_SEAT_IS_KEPT = ("host_is_newer", "host_is_older", "crashed", "table_moved")
+
+
+@dataclass
+class Session:
+    """A guest, with the table that it hosts or the seat file that it holds."""
+
+    guest: Guest
+    invite: Invite | None = None
+    hosted: HostedTable | None = None
+    seat: HeldSeat | None = None
+    warnings: list[Problem] = field(default_factory=list)
+    brokers: Sequence[Address] = ()
+    """The address of each of the guest's links, if this player dialled them."""
+    following: Following | None = None
+    """None for a door's guest and at a table of bots, where a match cannot move."""
+    on_moved: Callable[[], None] = lambda: None
+    _ending: asyncio.Task[None] | None = None
+
+    @property
+    def is_local(self) -> bool:
+        """Whether this is a game against bots, which nobody else can reach."""
+        return self.hosted is not None and self.hosted.network is None
+
+    @property
+    def in_match(self) -> bool:
+        """Whether there may be cards to come back to."""
+        table = self.guest.table
+        playing = table is None or under_way(table.stage)
+        return playing and not self.turned_away
+
+    @property
+    def obstacle(self) -> Problem | None:
+        """Trouble with the link that waiting will not mend, such as a refused login."""
+        trouble = self.guest.trouble
+        return trouble if trouble and trouble.code not in _WORTH_WAITING_OUT else None
+
+    @property
+    def turned_away(self) -> bool:
+        """Whether the place is lost. It is not to a crash, or while an upgrade is awaited."""
+        farewell = self.guest.client.farewell
+        return farewell is not None and farewell.code not in _SEAT_IS_KEPT
+
+    @property
+    def broker(self) -> Address | None:
+        """The broker or relay through which this player is connected."""
+        if self.brokers and not self.guest.waiting:
+            return self.brokers[self.guest.client.connection.route]
+        return None
+
+    async def add_relays(self, urls: Sequence[str]) -> None:
+        """Open this player's table to friends anywhere. Raises a Problem if no relay answers."""
+        assert self.hosted is not None
+        await self.hosted.add_relays(urls)
+        self.invite = self.hosted.invite
+
+    def follow(self, following: Following) -> None:
+        """From now on, go wherever the match goes."""
+        self.following, following.on_moved = following, self._moved
+
+    def _moved(self, whereabouts: Whereabouts) -> None:
+        assert self.following is not None
+        self.invite, self.hosted, self.brokers = whereabouts
+        self.seat = self.following.seat
+        self.on_moved()
+
+    async def begin(self) -> None:
+        """Join the table. If that fails, nothing is left open."""
+        try:
+            await self.guest.open()
+        except BaseException:
+            await self.end(on_purpose=False)
+            raise
+
+    async def end(self, on_purpose: bool = True, for_good: bool | None = None) -> None:
+        """Leave. Unless told, a match in progress and any accident can be returned to.
+
+        Once begun it goes on to the end, and a second call only waits for that.
+        """
+        if self._ending is None:
+            for_good = on_purpose and not self.in_match if for_good is None else for_good
+            self._ending = asyncio.create_task(self._end(on_purpose, for_good))
+        await asyncio.shield(self._ending)
+
+    async def let_the_others_play_on(self) -> None:
+        """Leave one's own table, which goes on in the background. `--join` returns to the seat."""
+        if self._ending is None:
+            self._ending = asyncio.create_task(self._go_to_background())
+        await asyncio.shield(self._ending)
+
+    async def _go_to_background(self) -> None:
+        assert self.hosted is not None and self.hosted.own_target is not None
+        key, name, *_ = self.guest.client.identity
+        seat = self.seat or new_seat(self.hosted.own_target, name, key)
+        seat.save()
+        seat.release(for_good=False)
+        await self.guest.close(say_goodbye=True, to_bot=True)
+        if self.following:
+            await self.following.close()
+        try:
+            await self.hosted.go_on_in_background()
+        finally:
+            await self.hosted.close(for_good=False, is_pause=True)
+
+    async def _end(self, on_purpose: bool, for_good: bool) -> None:
+        table, gives_up = self.guest.table, for_good and self.in_match
+        await self.guest.close(say_goodbye=on_purpose and self.hosted is None, to_bot=gives_up)
+        if self.following:
+            await self.following.close()
+        if self.hosted:
+            await self.hosted.close(for_good, is_pause=on_purpose)
+        if self.seat is None:
+            return
+        may_return = table and not (gives_up or self.turned_away or self.guest.client.identity.bot)
+        if for_good and may_return:
+            self.seat.leave()
+        else:
+            self.seat.release(for_good)
+
+
+async def host_table(
+    to_open: TableToOpen, name: str, open_door: OpenDoor | None, login: Login | None
+) -> Session:
+    """Open a table and sit down at it, as a guest like any other on a link in memory."""
+    identity = Identity(to_open.config.seat_key, name, watch=to_open.config.watch)
+    return await _host(to_open, identity, open_door, login)
+
+
+async def _host(
+    to_open: TableToOpen,
+    identity: Identity,
+    open_door: OpenDoor | None,
+    login: Login | None,
+    seat: HeldSeat | None = None,
+    heir: bool = False,
+) -> Session:
+    hosted = HostedTable(to_open)
+    await hosted.open(open_door, login)
+    identity = identity._replace(operator_key=operator_key(hosted.config.host_key))
+    guest = Guest(hosted.code, identity, MemoryLink(hosted.near.listeners))
+    session = Session(guest, hosted.invite, hosted, seat, warnings=hosted.warnings)
+    if hosted.invite and hosted.network:
+        bind = hosted.network.options.bind
+        session.follow(
+            Following(
+                guest,
+                hosted.invite,
+                hosted.credentials,
+                seat=seat,
+                hosted=hosted,
+                bind=bind,
+                unasked=heir,
+            )
+        )
+    await session.begin()
+    hosted.tell_news_to(guest.report)
+    return session
+
+
+async def join_table(
+    target: JoinTarget,
+    name: str,
+    login: Login | None = None,
+    *,
+    any_name: bool = False,
+    bot: bool = False,
+    watch: bool = False,
+    heir: bool = False,
+    bind: str | None = None,
+) -> Session:
+    """Sit down at a table. If it is not there, a newcomer is told, and one with a seat waits.
+
+    An `heir` takes the table over without being asked, and would then listen on `bind`.
+    """
+    from uno_tui.net.mqtt import MqttLink
+
+    invite, brokers = (
+        read_invite(target.invite),
+        brokers_at(target.addresses, target.ca_file, login, from_invite=not target.broker),
+    )
+    links = [MqttLink(broker) for broker in brokers]
+    addresses = [broker.address for broker in brokers]
+    seat = take_seat(target.at(addresses) if login else target, name, any_name)
+    identity = Identity(seat.file.key, seat.file.name, bot, watch, operator_key_for(target))
+    own_table = standby_table(seat.file.key)
+    own_store = data_folder("tables") / f"{own_table}.sqlite"
+    had_taken_over = own_store.exists() and not Lock(own_store).is_taken()
+
+    async def host_again() -> Session:
+        """This player had taken the match over, and the others are waiting for that table."""
+        try:
+            return await _host(read_table(own_store), identity, None, login, seat, heir)
+        except BaseException:
+            seat.release(for_good=False)
+            raise
+
+    if had_taken_over and target.table == own_table:
+        return await host_again()
+    guest = Guest(invite.code, identity, *links)
+    session = Session(guest, invite, seat=seat, brokers=addresses)
+    # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
+    detour = addresses[0] if target.broker and not identity.operator_key else None
+    credentials = Credentials(tuple(brokers), target.ca_file, detour)
+    following = Following(guest, invite, credentials, seat=seat, bind=bind, unasked=heir)
+    session.follow(following)
+    # Saved before the host hears of it: a seat whose key is lost could never be taken again.
+    if not seat.save():
+        session.warnings.append(Problem("seat_not_saved"))
+    try:
+        await guest.open()
+    except BaseException as failure:
+        # Once the host has answered, it may have given this key a seat.
+        may_be_seated = seat.returning or guest.client.connection.channel is not None
+        absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
+        if absent and had_taken_over:
+            await guest.close(say_goodbye=False)
+            await following.close()
+            return await host_again()
+        if absent and may_be_seated and (not bot or following.follower.copy):
+            return session
+        await session.end(on_purpose=False, for_good=session.turned_away or not may_be_seated)
+        raise
+    if guest.table and guest.table.me.name != seat.file.name:
+        seat.file.name = guest.table.me.name
+        seat.save()
+    return session
