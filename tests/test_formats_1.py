@@ -22,6 +22,7 @@ from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal
+from uno_tui.replay.totals import Friend, Totals
 from uno_tui.runtime.hosting.table_config import NetworkOptions, latest_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches
@@ -29,7 +30,7 @@ from uno_tui.storage.replays import read_replay
 from uno_tui.storage.rules_files import read_rules
 from uno_tui.storage.seats import JoinTarget, join_targets, take_seat
 from uno_tui.storage.settings import Settings, load_settings, settings_path
-from uno_tui.storage.statistics import Friend, Totals, statistics
+from uno_tui.storage.statistics import statistics
 
 SAMPLES = Path(__file__).parent / "formats/1"
 HOST_KEY, SEAT_KEY = bytes(range(32)), bytes(range(32, 64))

@@ -13,9 +13,9 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Standing
 from uno_tui.bots.easy import easy
 from uno_tui.cli import main
-from uno_tui.flows.history import describe
+from uno_tui.flows.looking_back import describe
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.plain.history import statistics_aloud
+from uno_tui.plain.statistics import statistics_aloud
 from uno_tui.replay.highlights import highlights
 from uno_tui.runtime.hosting import own_tables
 from uno_tui.runtime.hosting.hosted_table import HostedTable

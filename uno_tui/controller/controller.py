@@ -22,7 +22,7 @@ from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Medium, Profile, preferences_of
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import AnyRequest, Command, Context, Stage
+from uno_tui.controller.stage import AnyRequest, Command, Context, StageController
 from uno_tui.controller.standings import recap
 from uno_tui.controller.takeover import Takeover
 from uno_tui.controller.talk import Talk
@@ -43,7 +43,7 @@ class Controller:
 
     def __init__(self, profile: Profile) -> None:
         self._context = Context(profile)
-        self._stage: Stage | None = None
+        self._stage: StageController | None = None
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
         self._stray = StrayTyping()

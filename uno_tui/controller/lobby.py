@@ -14,7 +14,7 @@ from uno_tui.controller.invitations import copy, copyables, qr_commands, ways_ou
 from uno_tui.controller.owner import open_people
 from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.rules import rules_dialog, with_scoring
-from uno_tui.controller.stage import Command, Context, Stage
+from uno_tui.controller.stage import Command, Context, StageController
 from uno_tui.controller.standings import standings_of
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import rules as words
@@ -24,7 +24,7 @@ from uno_tui.text.reach import door_limit, invite_reach, link_limit, login_warni
 from uno_tui.text.refusals import refusal
 
 
-class LobbyStage(Stage):
+class LobbyStage(StageController):
     def __init__(self, context: Context, table: TableView) -> None:
         super().__init__(context, table)
         self._scoring: str | None = None

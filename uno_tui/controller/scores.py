@@ -21,7 +21,7 @@ from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.standings import standings_of
 from uno_tui.dialogs.stack import Dialog, Item, choice, text_entry
 from uno_tui.replay.checking import Verdict
-from uno_tui.storage.statistics import scores_by_round
+from uno_tui.replay.totals import scores_by_round
 from uno_tui.text.dares import DARES, dare_text
 from uno_tui.text.language import _, colon, listed, spoken
 from uno_tui.text.lines import Line, sentence, text_of

@@ -112,8 +112,8 @@ class Context:
         return lambda: act() if self.now >= self._held_until else None
 
 
-class Stage:
-    """One lobby, one round in play, or one sheet of scores."""
+class StageController:
+    """The controller's part for one stage: a lobby, a round in play, or a sheet of scores."""
 
     def __init__(self, context: Context, table: TableView) -> None:
         self.context, self.table = context, table
@@ -160,7 +160,7 @@ class Stage:
         return next((each.name for each in people if each.id == self.table.owner), None)
 
 
-class RoundStage(Stage):
+class RoundStage(StageController):
     """A stage that belongs to one round."""
 
     @property

@@ -8,7 +8,7 @@ from uno_tui.controller.menu import help_dialog
 from uno_tui.controller.settings import settings_dialog
 from uno_tui.controller.situation import Door
 from uno_tui.dialogs.stack import Dialogs, report
-from uno_tui.flows import history, hosting, joining, ladder
+from uno_tui.flows import hosting, joining, ladder, looking_back
 from uno_tui.flows.connect import has_name, name_of, sit
 from uno_tui.flows.home_menu import Entry, entries
 from uno_tui.flows.plan import DoorPlan, Plan
@@ -67,8 +67,8 @@ FLOWS: dict[Entry, Flow] = {
     Entry.HOST: hosting.host,
     Entry.JOIN: joining.join,
     Entry.RESUME: hosting.resume,
-    Entry.PAST_GAMES: history.past_games,
-    Entry.STATISTICS: history.show_statistics,
+    Entry.PAST_GAMES: looking_back.past_games,
+    Entry.STATISTICS: looking_back.show_statistics,
     Entry.LADDER: ladder.climb,
     Entry.SETTINGS: change_settings,
     Entry.HELP: show_help,

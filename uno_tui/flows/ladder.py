@@ -8,8 +8,9 @@ from uno_protocol.table import Level
 from uno_tui.flows.hosting import play_bots
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose
+from uno_tui.replay.totals import WinCount
 from uno_tui.storage.history import past_matches
-from uno_tui.storage.statistics import WinCount, statistics
+from uno_tui.storage.statistics import statistics
 from uno_tui.text.language import _
 from uno_tui.text.rules import LEVELS
 

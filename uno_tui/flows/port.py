@@ -10,8 +10,8 @@ from uno_tui.controller.binding import Binding
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.profile import Profile
 from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice, text_entry
+from uno_tui.replay.totals import Statistics
 from uno_tui.storage.history import MatchSummary
-from uno_tui.storage.statistics import Statistics
 
 T = TypeVar("T")
 

@@ -50,18 +50,18 @@ class Console:
     async def answer_to(self, asked: Hashable) -> str:
         """Wait for the answer to a question. A run of lines answers each question only once."""
         while True:
-            entry = self.lines.peek()
-            if entry is None and self.lines.has_ended:
+            typed = self.lines.peek()
+            if typed is None and self.lines.has_ended:
                 raise EndOfInput
-            if entry is None:
+            if typed is None:
                 await self.pause()
-            elif asked in entry.answered:
+            elif asked in typed.answered:
                 await self.lines.skip_run()
             else:
-                entry.answered.add(asked)
-                typed = self.lines.take()
+                typed.answered.add(asked)
+                text = self.lines.take()
                 await self.rest()
-                return typed
+                return text
 
 
 @contextmanager

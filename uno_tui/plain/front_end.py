@@ -12,15 +12,15 @@ from uno_tui.dialogs.answers import Back
 from uno_tui.dialogs.questions import TextEntry
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
-from uno_tui.flows.history import describe
+from uno_tui.flows.looking_back import describe
 from uno_tui.flows.plan import DoorPlan, Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose
 from uno_tui.plain.asking import Asker, only_informs
 from uno_tui.plain.console import Console, EndOfInput, typing_hidden
-from uno_tui.plain.history import round_aloud, statistics_aloud
 from uno_tui.plain.sitting import Sitting
+from uno_tui.plain.statistics import round_aloud, statistics_aloud
+from uno_tui.replay.totals import Statistics
 from uno_tui.storage.history import MatchSummary
-from uno_tui.storage.statistics import Statistics
 from uno_tui.text.language import _, using
 from uno_tui.text.problems import explain
 

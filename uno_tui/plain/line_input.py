@@ -18,7 +18,7 @@ _REFILL_S = 0.05
 
 
 @dataclass
-class Entry:
+class Typed:
     """A line that waits its turn, or a run of equal lines, such as `yes 1` writes.
 
     A run means "give this answer whenever I am asked", so it is used up one line a question.
@@ -44,7 +44,7 @@ class LineInput:
         """No more will come, though some may still wait."""
         self.is_closed = False
         self._encoding = encoding
-        self._waiting: deque[Entry] = deque()
+        self._waiting: deque[Typed] = deque()
         self._unfinished = b""
         self._may_read = threading.Event()
 
@@ -86,23 +86,23 @@ class LineInput:
             last.count += count
             self.has_ended |= last.count >= _ENDLESS_LINES
         elif count >= RUN_LINES:
-            self._waiting.append(Entry(text, count, is_run=True))
+            self._waiting.append(Typed(text, count, is_run=True))
         else:
-            self._waiting.extend(Entry(text) for _line in range(count))
+            self._waiting.extend(Typed(text) for _line in range(count))
 
     def _read_on(self) -> None:
         if not self.has_ended and len(self._waiting) < _MOST_WAITING:
             self._may_read.set()
 
-    def peek(self) -> Entry | None:
+    def peek(self) -> Typed | None:
         return self._waiting[0] if self._waiting else None
 
     def take(self) -> str:
-        entry = self._waiting[0]
-        entry.count -= 1
-        if not entry.count:
+        typed = self._waiting[0]
+        typed.count -= 1
+        if not typed.count:
             self._drop()
-        return entry.text
+        return typed.text
 
     async def skip_run(self) -> None:
         """Drop the run that is next, with as much of it as is still on its way."""

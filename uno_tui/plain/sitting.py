@@ -8,7 +8,7 @@ from uno_tui.controller.effects import Leave
 from uno_tui.plain import offers
 from uno_tui.plain.console import Console
 from uno_tui.plain.conversation import Conversation
-from uno_tui.plain.line_input import Entry
+from uno_tui.plain.line_input import Typed
 from uno_tui.runtime.playing.session import Session
 from uno_tui.text.plain import Word, read_word
 
@@ -40,45 +40,45 @@ class Sitting:
                 return Leave()
             if (state := _state_of(conversation)) != self._state:
                 self._state, self._changed_at = state, self._clock()
-            still_s, entry = self._clock() - self._changed_at, console.lines.peek()
+            still_s, typed = self._clock() - self._changed_at, console.lines.peek()
             if _is_busy(self._binding.session) and still_s < ANSWER_S:
                 await console.pause(ANSWER_S - still_s)
                 continue
             conversation.offer()
-            if entry is None and console.lines.has_ended:
+            if typed is None and console.lines.has_ended:
                 return self._leave()
-            if entry is None:
+            if typed is None:
                 await console.pause()
-            elif not _waits(entry) or self._is_due(entry):
-                await self._take(entry)
-            elif not console.lines.has_ended or entry.is_endless:
+            elif not _waits(typed) or self._is_due(typed):
+                await self._take(typed)
+            elif not console.lines.has_ended or typed.is_endless:
                 await console.pause()
             elif still_s < STILL_S:
                 await console.pause(STILL_S - still_s)
             else:
                 console.lines.close()
 
-    def _is_due(self, entry: Entry) -> bool:
+    def _is_due(self, typed: Typed) -> bool:
         display = self._conversation.display
         if display.stage == "over":
             return True
-        if self._state not in entry.answered:
+        if self._state not in typed.answered:
             return offers.is_asking(display)
         # In a lobby the same answer may do once someone has come. Elsewhere it has failed.
         is_answered = not self._binding.session.guest.client.requests
         return is_answered and (display.needs_player or display.question is not None)
 
-    async def _take(self, entry: Entry) -> None:
+    async def _take(self, typed: Typed) -> None:
         """A run is dropped where it leads nowhere, and it never begins a second match."""
         conversation, display = self._conversation, self._conversation.display
         is_over = display.stage == "over" and not display.needs_player
-        if entry.is_run and (is_over or self._state in entry.answered):
+        if typed.is_run and (is_over or self._state in typed.answered):
             await self._console.lines.skip_run()
             return
-        entry.answered.add(self._state)
+        typed.answered.add(self._state)
         conversation.hear(self._console.lines.take())
         self._changed_at = self._clock()
-        if entry.is_run and entry.count and not conversation.has_moved:
+        if typed.is_run and typed.count and not conversation.has_moved:
             await self._console.lines.skip_run()
         await self._console.rest()
 
@@ -89,9 +89,9 @@ class Sitting:
         return Leave() if is_done else Leave(for_good=False)
 
 
-def _waits(entry: Entry) -> bool:
+def _waits(typed: Typed) -> bool:
     """Whether a line is held until the player is next asked something."""
-    return entry.is_run or read_word(entry.text) is Word.WAIT
+    return typed.is_run or read_word(typed.text) is Word.WAIT
 
 
 def _state_of(conversation: Conversation) -> Hashable:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite
-from uno_tui.net.addresses import reach_of
+from uno_protocol.reach import reach_of
 from uno_tui.net.broker import PASSWORD_VARIABLE, Broker
 from uno_tui.net.link import Link
 from uno_tui.runtime.relays import is_shipped

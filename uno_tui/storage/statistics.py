@@ -1,58 +1,20 @@
-"""What the past matches add up to. The field names are those of `--stats --json`."""
+"""Adding up the matches in the history."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import get_args
 
-from msgspec import Struct, field
 from msgspec.structs import astuple
 
 from uno_protocol.table import Level, Standing
+from uno_tui.replay.totals import (
+    Friend,
+    HostedPlayer,
+    Statistics,
+    Totals,
+    WinCount,
+    scores_by_round,
+)
 from uno_tui.storage.history import MatchSummary
-
-
-class Totals(Struct):
-    matches: int = 0
-    matches_won: int = 0
-    rounds: int = 0
-    rounds_won: int = 0
-    streak: int = 0
-    best_streak: int = 0
-    missed_unos: int = 0
-
-
-class Friend(Struct):
-    """In how many matches this player finished ahead of the friend, and behind."""
-
-    matches: int = 0
-    ahead: int = 0
-    behind: int = 0
-
-
-class WinCount(Struct):
-    matches: int = 0
-    matches_won: int = 0
-
-
-class HostedPlayer(Struct):
-    """A line of the leaderboard of the standing tables that this account hosts."""
-
-    name: str
-    matches: int
-    matches_won: int
-    rounds_won: int
-
-
-class Statistics(Struct):
-    with_friends: Totals = field(default_factory=Totals)
-    against_bots: Totals = field(default_factory=Totals)
-    friends: dict[str, Friend] = {}
-    last_match: dict[str, list[int]] = {}
-    """Each player's score after every round of the latest match that kept score."""
-    by_level: dict[str, WinCount] = {}
-    """Matches against bots alone, by the level of the strongest, from easy to hard."""
-    by_rules: dict[str, WinCount] = {}
-    """All matches, by preset, the most played first."""
-    hosted: list[HostedPlayer] = []
 
 
 def statistics(newest_first: list[MatchSummary], hosted: Iterable[Standing] = ()) -> Statistics:
@@ -108,8 +70,3 @@ def _add(totals: Totals, past: MatchSummary) -> None:
     totals.missed_unos += past.missed_unos
     totals.streak = totals.streak + 1 if won else 0
     totals.best_streak = max(totals.best_streak, totals.streak)
-
-
-def scores_by_round(names: Iterable[str], rounds: Sequence[Sequence[int]]) -> dict[str, list[int]]:
-    """Each player's score after every round, by name."""
-    return {name: [scores[seat] for scores in rounds] for seat, name in enumerate(names)}

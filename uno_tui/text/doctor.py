@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
+from uno_protocol.reach import reach_of
 from uno_protocol.versions import VERSION
-from uno_tui.net.addresses import reach_of
 from uno_tui.text.language import _, colon
 from uno_tui.text.problems import explain
 

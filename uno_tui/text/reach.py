@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite
-from uno_tui.net.addresses import Reach, reach_of
+from uno_protocol.reach import Reach, reach_of
 from uno_tui.text.language import _, listed
 
 

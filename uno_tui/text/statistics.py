@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from uno_protocol.text import cells
-from uno_tui.storage.statistics import Statistics, Totals
+from uno_tui.replay.totals import Statistics, Totals
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line
 from uno_tui.text.plot import plot

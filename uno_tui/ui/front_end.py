@@ -12,10 +12,10 @@ from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
 from uno_tui.flows.home_menu import Entry
 from uno_tui.flows.plan import Plan
+from uno_tui.replay.totals import Statistics
 from uno_tui.storage.history import MatchSummary
-from uno_tui.storage.statistics import Statistics
 from uno_tui.ui.dialogs.base import Dialog
-from uno_tui.ui.dialogs.history import PastGamesDialog, StatisticsDialog
+from uno_tui.ui.dialogs.past_games import PastGamesDialog, StatisticsDialog
 from uno_tui.ui.dialogs.presenter import converse
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.screens.home import HomeScreen

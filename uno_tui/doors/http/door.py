@@ -17,7 +17,7 @@ from uno_tui.doors.admission import Admission
 from uno_tui.doors.http.addresses import direct_address, is_own_origin
 from uno_tui.doors.http.connection import MESSAGE_BYTES, PageConnection
 from uno_tui.doors.http.guest import WebGuest, end_message
-from uno_tui.doors.pending import PENDING_S, Stage
+from uno_tui.doors.pending import PENDING_S, Progress
 from uno_tui.doors.tokens import SeatClaim
 from uno_tui.net.addresses import listen
 from uno_tui.runtime.hosting.hosted_table import HostedTable
@@ -75,7 +75,7 @@ class WebDoor:
 
     def _route(self, connection: ServerConnection, request: Request) -> Response | None:
         assert isinstance(connection, PageConnection)
-        self._admission.pending.advance(connection, Stage.HANDSHAKING)
+        self._admission.pending.advance(connection, Progress.HANDSHAKING)
         return None if site.name_asked_for(request) == "socket" else site.respond(request)
 
     async def _receive_page(self, connection: ServerConnection) -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 import asyncssh
 
 from uno_tui.doors.admission import Admission
-from uno_tui.doors.pending import Stage
+from uno_tui.doors.pending import Progress
 from uno_tui.doors.ssh.connection import address_of
 from uno_tui.doors.ssh.session import SshSession
 from uno_tui.doors.ssh.ticket import Ticket
@@ -52,7 +52,7 @@ class Authenticator(asyncssh.SSHServer):
             self._connection.send_auth_banner(f"{WRONG_TOKEN}\r\n")
             self._connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, WRONG_TOKEN)
             return True
-        self._admission.pending.advance(self._connection, Stage.TOKEN_SHOWN)
+        self._admission.pending.advance(self._connection, Progress.TOKEN_SHOWN)
         if personal:
             self._keyless = personal
         return personal is None

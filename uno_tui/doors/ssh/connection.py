@@ -6,7 +6,7 @@ from typing import cast
 
 from asyncssh import SSHServerConnection, SSHServerConnectionOptions
 
-from uno_tui.doors.pending import PendingConnections, Stage
+from uno_tui.doors.pending import PendingConnections, Progress
 
 BURST_BYTES = 128 * 1024
 BYTES_PER_S = 32 * 1024
@@ -32,7 +32,7 @@ class LimitedConnection(SSHServerConnection):
     def choose_server_host_key(self, peer_host_key_algs: Sequence[bytes]) -> bool:
         """Called when the client begins a key exchange, the first sign that it speaks SSH."""
         if not self.get_server_host_key():
-            self._pending_connections.advance(self, Stage.HANDSHAKING)
+            self._pending_connections.advance(self, Progress.HANDSHAKING)
         return super().choose_server_host_key(peer_host_key_algs)
 
     def data_received(self, data: bytes, datatype: int | None = None) -> None:

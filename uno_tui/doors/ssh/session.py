@@ -10,7 +10,7 @@ from asyncssh import SSHServerChannel, SSHServerConnection, SSHServerSession
 from msgspec.structs import replace
 
 from uno_tui.doors.admission import Admission, Dismissal
-from uno_tui.doors.pending import Stage
+from uno_tui.doors.pending import Progress
 from uno_tui.doors.ssh.connection import address_of
 from uno_tui.doors.ssh.guest_process import GuestProcess, environment
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
@@ -144,7 +144,7 @@ class SshSession(SSHServerSession[bytes]):
         self._channel.exit(0 if status == 0 else 1)
         if not self.connection.is_closed():
             address = address_of(self.connection)
-            self._admission.pending.add(self.connection, address, Stage.TOKEN_SHOWN)
+            self._admission.pending.add(self.connection, address, Progress.TOKEN_SHOWN)
 
     def _write(self, output: bytes) -> None:
         with suppress(BrokenPipeError):

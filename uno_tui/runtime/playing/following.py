@@ -11,11 +11,12 @@ from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite, code_of, table_of
 from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
+from uno_protocol.reach import reach_of, reaches
 from uno_protocol.succession import MatchCopy
 from uno_protocol.succession_keys import standby_key
 from uno_tui.host.gathering import Gathering
 from uno_tui.host.saved_table import Mode, TableOptions
-from uno_tui.net.addresses import address_towards, is_specific, reach_of, reaches
+from uno_tui.net.addresses import address_towards, is_specific
 from uno_tui.net.link import Link, MemoryLink
 from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen

@@ -26,7 +26,7 @@ from uno_tui.text.lines import NO_BREAK, Line, sentence
 from uno_tui.text.log import log_line
 from uno_tui.text.rules import preset_title
 from uno_tui.text.share import describe_highlight
-from uno_tui.ui.dialogs.history import copy_result
+from uno_tui.ui.dialogs.past_games import copy_result
 from uno_tui.ui.dialogs.presenter import converse
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.table.cards import open_hand

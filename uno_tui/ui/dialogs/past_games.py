@@ -10,10 +10,10 @@ from textual.containers import VerticalScroll
 
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
-from uno_tui.flows.history import describe
+from uno_tui.flows.looking_back import describe
+from uno_tui.replay.totals import Statistics
 from uno_tui.storage.history import MatchSummary
 from uno_tui.storage.replays import read_replay
-from uno_tui.storage.statistics import Statistics
 from uno_tui.text.help import copy_hint
 from uno_tui.text.language import N_, _
 from uno_tui.text.layout import wrap_all

@@ -7,7 +7,7 @@ from uno_protocol.table import Person
 from uno_tui.controller.board import score_sheet_of
 from uno_tui.plain import facts
 from uno_tui.replay.playback import frames
-from uno_tui.storage.statistics import Statistics, Totals
+from uno_tui.replay.totals import Statistics, Totals
 from uno_tui.text.language import _
 from uno_tui.text.log import log_line
 from uno_tui.text.plain import aloud, labelled, stopped
