@@ -17,8 +17,7 @@ from benchmarks.report import Row, show
 from benchmarks.tables import SEATS, game, scratch_home
 from tools.harness.processes import Processes, free_port
 from uno_protocol.rules import Rules
-from uno_protocol.sealing import SMALL_BYTES, padding_for, update_bytes
-from uno_protocol.versions import VERSION
+from uno_protocol.sealing import SMALL_BYTES, update_bytes
 from uno_tui.runtime.hosting.table_config import NetworkOptions
 
 MOVES = 600
@@ -44,7 +43,7 @@ class Relay:
         opened.callback(asyncio.create_task(self._answer()).cancel)
 
     async def _answer(self) -> None:
-        update = bytes(update_bytes(SEATS) + padding_for(VERSION, SEATS) + SEAL_BYTES)
+        update = bytes(update_bytes(SEATS) + SEAL_BYTES)
         async for _ in self._host.messages:
             for seat in range(SEATS):
                 await self._host.publish(f"bare/{seat}", update)

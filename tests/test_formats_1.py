@@ -9,19 +9,16 @@ from random import Random
 from msgspec.structs import replace
 
 from tools.harness.table import Room
+from uno_protocol.handshake import Greetings, Welcome
 from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
-from uno_protocol.requests import Say
 from uno_protocol.rules import PRESETS
-from uno_protocol.table import Said
-from uno_tui.bots.easy import easy
 from uno_tui.cli.flags import parse
 from uno_tui.cli.tables import command_digest
-from uno_tui.client.client import Client, Identity, NewEntry, RoundRevealed
+from uno_tui.client.client import Identity
 from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.replay.checking import check_deal
 from uno_tui.replay.totals import Friend, Totals
 from uno_tui.runtime.hosting.table_config import NetworkOptions, latest_table
 from uno_tui.storage.folders import data_folder
@@ -36,7 +33,10 @@ SAMPLES = Path(__file__).parent / "formats/1"
 HOST_KEY, SEAT_KEY = bytes(range(32)), bytes(range(32, 64))
 CODE = code_of(public_key(HOST_KEY))
 WIRE = [json.loads(line) for line in (SAMPLES / "wire.jsonl").read_text().splitlines()]
-WIRE_STEPS = 17
+
+
+def packets_to(side):
+    return [b64decode(line["packet"]) for line in WIRE if line["to"] == side]
 
 
 def install(sample, path):
@@ -103,43 +103,14 @@ def test_a_table_in_its_second_round():
     assert len(ana.verdicts) > 1 and not any(verdict.flaw for verdict in ana.verdicts)
 
 
-def test_todays_host_plays_a_match_with_the_packets_of_a_version_1_guest():
-    """Both sides take their randomness from the seeds that they had when this was recorded."""
-    rules = replace(PRESETS["russian"], hand_size=2)
-    options = TableOptions("russian", rules, "once", 0, bots=1, level="easy", starts_with=2)
-    host = Host(
-        open_table(options, None, Random("host").randbytes, lambda: 1_800_000_000, 0), HOST_KEY
-    )
-    for line in WIRE:
-        if line["to"] == "host":
-            host.receive(b64decode(line["packet"]), 0)
-        elif line["to"] == "bot":
-            turn = host.bots.due()
-            host.bot_moved(turn, easy(turn.view, turn.events, Random(0)), 0)
-        host.flush(lambda table: True, 0)
-    assert (host.dropped, len(host.table.match.round.steps)) == (0, WIRE_STEPS)
-    assert host.table.state.result.winners == (1,)
-
-
-def test_todays_guest_follows_and_checks_the_packets_of_a_version_1_host():
-    client = Client(CODE, Identity(SEAT_KEY, "Ana"), Random("guest").randbytes, 0, version=1)
-    client.ask(Say("bonjour"))
-    for line in WIRE:
-        client.flush(0)
-        if line["to"] == "guest":
-            client.receive(b64decode(line["packet"]), 0)
-    news = client.take_events()
-    (verdict,) = [check_deal(*each) for each in news if isinstance(each, RoundRevealed)]
-    assert (client.dropped, verdict.flaw, verdict.seen, verdict.witnessed) == (
-        0,
-        None,
-        WIRE_STEPS + 1,
-        True,
-    )
-    assert Said("Ana", "bonjour") in [
-        each.entry.what for each in news if isinstance(each, NewEntry)
-    ]
-    assert client.table.view.result.winners == (1,)
+def test_a_guest_of_version_1_is_told_to_upgrade_and_gets_no_seat():
+    options = TableOptions("russian", PRESETS["russian"], "once", 0)
+    host = Host(open_table(options, None, Random("host").randbytes, lambda: 0, 0), HOST_KEY)
+    for packet in packets_to("host"):
+        host.receive(packet, 0)
+    (answer,) = host.flush(lambda table: True, 0)
+    welcome = Greetings(CODE, Random(0).randbytes).open(answer.packet, Welcome)
+    assert (welcome.version, host.table.members) == (2, [])
 
 
 def test_a_command_finds_the_standing_table_that_it_opened():

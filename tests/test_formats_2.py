@@ -106,7 +106,7 @@ def test_todays_host_plays_a_match_with_the_packets_of_a_version_2_guest():
 
 
 def test_todays_guest_follows_and_checks_the_packets_of_a_version_2_host():
-    client = Client(CODE, Identity(SEAT_KEY, "Ana"), Random("guest").randbytes, 0, version=2)
+    client = Client(CODE, Identity(SEAT_KEY, "Ana"), Random("guest").randbytes, 0)
     client.ask(Say("olá"))
     for line in WIRE:
         client.flush(0)

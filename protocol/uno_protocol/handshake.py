@@ -18,8 +18,10 @@ from uno_protocol.keys import Entropy, derive, public_key, sign, verify
 from uno_protocol.messages import Join
 from uno_protocol.problem import Problem
 from uno_protocol.sealing import Channel
-from uno_protocol.versions import VERSION
 from uno_protocol.wire import Unreadable, pack, unpack
+
+VERSION = 2
+"""The one version of the wire that this program speaks."""
 
 HELLO, WELCOME = 1, 2
 
@@ -30,7 +32,6 @@ class Hello(Struct, frozen=True):
     """The guest's greeting."""
 
     version: _Version
-    """The newest that the guest speaks."""
     inbox: Annotated[bytes, Meta(min_length=8, max_length=8)]
     ephemeral: Bytes32
 
@@ -39,7 +40,6 @@ class Welcome(Struct, frozen=True):
     """The host's answer to a hello, signed with the key that the invite's code names."""
 
     version: _Version
-    """The one that both will speak. If it is above the guest's, the guest is too old."""
     key: Bytes32
     ephemeral: Bytes32
     signature: bytes
@@ -66,11 +66,11 @@ class Greetings:
 class GuestHandshake:
     """The guest's half of one handshake."""
 
-    def __init__(self, code: str, inbox: bytes, entropy: Entropy, version: int = VERSION) -> None:
+    def __init__(self, code: str, inbox: bytes, entropy: Entropy) -> None:
         self._code = code
         self._greetings = Greetings(code, entropy)
         self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
-        self._hello = Hello(version, inbox, self._ephemeral.public_key().public_bytes_raw())
+        self._hello = Hello(VERSION, inbox, self._ephemeral.public_key().public_bytes_raw())
         self.packet = self._greetings.seal(HELLO, self._hello)
 
     def accept(self, packet: bytes) -> Channel:
@@ -83,25 +83,22 @@ class GuestHandshake:
             raise Unreadable
         transcript = _transcript(self._hello, welcome.version, welcome.key, welcome.ephemeral)
         verify(welcome.key, welcome.signature, b"uno host" + transcript)
-        if welcome.version > self._hello.version:
+        if welcome.version > VERSION:
             raise Problem("host_is_newer")
-        if welcome.version < 1:
+        if welcome.version < VERSION:
             raise Problem("host_is_older")
         id, to_host, to_guest = _keys(self._ephemeral, welcome.ephemeral, transcript)
-        return Channel(id, transcript, welcome.version, sending=to_host, receiving=to_guest)
+        return Channel(id, transcript, sending=to_host, receiving=to_guest)
 
 
-def answer(
-    hello: Hello, host_key: bytes, entropy: Entropy, needed: int = 1
-) -> tuple[Welcome, Channel]:
-    """The host's half of a handshake, at a table whose rules need at least version `needed`."""
-    version = max(min(hello.version, VERSION), needed)
+def answer(hello: Hello, host_key: bytes, entropy: Entropy) -> tuple[Welcome, Channel]:
+    """The host's half of a handshake. A guest of another version learns from it who is older."""
     ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
     key, offered = public_key(host_key), ephemeral.public_key().public_bytes_raw()
-    transcript = _transcript(hello, version, key, offered)
+    transcript = _transcript(hello, VERSION, key, offered)
     id, to_host, to_guest = _keys(ephemeral, hello.ephemeral, transcript)
-    welcome = Welcome(version, key, offered, sign(host_key, b"uno host" + transcript))
-    return welcome, Channel(id, transcript, version, sending=to_guest, receiving=to_host)
+    welcome = Welcome(VERSION, key, offered, sign(host_key, b"uno host" + transcript))
+    return welcome, Channel(id, transcript, sending=to_guest, receiving=to_host)
 
 
 def prove_seat(channel: Channel, seat_key: bytes) -> bytes:

@@ -2,8 +2,7 @@
 
     unos://first.example:8883/CODE+user=uno+pin=…+wss://second.example:443+path=/mqtt+end
 
-The code is a fingerprint of the host's public key. What follows it is optional, and version 1
-stops reading at the first `+`.
+The code is a fingerprint of the host's public key. What follows it is optional.
 """
 
 import re

@@ -162,7 +162,6 @@ Farewell = Literal[
     "removed",
     "replaced",
     "table_ended",
-    "host_is_newer",
 ]
 
 

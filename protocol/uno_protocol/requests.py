@@ -145,7 +145,7 @@ class Start(OwnersRequest, frozen=True, tag="start"):
 
 
 class ToLobby(OwnersRequest, frozen=True, tag="to_lobby"):
-    """Go back to the lobby. From version 2 on, a match in progress is given up for it."""
+    """Go back to the lobby. A match in progress is given up for it."""
 
 
 Request = (

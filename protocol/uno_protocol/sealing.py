@@ -8,7 +8,6 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 from uno_protocol.decks import DeckName
 from uno_protocol.unknown import without_the_unknown
-from uno_protocol.versions import SKIPS_THE_UNKNOWN
 from uno_protocol.wire import Unreadable, pack, unpack
 
 SEALED = 3
@@ -17,11 +16,11 @@ SMALL_BYTES = 256
 _HEADER = Struct(">B8sQ")  # SEALED, the channel's id, the counter
 _TAG_BYTES = 16
 _ROOM_FOR_CARDS: dict[DeckName, int] = {
-    "classic": 2688,
-    "swap_hands": 2816,
-    "shuffle_hands": 2816,
-    "flip": 2944,
-    "no_mercy": 3584,
+    "classic": 2784,
+    "swap_hands": 2912,
+    "shuffle_hands": 2912,
+    "flip": 3040,
+    "no_mercy": 3680,
 }
 
 
@@ -30,12 +29,7 @@ def update_bytes(people: int, deck: DeckName = "classic") -> int:
 
     The broker can count the people anyway, so a length tells it nothing more than the deck.
     """
-    return _ROOM_FOR_CARDS[deck] + 192 * people
-
-
-def padding_for(version: int, people: int) -> int:
-    """What an update's size grows by for the fields that came after version 1."""
-    return 0 if version == 1 else 96 + 24 * people
+    return _ROOM_FOR_CARDS[deck] + 216 * people
 
 
 def packet_bytes(block: int) -> int:
@@ -53,12 +47,9 @@ class Channel:
     Its keys are fresh and never stored, so a counter from 1 never repeats a nonce.
     """
 
-    def __init__(
-        self, id: bytes, transcript: bytes, version: int, sending: bytes, receiving: bytes
-    ) -> None:
+    def __init__(self, id: bytes, transcript: bytes, sending: bytes, receiving: bytes) -> None:
         self.id = id
         self.transcript = transcript
-        self.version = version
         self._sending = ChaCha20Poly1305(sending)
         self._receiving = ChaCha20Poly1305(receiving)
         self._sent = 0
@@ -83,5 +74,4 @@ class Channel:
             raise Unreadable from None
         self._received = counter
         body = padded[2 : 2 + int.from_bytes(padded[:2])]
-        repair = without_the_unknown if self.version >= SKIPS_THE_UNKNOWN else None
-        return unpack(body, kind, repair=repair)
+        return unpack(body, kind, repair=without_the_unknown)

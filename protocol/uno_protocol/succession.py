@@ -64,7 +64,7 @@ class Line(Struct, frozen=True):
     closed: bool
     last_round: bool
     stay_behind: tuple[str, ...]
-    """The names of those who cannot follow: guests of a door, and of version 1."""
+    """The names of those who cannot follow: guests of a door."""
 
     @property
     def invite(self) -> Invite:

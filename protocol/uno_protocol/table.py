@@ -36,7 +36,7 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
     ready: bool = False
     wants_seat: bool = False
     version: int | None = None
-    """The protocol version that this person is connected with. A host of version 1 omits it."""
+    """The wire's version. An owner on release 2.0 gives no seat to a person without it."""
 
 
 class MatchTag(Struct, frozen=True, gc=False):
@@ -105,8 +105,8 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     """None of the match's players is connected."""
     cut_off: bool = False
     """The host has lost its broker, as only the host's own screen can be told."""
-    version: int = 1
-    """The protocol version in which this view was sent."""
+    version: int | None = None
+    """The wire's version. A guest on release 2.0 acknowledges no update without it."""
     timing: Timing | None = None
     last_round: bool = False
     """The match ends with this round, or between rounds with the next, whatever the scores."""

@@ -15,10 +15,9 @@ from uno_tui.client.client import NewEntry
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, Copy, Leave, OpenChat
-from uno_tui.controller.intents import Do, Press
+from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
-from uno_tui.dialogs.answers import Answer
 from uno_tui.storage.settings import Settings
 from uno_tui.text.lines import text_of
 from uno_tui.text.share import moment_line
@@ -189,31 +188,6 @@ async def test_a_guest_is_told_who_hosts_and_an_owner_cannot_remove_them():
     assert "Playing from it: Di." in text_of(controller.display(0).lobby.notices[-1])
     controller.handle(Do(ActionId.PEOPLE), 0)
     assert [each.label for each in controller.display(0).question.options] == ["Make Di the owner"]
-
-
-async def test_what_an_older_host_cannot_do_is_not_offered():
-    async with Seated(seats=2).running(dealt=False) as table:
-        controller = shown(replace(table.guests[0].table, version=1, timing=None, hosts=()))
-    for key in ("f2", "r"):
-        controller.handle(Press(key), 0)
-    display = controller.display(0)
-    assert not display.reactions and not controller.take_requests()
-    assert [each.id for each in display.question.options][4:] == ["party", "edit"]
-    controller.handle(Answer(display.question.id, "edit"), 0)
-    assert len(controller.display(0).question.fields) == 19
-
-
-async def test_the_owner_is_warned_before_rules_that_would_send_someone_away():
-    async with Seated(seats=2).running(dealt=False) as table:
-        view = table.guests[0].table
-    controller = shown(replace(view, seats=(view.seats[0], replace(view.seats[1], version=1))))
-    controller.handle(Press("r"), 0)
-    controller.handle(Answer(controller.display(0).question.id, "flip"), 0)
-    warning = controller.display(0).question
-    assert warning.text.endswith("send away: Chloé.") and not controller.take_requests()
-    controller.handle(Answer(warning.id, "use"), 0)
-    assert [request.preset for request in controller.take_requests()] == ["flip"]
-    assert controller.display(0).question is None
 
 
 async def test_a_host_who_leaves_for_now_pauses_the_table_and_it_reads_so():

@@ -1,16 +1,11 @@
 """The lobby, the scores, the menu and their questions, with no screen."""
 
-import os
-
 import pytest
 from msgspec.structs import replace
 
 from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.seated import Seated, seated
-from uno_protocol.handshake import GuestHandshake
-from uno_protocol.invite import table_of
 from uno_protocol.rules import PRESETS, Rules
-from uno_protocol.topics import to_host
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Copy, Leave
 from uno_tui.controller.intents import Do
@@ -211,11 +206,3 @@ async def test_the_owner_is_told_of_a_spectator_who_asks_and_gives_them_an_empty
         assert give.label == "Give the seat of Boris to Ana"
         await table.answer(give.id)
         assert [card.face.code for card in ana.display().board.hand] == ["G1", "G2", "G4"]
-
-
-async def test_the_owner_is_told_of_a_guest_who_is_too_old_for_the_rules():
-    async with lobby(preset="flip") as table:
-        hello = GuestHandshake(table.hosted.code, bytes(8), os.urandom, version=1).packet
-        table.hosted.near.send(to_host(table_of(table.hosted.code)), hello)
-        await until(lambda: "too old for these rules" in table.said)
-        assert table.logged[-1] in table.said

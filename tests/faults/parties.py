@@ -100,9 +100,9 @@ class HostProcess:
 class GuestProcess:
     """A person who plays sensibly on the whole, chats, forgets UNO and enters every race."""
 
-    def __init__(self, world, identity, version):
+    def __init__(self, world, identity):
         self.world = world
-        self.identity, self.version = identity, version
+        self.identity = identity
         self.path = Path()
         self.client = None
         self.lines = 0
@@ -111,9 +111,7 @@ class GuestProcess:
 
     def start(self):
         world = self.world
-        self.client = Client(
-            world.code, self.identity, world.dice.randbytes, world.clock.now, self.version
-        )
+        self.client = Client(world.code, self.identity, world.dice.randbytes, world.clock.now)
         self.sight = world.audit.new_sight(self.client)
         world.network.listeners[self.client.connection.inbox] = self
         self.pump()

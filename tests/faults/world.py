@@ -15,7 +15,6 @@ from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
 from uno_protocol.options import OPTIONS
 from uno_protocol.rules import Rules
-from uno_protocol.versions import RULES_SINCE, VERSION, version_for_rules
 from uno_tui.client.client import Identity
 from uno_tui.host.host import Host
 from uno_tui.host.saved_table import TableOptions
@@ -27,16 +26,10 @@ LONGEST_MATCH_S = 6 * 3600
 
 
 def short_rules(dice, seats):
-    """Any options that go together, with small hands and a low target.
-
-    Half of the time they are those of version 1, so that older guests can sit down.
-    """
-    if dice.random() < 0.5:
-        options = RULES_SINCE[1].options
-    else:
-        deck = dice.choice(OPTIONS["deck"])
-        # With nobody knocked out, a round of No Mercy can outlast the time that a match is given.
-        options = OPTIONS | {"deck": [deck], "knock_out": [15] if deck == "no_mercy" else [0, 15]}
+    """Any options that go together, with small hands and a low target."""
+    deck = dice.choice(OPTIONS["deck"])
+    # With nobody knocked out, a round of No Mercy can outlast the time that a match is given.
+    options = OPTIONS | {"deck": [deck], "knock_out": [15] if deck == "no_mercy" else [0, 15]}
     while True:
         rules = Rules(**{option: dice.choice(values) for option, values in options.items()})
         if not rules.clash(seats):
@@ -66,13 +59,8 @@ class World:
         self.host_key = dice.randbytes(32)
         self.code = code_of(public_key(self.host_key))
         self.host = HostProcess(self)
-        oldest = version_for_rules("classic", self.options.rules)
         self.guests = [
-            GuestProcess(
-                self,
-                Identity(dice.randbytes(32), f"Guest {n}", watch=n == people),
-                dice.choice([oldest, VERSION, VERSION, VERSION]),
-            )
+            GuestProcess(self, Identity(dice.randbytes(32), f"Guest {n}", watch=n == people))
             for n in range(people + (dice.random() < 0.15))
         ]
         self.mishaps = MISHAPS
@@ -84,7 +72,7 @@ class World:
             case 0:
                 self.harm["far link"] += 1
                 party.path = Path(delay_s=self.dice.uniform(0.1, 0.8))
-            case 1 if party is not self.host and party.version > 1:
+            case 1 if party is not self.host:
                 self.harm["thin link"] += 1
                 party.path = Path(bytes_per_s=self.dice.choice([2000, 4000, 20_000]))
 

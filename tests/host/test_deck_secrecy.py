@@ -12,7 +12,7 @@ from uno_protocol.decks import DECKS
 from uno_protocol.events import Flipped, Secret
 from uno_protocol.messages import Update
 from uno_protocol.rules import PRESETS, Rules
-from uno_protocol.sealing import Channel, packet_bytes, padding_for, update_bytes
+from uno_protocol.sealing import Channel, packet_bytes, update_bytes
 
 
 def updates_of_a_round(rules):
@@ -36,9 +36,7 @@ def updates_of_a_round(rules):
 @pytest.mark.parametrize("deck", DECKS)
 def test_an_update_has_one_length_and_no_cards_but_its_readers(deck):
     sent = updates_of_a_round(replace(PRESETS["no-mercy"], deck=deck))
-    assert {len(packet) for _, packet, _ in sent} == {
-        packet_bytes(update_bytes(4, deck) + padding_for(2, 4))
-    }
+    assert {len(packet) for _, packet, _ in sent} == {packet_bytes(update_bytes(4, deck))}
     assert len({len(update.table.view.hand) for update, _, _ in sent}) > 5
     for update, _packet, state in sent:
         seat = update.table.seat

@@ -18,13 +18,12 @@ from uno_protocol.round_trip import RoundTrip
 from uno_protocol.rules import Rules
 from uno_protocol.sealing import update_bytes
 from uno_protocol.transfer import PART_BYTES
-from uno_protocol.versions import VERSION
 from uno_tui.client.client import Identity
 from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.saved_table import TableOptions
 
 
-def match_over(seed, host, *guests, bots=0, version=VERSION, target=100):
+def match_over(seed, host, *guests, bots=0, target=100):
     """A match on these paths with no other fault, and when each move was saved."""
     moved_at = []
 
@@ -37,7 +36,7 @@ def match_over(seed, host, *guests, bots=0, version=VERSION, target=100):
         world.host.path, world.guests = host, []
         for number, path in enumerate(guests):
             identity = Identity(world.dice.randbytes(32), f"Guest {number}")
-            world.guests.append(GuestProcess(world, identity, version))
+            world.guests.append(GuestProcess(world, identity))
             world.guests[-1].path = path
 
         def timed(table):
@@ -49,10 +48,9 @@ def match_over(seed, host, *guests, bots=0, version=VERSION, target=100):
     return simulate(seed, prepare=prepare), moved_at
 
 
-@pytest.mark.parametrize("version", [1, VERSION])
 @pytest.mark.parametrize("delay_s", [0.15, 0.7, 0.8, 1.2])
-def test_far_apart_every_deal_has_everyones_randomness_and_nobody_is_away(delay_s, version):
-    world, _ = match_over(1, *(Path(delay_s) for _ in range(4)), version=version)
+def test_far_apart_every_deal_has_everyones_randomness_and_nobody_is_away(delay_s):
+    world, _ = match_over(1, *(Path(delay_s) for _ in range(4)))
     check_undisturbed(world)
 
 
@@ -76,12 +74,6 @@ def test_a_thin_link_keeps_a_steady_pace(bytes_per_s, bots):
     assert thin.longest_queue_s < (update_bytes(world.seats) + PART_BYTES + 1000) / bytes_per_s
 
 
-def test_a_guest_of_version_1_on_a_thin_link_is_not_sent_everything_twice():
-    thin = Path(bytes_per_s=4000)
-    match_over(2, Path(), thin, Path(), version=1)
-    assert thin.longest_queue_s < 6
-
-
 def test_a_host_that_does_not_pace_its_updates_is_caught(monkeypatch):
     monkeypatch.setattr(UpdateWindow, "wants", lambda window, is_news: is_news or window._resend)
     with pytest.raises(Broken, match="a thin link fell behind"):
@@ -90,7 +82,7 @@ def test_a_host_that_does_not_pace_its_updates_is_caught(monkeypatch):
 
 def test_a_far_link_that_is_wide_may_have_many_updates_on_their_way():
     def room_after(answer_s):
-        window = UpdateWindow(handshake_s=3.0, guest_acknowledges=True)
+        window = UpdateWindow(handshake_s=3.0)
         window.sent(0, 0)
         window.acknowledge(1, 0, True, answer_s)
         while window.wants(is_news=True):

@@ -26,7 +26,7 @@ from uno_protocol.messages import Update
 from uno_protocol.moves import CallUno, Catch, NameColour
 from uno_protocol.options import OPTIONS
 from uno_protocol.rules import PRESETS, Rules
-from uno_protocol.sealing import padding_for, update_bytes
+from uno_protocol.sealing import update_bytes
 from uno_protocol.table import Entry, MatchTag, Notice, Person, Said, TableView, Timing
 from uno_protocol.view import Result, View
 from uno_protocol.wire import pack
@@ -93,6 +93,9 @@ def longest_update(seats, spectators, over, deck="classic"):
         timing=Timing(0.1, 0.1),
         last_round=True,
         hosts=(BIG,) * seats,
+        line=2**31,
+        lineage=2**31,
+        heir=BIG,
     )
     # A penalty, a play and the longest draw. A challenge or a Discard All shows no more.
     happenings = [
@@ -123,17 +126,8 @@ def test_there_is_room_for_the_longest_view_and_one_moves_events(seats, spectato
     assert 2 + len(pack(longest)) <= update_bytes(seats + spectators, deck)
 
 
-@pytest.mark.parametrize("seats", [2, MAX_SEATS])
-def test_what_version_2_adds_has_room_of_its_own(seats):
-    table = longest_update(seats, 0, False, "classic").table
-    later = {"timing": Timing(0.5, 0.5), "hosts": (BIG,) * seats, "line": 2**31, "lineage": 2**31}
-    people = tuple(replace(person, version=2) for person in table.seats)
-    grown = replace(table, seats=people, version=2, last_round=True, heir=BIG, **later)
-    assert 0 < len(pack(grown)) - len(pack(table)) <= padding_for(2, seats)
-
-
 def test_updates_of_the_classic_deck_keep_their_size():
-    assert [update_bytes(people) for people in (2, 10)] == [3072, 4608]
+    assert [update_bytes(people) for people in (2, 10)] == [3216, 4944]
 
 
 def test_the_longest_catching_up_fits_in_a_packet():

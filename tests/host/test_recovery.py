@@ -37,10 +37,9 @@ def test_a_guest_who_lost_their_key_asks_for_the_seat_and_the_owner_gives_it():
     assert returned.verdicts and not any(each.flaw for each in ann.verdicts + returned.verdicts)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_one_whose_seat_was_given_away_while_they_slept_accuses_nobody(version):
+def test_one_whose_seat_was_given_away_while_they_slept_accuses_nobody():
     room = Room(Rules(target=150))
-    ann, bob = room.join("Ann"), room.join("Bob", version)
+    ann, bob = room.join("Ann"), room.join("Bob")
     ann.ask(Start())
     sam, bob.online = room.join("Sam"), False
     room.wait(8)
@@ -48,24 +47,24 @@ def test_one_whose_seat_was_given_away_while_they_slept_accuses_nobody(version):
     bob.online = True
     room.wait(5)
     room.play()
-    assert bob.farewell == "replaced" if version == 1 else bob.verdicts and bob.table.seat is None
+    assert bob.verdicts and bob.table.seat is None
     assert not any(each.flaw for each in bob.verdicts)
 
 
-def test_a_bots_seat_is_given_only_to_one_who_wants_it_and_can_check_its_deal():
+def test_a_bots_seat_is_given_only_to_one_who_wants_it():
     room = Room()
     ann = room.join("Ann")
     ann.ask(AddBot("easy"))
     ann.ask(Start())
     bot = ann.table.seats[1].id
-    old, eye = room.join("Old", 1), room.join("Eye", watch=True)
-    assert ann.ask(GiveSeat(bot, old.id)) == ann.ask(GiveSeat(bot, eye.id)) == "not_now"
+    eye = room.join("Eye", watch=True)
+    assert ann.ask(GiveSeat(bot, eye.id)) == "not_now"
     assert ann.ask(GiveSeat(eye.id, bot)) == "no_such_person"
     eye.ask(WantSeat(True))
     assert ann.ask(GiveSeat(bot, eye.id)) is None
     room.play()
     assert eye.table.seat == 1
-    assert [each.verdicts[0].flaw for each in (ann, old, eye)] == [None] * 3
+    assert [each.verdicts[0].flaw for each in (ann, eye)] == [None] * 2
 
 
 @pytest.mark.parametrize("lost_from", ["play", "scores"])

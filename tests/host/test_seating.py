@@ -64,13 +64,13 @@ def test_only_the_owner_runs_the_table(wish):
 
 def test_rules_and_bots_are_changed_in_the_lobby_alone():
     room = Room()
-    ann = room.join("Ann", version=1)
+    ann = room.join("Ann")
     assert ann.ask(Start()) == "seat_count"
     assert ann.ask(SetRules("classic", Rules(round_end="last_holder"))) == "last_holder_scoring"
     assert ann.ask(SetRules("party", PRESETS["party"])) is None
     assert ann.ask(AddBot("hard")) is ann.ask(Start()) is None
     assert ann.view.rules == PRESETS["party"]
-    for wish in (AddBot("easy"), SetRules("classic", Rules()), Start(), ToLobby()):
+    for wish in (AddBot("easy"), SetRules("classic", Rules()), Start()):
         assert ann.ask(wish) == "not_now"
     assert ann.ask(Remove(ann.table.seats[1].id)) == "not_now"
 
@@ -266,8 +266,3 @@ def test_a_newcomer_does_not_wipe_a_match_of_bots_that_is_being_watched():
     room.join("Eye", watch=True).ask(Start())
     room.wait(601)
     assert room.join("Bob").table.stage == "play"
-
-
-def test_a_guest_older_than_any_version_is_told_which_side_is_older():
-    room = Room()
-    assert (room.join("Ann", version=0).farewell, room.table.members) == ("host_is_newer", [])

@@ -23,7 +23,7 @@ from uno_protocol.messages import Ask, Bye, Join, ToGuest
 from uno_protocol.moves import Draw
 from uno_protocol.requests import MakeMove, Say
 from uno_protocol.rules import Rules
-from uno_protocol.sealing import SEALED, SMALL_BYTES, Channel, channel_id, padding_for, update_bytes
+from uno_protocol.sealing import SEALED, SMALL_BYTES, Channel, channel_id, update_bytes
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.client.client import NewEntry
 from uno_tui.host.succession import line_update
@@ -99,9 +99,9 @@ async def test_a_listener_reads_no_card_and_no_name_and_learns_nothing_from_a_le
     for guest in guests:
         # The lobby comes before the hands, and the round's record after them.
         sizes = [len(packet) - HEADER_AND_TAG for packet in table.sealed_for(guest)]
-        start = sizes.index(update_bytes(2) + padding_for(2, 2))
+        start = sizes.index(update_bytes(2))
         during = sizes[start : start + guest.table.step]
-        assert set(during) - {SMALL_BYTES, line_bytes} == {update_bytes(2) + padding_for(2, 2)}
+        assert set(during) - {SMALL_BYTES, line_bytes} == {update_bytes(2)}
 
 
 async def test_a_player_with_the_invite_cannot_read_anothers_hand(table):
@@ -114,7 +114,7 @@ async def test_a_player_with_the_invite_cannot_read_anothers_hand(table):
     own = player.client.connection.channel
 
     def opens(packet):
-        ear = Channel(own.id, own.transcript, own.version, bytes(32), bytes(32))
+        ear = Channel(own.id, own.transcript, bytes(32), bytes(32))
         ear._receiving = own._receiving
         try:
             return ear.open(packet, ToGuest) is not None

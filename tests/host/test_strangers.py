@@ -6,7 +6,6 @@ import pytest
 
 from tools.harness.table import Room
 from uno_protocol.handshake import GuestHandshake
-from uno_protocol.versions import VERSION
 from uno_tui.host import connections
 
 
@@ -26,14 +25,13 @@ def play_back(room, hellos, seconds):
     return (len(room.to_guests) - before) / seconds
 
 
-@pytest.mark.parametrize("version", [1, VERSION])
 @pytest.mark.parametrize("count", [10, 500])
-def test_recorded_hellos_neither_flood_the_broker_nor_keep_a_guest_out(count, version):
+def test_recorded_hellos_neither_flood_the_broker_nor_keep_a_guest_out(count):
     room = Room()
     hellos = cycle(recorded_hellos(room, count))
     play_back(room, hellos, 2)
     assert play_back(room, hellos, 5) <= 2.5
-    assert room.join("Ann", version).table is not None
+    assert room.join("Ann").table is not None
 
 
 def test_a_guest_gets_in_while_recordings_that_the_host_never_saw_use_up_its_budget():

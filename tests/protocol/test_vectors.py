@@ -37,7 +37,7 @@ def giving(*values):
 def test_the_code_makes_the_vectors():
     assert (code_of(public_key(v.host_private)), read_invite(v.invite).table) == (v.code, v.table)
     guest = handshake.GuestHandshake(
-        v.code, v.inbox, giving(v.guest_ephemeral_private, v.hello_nonce), version=1
+        v.code, v.inbox, giving(v.guest_ephemeral_private, v.hello_nonce)
     )
     greetings = handshake.Greetings(v.code, giving(v.welcome_nonce))
     hello = greetings.open(guest.packet, handshake.Hello)

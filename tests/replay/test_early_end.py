@@ -39,11 +39,9 @@ def test_the_leaders_win(case, winners, losers):
     assert (result.winners, result.losers) == (winners, losers)
 
 
-def test_only_its_replay_needs_the_second_version():
-    assert write_replay(WHOLE).startswith("uno-tui replay 1\n")
+def test_its_replay_says_so():
     assert "early_winners" not in to_builtins(FIRST)
-    assert (text := write_replay(ENDED)).startswith("uno-tui replay 2\n")
-    assert parse_replay(text, Path("x")) == ENDED
+    assert parse_replay(write_replay(ENDED), Path("x")) == ENDED
     assert frames(ENDED, 1, None)[-1].view.result.winners == ENDED.winners == (LEADER,)
 
 

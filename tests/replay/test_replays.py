@@ -17,10 +17,10 @@ from tools.harness.chance import random_match, random_rules
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_tui.cli import main
-from uno_tui.replay.format import FILE_BYTES, parse_replay, write_replay
+from uno_tui.replay.format import FILE_BYTES, REPLAY_VERSION, parse_replay, write_replay
 from uno_tui.replay.playback import frames
 from uno_tui.storage.folders import data_folder
-from uno_tui.storage.history import past_matches, save_match
+from uno_tui.storage.history import INDEX_VERSION, past_matches, save_match
 from uno_tui.storage.settings import remember
 from uno_tui.storage.statistics import statistics
 
@@ -197,7 +197,7 @@ def test_a_history_that_is_damaged_or_newer_is_left_alone_and_the_replay_still_k
     index = data_folder() / "history.sqlite"
     if newer:
         with closing(sqlite3.connect(index)) as db:
-            db.execute("PRAGMA user_version = 3")
+            db.execute(f"PRAGMA user_version = {INDEX_VERSION + 1}")
     else:
         index.write_bytes(b"rubbish" * 999)
     before = index.read_bytes()
@@ -254,13 +254,13 @@ def test_a_lost_index_is_made_again_from_the_replays():
     assert past_matches() == before and len(before) == 3
 
 
-@pytest.mark.parametrize(("preset", "version"), [("party", 1), ("flip", 2), ("no-mercy", 2)])
-def test_a_replay_and_the_history_have_the_version_that_their_content_needs(preset, version):
+@pytest.mark.parametrize("preset", ["party", "flip", "no-mercy"])
+def test_a_replay_and_the_history_are_written_in_the_newest_format(preset):
     record = random_match(1, preset=preset)
     path = save_match(record, record.winners[0])
     save_match(random_match(2), None)
-    assert path.read_text().startswith(f"uno-tui replay {version}\n")
+    assert path.read_text().startswith(f"uno-tui replay {REPLAY_VERSION}\n")
     assert parse_replay(path.read_text(), path) == record
     with closing(sqlite3.connect(data_folder() / "history.sqlite")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (version,)
+        assert db.execute("PRAGMA user_version").fetchone() == (INDEX_VERSION,)
     assert statistics(past_matches()).with_friends.rounds_won > 0

@@ -109,7 +109,6 @@ async def test_a_table_opens_on_one_relay_and_not_on_none(two, running):
 async def test_a_resumed_table_keeps_its_relays_even_while_they_are_down(two, running):
     hosted, guests = await playing_on(two, running)
     await hosted.close(for_good=False)
-    assert latest_table().contents.version == 2
     resumed = await running.host(tables.table_to_resume(parse(["--resume"])))
     assert resumed.invite == hosted.invite
     for guest in guests:

@@ -25,7 +25,7 @@ from uno_tui.storage import locks, seats
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import JoinTarget, join_targets, take_seat
-from uno_tui.storage.store import VERSION, Store, StoreContents, decode_part, read_store
+from uno_tui.storage.store import STORE_VERSION, Store, StoreContents, decode_part, read_store
 
 SAVED = StoreContents(b"config", b"a save" * 1000, [b"one", b"two"])
 WAY, OTHER_WAY = (
@@ -51,14 +51,15 @@ def test_a_store_is_private_versioned_and_written_ahead(store):
     assert {path.stat().st_mode & 0o777 for path in store.path.parent.iterdir()} == {0o600}
     assert store.path.parent.stat().st_mode & 0o777 == 0o700
     assert run_sql(store.path, "PRAGMA journal_mode") == ("wal",)
-    assert run_sql(store.path, "PRAGMA user_version") == (1,)
+    assert run_sql(store.path, "PRAGMA user_version") == (STORE_VERSION,)
 
 
-def test_a_store_carries_the_version_that_its_contents_need(store):
-    for version in (VERSION, 1):
-        assert store.save(SAVED._replace(version=version))
-        assert read_store(store.path).version == version
-        assert run_sql(store.path, "PRAGMA user_version") == (version,)
+def test_an_older_store_is_saved_in_the_newest_format(store):
+    store.close()
+    run_sql(store.path, "PRAGMA user_version = 1")
+    with closing(Store(store.path)) as reopened:
+        assert reopened.save(read_store(store.path))
+    assert run_sql(store.path, "PRAGMA user_version") == (STORE_VERSION,)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_a_save_that_finds_no_room_changes_nothing_and_the_next_makes_up_for_it(
 
 
 HARMS = {
-    "newer": lambda path: run_sql(path, f"PRAGMA user_version = {VERSION + 1}"),
+    "newer": lambda path: run_sql(path, f"PRAGMA user_version = {STORE_VERSION + 1}"),
     "empty": lambda path: path.write_bytes(b""),
     "cut": lambda path: path.write_bytes(path.read_bytes()[:5000]),
     "noise": lambda path: path.write_bytes(Random(0).randbytes(9000)),

@@ -10,7 +10,7 @@ from tools.harness.running import ON_LOOPBACK, new_table, play, until
 from uno_protocol.invite import code_of, read_invite
 from uno_protocol.requests import AnswerOffer, HandOver, Say, SetLastRound, TakeBack
 from uno_protocol.rules import Rules
-from uno_protocol.table import Notice, Said
+from uno_protocol.table import Notice
 from uno_tui.client.client import Identity, NewEntry
 from uno_tui.net.link import MemoryLink
 from uno_tui.runtime.hosting.table_config import latest_table, read_table, unfinished_tables
@@ -138,24 +138,16 @@ async def test_an_offer_that_is_declined_or_cannot_be_reached_changes_nothing(ru
 
 async def test_those_who_cannot_follow_are_told_and_so_is_the_host_beforehand(running):
     ann, bob, _ = await in_a_later_round(running)
-    door, old = (
-        Guest(
-            ann.hosted.code, Identity(os.urandom(32), name), MemoryLink(ann.hosted.near.listeners)
-        )
-        for name in ("Door", "Old")
-    )
-    old.client.connection._version, events = 1, []
-    for guest in (door, old):
-        running.push_async_callback(guest.close, say_goodbye=False)
-        await guest.open()
-    old.listen(events.extend)
-    await until(lambda: ann.following.follower.line.stay_behind == ("Door", "Old"))
+    link = MemoryLink(ann.hosted.near.listeners)
+    door = Guest(ann.hosted.code, Identity(os.urandom(32), "Door"), link)
+    running.push_async_callback(door.close, say_goodbye=False)
+    await door.open()
+    await until(lambda: ann.following.follower.line.stay_behind == ("Door",))
     ann.guest.ask(HandOver(bob.guest.table.you))
     await until(lambda: bob.following.follower.chance)
     bob.following.accept()
-    await until(lambda: door.client.farewell and old.client.farewell)
-    assert (door.client.farewell.code, old.client.farewell.code) == ("table_moved", "table_ended")
-    assert isinstance(said := events[-1].entry.what, Said) and "too old to follow" in said.text
+    await until(lambda: door.client.farewell)
+    assert door.client.farewell.code == "table_moved"
 
 
 @pytest.mark.parametrize("where", ["embedded", "relay"])

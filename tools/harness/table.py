@@ -11,7 +11,6 @@ from uno_protocol.notation import read_cards
 from uno_protocol.requests import MakeMove, Ready, Start
 from uno_protocol.rules import Rules
 from uno_protocol.table import Notice, Said
-from uno_protocol.versions import VERSION
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered, RoundRevealed
@@ -26,9 +25,9 @@ CALENDAR_S = 1_800_000_000
 
 
 class Player:
-    def __init__(self, room, identity, version=VERSION):
+    def __init__(self, room, identity):
         self.room = room
-        self.client = Client(room.code, identity, room.dice.randbytes, room.now, version)
+        self.client = Client(room.code, identity, room.dice.randbytes, room.now)
         self.online = True
         """Offline, all that it sends and all that is sent to it is lost."""
         self.news = []
@@ -139,14 +138,14 @@ class Room:
         )
         self.host = Host(table, self.host_key)
 
-    def join(self, name, version=VERSION, **kind):
-        return self.enter(Identity(self.dice.randbytes(32), name, **kind), version)
+    def join(self, name, **kind):
+        return self.enter(Identity(self.dice.randbytes(32), name, **kind))
 
     def join_as_operator(self, name, **kind):
         return self.join(name, operator_key=operator_key(self.host_key), **kind)
 
-    def enter(self, identity, version=VERSION):
-        self.players.append(player := Player(self, identity, version))
+    def enter(self, identity):
+        self.players.append(player := Player(self, identity))
         self.settle()
         return player
 

@@ -98,4 +98,4 @@ def _way_to_the_table(found: Examination) -> Iterator[lines.Finding]:
     yield from lines.broker(found.broker.address, found.trouble, found.key_is_pinned)
     if found.broker_s is not None:
         yield lines.round_trip(found.broker_s, found.host_s)
-        yield lines.host(found.version, found.trouble)
+        yield lines.host(found.trouble)

@@ -29,7 +29,6 @@ from uno_protocol.requests import Refusal, Request
 from uno_protocol.sealing import Channel
 from uno_protocol.succession import Standby
 from uno_protocol.table import Entry, TableView
-from uno_protocol.versions import ACKNOWLEDGEMENTS, VERSION, host_understands
 from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
@@ -86,11 +85,9 @@ class _Attempt(NamedTuple):
 class Client:
     """One guest's state machine. Call `flush` after anything else, and again at `wake_at`."""
 
-    def __init__(
-        self, code: str, identity: Identity, entropy: Entropy, now: float, version: int = VERSION
-    ) -> None:
+    def __init__(self, code: str, identity: Identity, entropy: Entropy, now: float) -> None:
         self.identity = identity
-        self.connection = HostConnection(code, entropy, now, version)
+        self.connection = HostConnection(code, entropy, now)
         self.table: TableView | None = None
         self.updated_at = now
         self.audit: DealAudit | None = None
@@ -108,7 +105,7 @@ class Client:
         self.rounds_held = 0
         self.also_owed: list[ToHost] = []
         self._succession_messages: list[SuccessionMessage] = []
-        self._entropy, self._version = entropy, version
+        self._entropy = entropy
         self._has_moved = False
         self._known_rounds: list[RoundRecord] = []
         """Those of the match that were checked under an earlier host."""
@@ -144,7 +141,7 @@ class Client:
 
     def move_to(self, code: str, now: float) -> None:
         """Go on at another table of the same match. All that is known of the match is kept."""
-        self.connection = HostConnection(code, self._entropy, now, self._version)
+        self.connection = HostConnection(code, self._entropy, now)
         self.joined = self.stalled = self.host_paused = False
         self._joining, self._attempts, self._has_moved = None, {}, True
 
@@ -180,8 +177,6 @@ class Client:
         if self.farewell:
             return []
         is_up = self.connection.is_up(now)
-        if self.table:
-            self._drop_unknown_requests(self.table)
         self._ping(now, is_up)
         self._send_until_settled(self._owed() if is_up else [], now)
         return self.connection.flush(now)
@@ -216,11 +211,6 @@ class Client:
             # A secret stays owed until the last seat has sent its own, so it measures nothing.
             if not (attempt.is_repeat or isinstance(message, Reveal)):
                 round_trip.measure(now - attempt.at)
-
-    def _drop_unknown_requests(self, table: TableView) -> None:
-        """Refuse what an older host cannot read: unanswered, it would block the queue."""
-        while self.requests and not host_understands(table, type(self.requests[0])):
-            self._settle("unknown_request")
 
     def _owed(self) -> list[ToHost]:
         if not self.joined or self.table is None:
@@ -259,7 +249,7 @@ class Client:
             self._settle("stale")
         self.table, self.updated_at, self._seq = table, now, update.seq
         self.joined, self.stalled, self.host_paused = True, False, False
-        self._ack_is_due = table.version >= ACKNOWLEDGEMENTS
+        self._ack_is_due = True
 
         self._answered = update.answered
         if self._number and update.answered >= self._number:

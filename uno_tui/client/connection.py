@@ -22,14 +22,12 @@ class HostConnection:
     number. Hellos go out on all of them, and a channel stays on the route of its welcome.
     """
 
-    def __init__(
-        self, code: str, entropy: Entropy, now: float, version: int, inbox: bytes | None = None
-    ) -> None:
+    def __init__(self, code: str, entropy: Entropy, now: float, inbox: bytes | None = None) -> None:
         self.inbox = inbox or entropy(8)
         self.channel: Channel | None = None
         self.route = 0
         self.round_trip = RoundTrip()
-        self._code, self._entropy, self._version = code, entropy, version
+        self._code, self._entropy = code, entropy
         self._handshakes: deque[tuple[GuestHandshake, float]] = deque(maxlen=_OPEN_HANDSHAKES)
         """Each with the time at which its hello was sent."""
         self._packets: list[bytes] = []
@@ -79,7 +77,7 @@ class HostConnection:
         side knows which sending an answer belongs to, and so the round trip.
         """
         if now >= self._hello_at:
-            handshake = GuestHandshake(self._code, self.inbox, self._entropy, self._version)
+            handshake = GuestHandshake(self._code, self.inbox, self._entropy)
             self._handshakes.append((handshake, now))
             self._packets.append(handshake.packet)
             self._hello_at = now + self._pause_s

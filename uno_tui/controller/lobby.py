@@ -8,7 +8,6 @@ from uno_protocol.options import differences
 from uno_protocol.requests import AddBot, SetRules, Start, WantSeat
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
-from uno_protocol.versions import HOSTS_ARE_NAMED
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
 from uno_tui.controller.invitations import copy, copyables, qr_commands, ways_out_dialog
 from uno_tui.controller.owner import open_people
@@ -147,9 +146,9 @@ class LobbyStage(StageController):
         return tuple(notices)
 
     def _about_the_host(self) -> tuple[Line, ...]:
-        """Whether someone who could see all the hands holds a seat. An older host does not tell."""
+        """Whether someone who could see all the hands holds a seat."""
         table = self.table
-        if table.version < HOSTS_ARE_NAMED or self.context.situation.hosting:
+        if self.context.situation.hosting:
             return ()
         names = listed(each.name for each in table.seats if each.id in table.hosts)
         if not names:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from uno_protocol import requests
 from uno_protocol.table import Person, TableView, Timing, under_way
-from uno_protocol.versions import EARLY_END, SEAT_IN_MID_MATCH, host_understands
 from uno_tui.controller.stage import Context, vacant_seats
 from uno_tui.dialogs.questions import Field, Form, Option, one_of
 from uno_tui.dialogs.stack import Dialog, Handler, Item, choice
@@ -18,27 +17,26 @@ _PACES_S = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0)
 
 
 def owner_items(context: Context, table: TableView) -> Iterator[Item]:
-    """The owner's part of the menu. What an older host cannot do is not offered."""
+    """The owner's part of the menu."""
     ask = context.ask
     yield Item("people", _("Players"), partial(open_people, context))
     if not context.situation.is_local:
         opening, closing = _("Open the table to newcomers"), _("Close the table to newcomers")
         switch = partial(ask, requests.SetClosed(not table.closed))
         yield Item("closed", opening if table.closed else closing, switch)
-    if table.timing and host_understands(table, requests.SetTiming):
+    if table.timing:
         editor = TimingEditor(context, table.timing)
         yield Item("timing", _("Turn time and pace"), partial(context.dialogs.open, editor.dialog))
     if not under_way(table.stage):
         return
-    if table.rules.scoring != "none" and host_understands(table, requests.SetLastRound):
+    if table.rules.scoring != "none":
         last = _("Make this round the last")
         if table.stage == "scores":
             last = _("Make the next round the last")
         switch = partial(ask, requests.SetLastRound(not table.last_round))
         yield Item("last", _("Play on to the target") if table.last_round else last, switch)
-    if table.version >= EARLY_END:
-        stop = Item("lobby", _("Go back to the lobby"), partial(ask, requests.ToLobby()))
-        yield confirmed(context, stop, _("The match stops for everyone, and nobody wins it."))
+    stop = Item("lobby", _("Go back to the lobby"), partial(ask, requests.ToLobby()))
+    yield confirmed(context, stop, _("The match stops for everyone, and nobody wins it."))
 
 
 def confirmed(context: Context, item: Item, warning: str) -> Item:
@@ -62,8 +60,7 @@ def open_people(context: Context) -> None:
 
 def _seats_to_give(context: Context, table: TableView) -> Iterator[Item]:
     for spectator in table.spectators:
-        able = (spectator.version or 1) >= SEAT_IN_MID_MATCH and not spectator.away
-        for holder in vacant_seats(table) if able and spectator.wants_seat else ():
+        for holder in vacant_seats(table) if spectator.wants_seat and not spectator.away else ():
             label = _("Give the seat of {other} to {name}", other=holder.name, name=spectator.name)
             give = partial(context.ask, requests.GiveSeat(holder.id, spectator.id))
             yield Item(f"give {holder.id} {spectator.id}", label, give)
@@ -86,7 +83,7 @@ def _powers(context: Context, table: TableView, person: Person) -> Iterator[Item
     if person.id not in table.hosts:
         warning = _("{name} cannot come back, and the table closes to newcomers.", name=name)
         yield confirmed(context, remove, warning)
-    if person.kind == "person" and not person.away and host_understands(table, requests.MakeOwner):
+    if person.kind == "person" and not person.away:
         crown = item("owner", _("Make {name} the owner", name=name), requests.MakeOwner(person.id))
         yield confirmed(context, crown, _("Only they can give it back."))
 

@@ -10,7 +10,6 @@ from uno_protocol.cards import Cards, Colour, in_order
 from uno_protocol.notation import write_step
 from uno_protocol.requests import HandToBot, MakeMove, Nudge
 from uno_protocol.table import Entry, Person, TableView
-from uno_protocol.versions import host_understands
 from uno_tui.controller.board import board_of, faces
 from uno_tui.controller.display import ActionGroup, ActionId, Display, MoveChoice
 from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment
@@ -142,7 +141,7 @@ class PlayStage(RoundStage):
 
     def _about_the_player_in_turn(self) -> Iterator[Command]:
         context, player = self.context, self.table.seats[self.view.turn or 0]
-        if self._idler() and host_understands(self.table, Nudge):
+        if self._idler():
             nudge = partial(context.ask, Nudge(player.id))
             yield Command(ActionId.NUDGE, "n", nudge, _("nudge"), urgent=True)
         if self.is_owner and (self._idler() or (player.away and not player.stand_in)):

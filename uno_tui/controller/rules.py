@@ -1,6 +1,5 @@
 """Choosing the rules, and editing them option by option."""
 
-from collections.abc import Sequence
 from functools import partial
 from math import ceil, floor
 from pathlib import Path
@@ -9,18 +8,16 @@ from typing import cast
 from msgspec.structs import replace
 
 from uno_protocol.options import OPTIONS, Value, differences, read_value, written
-from uno_protocol.problem import Problem
 from uno_protocol.requests import SetRules
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset
 from uno_protocol.text import plain
-from uno_protocol.versions import too_old_for, version_for_rules
 from uno_tui.controller.profile import Files
 from uno_tui.controller.stage import Context
 from uno_tui.dialogs.questions import Field, Form, Option
 from uno_tui.dialogs.stack import Dialog, Handler, Item, choice, text_entry
 from uno_tui.text import rules as words
-from uno_tui.text.language import _, listed
+from uno_tui.text.language import _
 from uno_tui.text.refusals import refusal
 
 _TARGET_STEP = 50
@@ -42,27 +39,9 @@ def _as_long_as(rules: Rules, preset: Preset, other: Rules) -> Rules:
     return with_scoring(other, "none") if chosen.get("scoring") == "none" else other
 
 
-def _host_can_play(context: Context, preset: str, rules: Rules) -> bool:
-    table = context.situation.table
-    return table is not None and version_for_rules(preset, rules) <= table.version
-
-
 def propose(context: Context, preset: Preset, rules: Rules) -> None:
-    """Change the table's rules, after a warning if that would send anyone away."""
-    table, dialogs = context.situation.table, context.dialogs
-    if table is None or not _host_can_play(context, preset, rules):
-        raise Problem("rules_too_new")
-
-    def use() -> None:
-        context.ask(SetRules(preset, rules))
-        dialogs.close_all()
-
-    if names := listed(each.name for each in too_old_for(table, preset, rules)):
-        text = _("These rules need a newer uno-tui. They would send away: {names}.", names=names)
-        items = [dialogs.cancel(), Item("use", _("Use them anyway"), use)]
-        dialogs.open(partial(choice, _("Rules"), items, text=text))
-    else:
-        use()
+    context.ask(SetRules(preset, rules))
+    context.dialogs.close_all()
 
 
 def rules_dialog(context: Context, preset: Preset, rules: Rules) -> Dialog:
@@ -80,7 +59,6 @@ def rules_dialog(context: Context, preset: Preset, rules: Rules) -> Dialog:
     items = [
         Item(name, _(title), partial(use_preset, name), _(summary))
         for name, (title, summary) in words.PRESETS.items()
-        if _host_can_play(context, name, PRESETS[name])
     ]
     if files := context.profile.files:
         items += [
@@ -110,25 +88,15 @@ class RulesEditor:
         clash = self._rules.clash()
         form = Form(
             title=_("Rules: {preset}", preset=words.preset_title(self._preset)),
-            fields=tuple(
-                self._field(option) for option in OPTIONS if len(self._values(option)) > 1
-            ),
+            fields=tuple(map(self._field, OPTIONS)),
             buttons=tuple(buttons),
             error=refusal(clash) if clash else "",
             notice=_("Saved. They are in the list of rules from now on.") if self._saved else "",
         )
         return Dialog(form, handlers, stays_open=True)
 
-    def _values(self, option: str) -> Sequence[Value]:
-        """The values of an option that the table's host knows."""
-        values = OPTIONS[option]
-        if isinstance(values, range):
-            return values
-        known = partial(_host_can_play, self._context, "classic")
-        return [each for each in values if known(replace(Rules(), **{option: each}))]
-
     def _field(self, option: str) -> Field:
-        values, value = self._values(option), getattr(self._rules, option)
+        values, value = OPTIONS[option], getattr(self._rules, option)
         offered = () if isinstance(values, range) else values
         return Field(
             id=option,
@@ -145,7 +113,7 @@ class RulesEditor:
         )
 
     def _step(self, option: str, way: int) -> Value:
-        values, value = self._values(option), getattr(self._rules, option)
+        values, value = OPTIONS[option], getattr(self._rules, option)
         if option == "target":
             steps = int(value) / _TARGET_STEP
             nearest = floor(steps) + 1 if way == 1 else ceil(steps) - 1
@@ -163,7 +131,7 @@ class RulesEditor:
             )
 
     def _set(self, option: str, typed: str) -> None:
-        value = read_value(_(words.TITLES[option]), typed, self._values(option))
+        value = read_value(_(words.TITLES[option]), typed, OPTIONS[option])
         self._rules, self._saved = replace(self._rules, **{option: value}), False
 
     def _use(self, _value: str) -> None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from uno_protocol.problem import Problem
 from uno_protocol.requests import AskForSeat, Request, WantSeat
 from uno_protocol.table import Entry, Person, TableView
-from uno_protocol.versions import host_understands
 from uno_protocol.view import View
 from uno_tui.controller.display import Action, ActionGroup, ActionId, Display
 from uno_tui.controller.effects import Bell, Effect
@@ -181,7 +180,7 @@ class RoundStage(StageController):
         wants = table.me.wants_seat
         label = _("only watch") if wants else _("play the next match")
         commands = [Command(ActionId.WANT_SEAT, "w", partial(ask, WantSeat(not wants)), label)]
-        if vacant_seats(table) and host_understands(table, AskForSeat) and not self.is_owner:
+        if vacant_seats(table) and not self.is_owner:
             ask_now = partial(ask, AskForSeat())
             commands.append(Command(ActionId.ASK_FOR_SEAT, "a", ask_now, _("ask for a seat now")))
         return commands

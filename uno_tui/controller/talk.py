@@ -6,14 +6,12 @@ from random import Random
 
 from uno_protocol.requests import React
 from uno_protocol.table import Entry, Notice, Reaction, Said, TableView
-from uno_protocol.versions import host_understands
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.questions import Option
 from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
-from uno_tui.text.lines import text_of
 from uno_tui.text.log import log_line
 from uno_tui.text.remarks import REACTIONS, remarks_on
 
@@ -43,8 +41,6 @@ class Talk:
                 asks = _("{name} asks for a seat: see Players in the menu.", name=name)
                 context.feedback = [(asks, "warning")]
                 context.ring()
-            case Notice("too_old") if table.you == table.owner:
-                context.feedback = [(text_of(log_line(entry.what, ())), "warning")]
             case Notice(news, name):
                 for reaction in REACTIONS.keys() & {news}:
                     self._show(name, self._sign(reaction))
@@ -80,8 +76,7 @@ class Talk:
         return min(ends, default=None)
 
     def _can_react(self) -> bool:
-        table = self._context.situation.table
-        return table is not None and host_understands(table, React)
+        return self._context.situation.table is not None
 
     def react(self, reaction: Reaction) -> None:
         if self._can_react():

@@ -5,17 +5,15 @@ from itertools import count
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.messages import Farewell, Join
 from uno_protocol.problem import BadInput
-from uno_protocol.table import Kind, Notice
+from uno_protocol.table import Kind
 from uno_protocol.text import checked_name, name_key, plain_name
-from uno_protocol.versions import SEAT_IN_MID_MATCH
-from uno_tui.host.connections import Handshake
 from uno_tui.host.saved_table import Member
 from uno_tui.host.seating import admits, holder, is_deserted
 from uno_tui.host.stages import start_afresh
 from uno_tui.host.table import Table
 
 
-def admit(table: Table, join: Join, is_operator: bool, version: int) -> Member | Farewell:
+def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
     """Find the place of a key that has proved itself, or give it one."""
     saved = table.saved
     if not (is_operator or admits(table, join.key)):
@@ -24,9 +22,6 @@ def admit(table: Table, join: Join, is_operator: bool, version: int) -> Member |
         saved.removed.remove(join.key)
     if member := holder(table.members, join.key):
         return member
-    if version < SEAT_IN_MID_MATCH and table.in_match and join.key in table.match.displaced:
-        # As a spectator, it would go on checking the deal against the hand that it had.
-        return "replaced"
     try:
         name = checked_name(join.name)
     except BadInput:
@@ -58,13 +53,6 @@ def admit(table: Table, join: Join, is_operator: bool, version: int) -> Member |
     table.heard_at[member.id] = table.now
     table.announce("joined" if seated else "watching", member)
     return member
-
-
-def note_if_too_old(table: Table, handshake: Handshake) -> None:
-    """Tell the table of a guest whom its rules keep out, since the owner could choose others."""
-    is_news = handshake.hellos == 1 and handshake.hello.version < table.needed_version
-    if is_news and not table.saved.retirement and table.too_old_notices.take(table.now):
-        table.note(Notice("too_old", ""))
 
 
 def _free_name(table: Table, name: str) -> str:

@@ -9,7 +9,6 @@ from uno_protocol.handshake import WELCOME, Greetings, Hello, answer
 from uno_protocol.invite import code_of
 from uno_protocol.keys import Entropy, public_key
 from uno_protocol.sealing import Channel
-from uno_protocol.versions import ACKNOWLEDGEMENTS
 from uno_protocol.wire import Unreadable
 from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.token_bucket import TokenBucket
@@ -35,8 +34,6 @@ class Handshake:
     """When the welcome was first sent on each route."""
     bucket: TokenBucket = field(default_factory=lambda: TokenBucket(burst=60, per_s=20))
     """The limit on the guest's messages."""
-    hellos: int = 0
-    """How often its hello has come."""
 
 
 @dataclass(eq=False)
@@ -76,15 +73,14 @@ class GuestConnections:
         self._waiting: dict[Hello, Handshake] = {}
         self._by_channel: dict[bytes, Handshake | GuestConnection] = {}
 
-    def greet(self, packet: bytes, route: int, needed_version: int, now: float) -> Handshake:
+    def greet(self, packet: bytes, route: int, now: float) -> Handshake:
         """Answer a hello, or raise Unreadable. A repeated one gets the same welcome."""
         hello: Hello = self._greetings.open(packet, Hello)
         budget = self._fresh_hellos if self._is_fresh(hello, route) else self._repeated_hellos
         if not budget.take(now):
             raise Unreadable
-        handshake = self._waiting.get(hello) or self._begin(hello, needed_version)
+        handshake = self._waiting.get(hello) or self._begin(hello)
         handshake.welcomed_at.setdefault(route, now)
-        handshake.hellos += 1
         return handshake
 
     def find(self, channel_id: bytes) -> Handshake | GuestConnection:
@@ -96,8 +92,7 @@ class GuestConnections:
         """Make a handshake the connection of a member who has none."""
         del self._waiting[handshake.hello]
         handshake_s = now - handshake.welcomed_at.get(route, now)
-        window = UpdateWindow(handshake_s, handshake.channel.version >= ACKNOWLEDGEMENTS)
-        connection = GuestConnection(handshake, route, member, window)
+        connection = GuestConnection(handshake, route, member, UpdateWindow(handshake_s))
         self.by_member[member] = self._by_channel[handshake.channel.id] = connection
         return connection
 
@@ -120,8 +115,8 @@ class GuestConnections:
         self._seen[sighting] = None
         return True
 
-    def _begin(self, hello: Hello, needed_version: int) -> Handshake:
-        welcome, channel = answer(hello, self._host_key, self._entropy, needed_version)
+    def _begin(self, hello: Hello) -> Handshake:
+        welcome, channel = answer(hello, self._host_key, self._entropy)
         if len(self._waiting) >= HANDSHAKES:
             oldest = self._waiting.pop(next(iter(self._waiting)))
             del self._by_channel[oldest.channel.id]

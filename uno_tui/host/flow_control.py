@@ -28,13 +28,11 @@ class _InFlight(NamedTuple):
 class UpdateWindow:
     """The updates that are on their way to one guest, and whether another may follow them."""
 
-    def __init__(self, handshake_s: float, guest_acknowledges: bool) -> None:
-        """A guest of version 1 only pings, so it can be neither timed nor held back."""
+    def __init__(self, handshake_s: float) -> None:
         self.seq = 0
         """The number of the last update."""
         self.log_sent = 0
         """The number of the last log entry that an update covered."""
-        self._guest_acknowledges = guest_acknowledges
         self._empty_link_s = handshake_s
         self._round_trip = RoundTrip(handshake_s + _UNMEASURED_S)
         self._is_timed = False
@@ -53,19 +51,14 @@ class UpdateWindow:
     @property
     def expected_round_trip_s(self) -> float:
         """The same, but allowing for a thin link as long as it might be one."""
-        return (
-            self._round_trip.seconds
-            if self._guest_acknowledges
-            else RoundTrip(self._empty_link_s).seconds
-        )
+        return self._round_trip.seconds
 
     def is_in_flight(self, seq: int) -> bool:
         return bool(self._in_flight) and self._in_flight[0].seq <= seq
 
     def wants(self, is_news: bool) -> bool:
         """Whether to send an update now."""
-        has_room = not self._guest_acknowledges or len(self._in_flight) < self._size
-        return self._resend or (is_news and has_room)
+        return self._resend or (is_news and len(self._in_flight) < self._size)
 
     def sent(self, upto: int, now: float) -> None:
         if not self._in_flight:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Container
 from hmac import compare_digest
 
-from uno_protocol.handshake import HELLO, check_seat, operator_key, prove_operator
+from uno_protocol.handshake import HELLO, VERSION, check_seat, operator_key, prove_operator
 from uno_protocol.limits import PACKET_BYTES
 from uno_protocol.messages import (
     Ask,
     Beat,
     Bye,
-    Farewell,
     Fetch,
     FetchLine,
     Inquiry,
@@ -25,9 +24,8 @@ from uno_protocol.messages import (
 )
 from uno_protocol.moves import Move
 from uno_protocol.requests import MakeMove
-from uno_protocol.sealing import channel_id, padding_for, update_bytes
+from uno_protocol.sealing import channel_id, update_bytes
 from uno_protocol.table import TableView
-from uno_protocol.versions import TAKEOVER
 from uno_protocol.wire import Unreadable
 from uno_tui.host import arrivals, match, presence, requests, seating, stages, succession
 from uno_tui.host.bot_turns import BotTurn, BotTurns
@@ -73,9 +71,7 @@ class Host:
             if not 0 < len(packet) <= PACKET_BYTES:
                 raise Unreadable
             if packet[0] == HELLO:
-                greeted = self._connections.greet(packet, route, self.table.needed_version, now)
-                self._outbox.welcome(greeted, route)
-                arrivals.note_if_too_old(self.table, greeted)
+                self._outbox.welcome(self._connections.greet(packet, route, now), route)
                 return
             sender = self._connections.find(channel_id(packet))
             message = sender.channel.open(packet, ToHost)
@@ -99,7 +95,6 @@ class Host:
         if self.gathering and not self._is_gathered(self.gathering):
             return self._outbox.take()
         if not (self.stalled or table.saved.retirement):
-            self._dismiss_the_too_old()
             self._keep_deadlines()
         if self._saved_revision != table.revision and now >= self._save_at:
             self._save(save)
@@ -138,9 +133,8 @@ class Host:
 
     def end(self) -> list[OutgoingPacket]:
         """Return the packets that tell everyone that the table is gone for good."""
-        for connection in self._connections.by_member.values():
-            if not (self.table.saved.retirement and connection.channel.version >= TAKEOVER):
-                self._outbox.send(connection, Bye("table_ended"))
+        if not self.table.saved.retirement:
+            self._broadcast(Bye("table_ended"))
         return self._outbox.take()
 
     def reopen(self) -> list[OutgoingPacket]:
@@ -161,23 +155,6 @@ class Host:
     def _peoples_connections(self) -> list[GuestConnection | None]:
         people = (each for each in self.table.members if each.key and not each.gone)
         return [self._connections.by_member.get(each.id) for each in people]
-
-    def _dismiss_the_too_old(self) -> None:
-        """Send away those who cannot play the rules that the owner has chosen.
-
-        Version 1 has no such farewell. Its guest shakes hands again, and the welcome tells it.
-        """
-        table = self.table
-        if table.saved.stage != "lobby":
-            return
-        needed = table.needed_version
-        for connection in list(self._connections.by_member.values()):
-            if connection.channel.version < needed:
-                if connection.channel.version > 1:
-                    self._outbox.send(connection, Bye("host_is_newer"))
-                self._connections.forget(connection)
-                if member := table.member(connection.member):
-                    presence.leave(table, member)
 
     def _keep_deadlines(self) -> None:
         table = self.table
@@ -224,20 +201,14 @@ class Host:
         update = update_for(table, public, member, window.seq + 1, window.log_sent)
         window.sent(update.upto, table.now)
         connection.revision = table.revision
-        people = len(table.members)
-        block = update_bytes(people, public.rules.deck) + padding_for(
-            connection.channel.version, people
-        )
-        self._outbox.send(connection, update, block)
+        self._outbox.send(connection, update, update_bytes(len(table.members), public.rules.deck))
 
     def _broadcast(self, message: ToGuest) -> None:
         for connection in self._connections.by_member.values():
             self._outbox.send(connection, message)
 
     def _hear_newcomer(self, handshake: Handshake, route: int, message: ToHost) -> None:
-        # The rules may have changed since the welcome. The guest's next one will say so.
-        spoken = min(handshake.hello.version, handshake.channel.version)
-        if not handshake.bucket.take(self.table.now) or spoken < self.table.needed_version:
+        if not handshake.bucket.take(self.table.now) or handshake.hello.version < VERSION:
             raise Unreadable
         if isinstance(message, Inquiry):
             self._answer_inquiry(handshake, route, message)
@@ -281,9 +252,7 @@ class Host:
         table = self.table
         is_operator = self._is_operator(handshake, route, join)
         was_here = any(each.key == join.key and table.is_here(each) for each in table.members)
-        admitted: Member | Farewell = arrivals.admit(
-            table, join, is_operator, handshake.channel.version
-        )
+        admitted = arrivals.admit(table, join, is_operator)
         if not isinstance(admitted, Member):
             self._outbox.reply(handshake, route, Bye(admitted))
             return
@@ -295,7 +264,7 @@ class Host:
             self._connections.forget(old)
         connection = self._connections.connect(handshake, route, admitted.id, table.now)
         connection.window.log_sent = join.heard
-        peer = Peer(handshake.channel.version, route == IN_PROCESS, connection.window)
+        peer = Peer(route == IN_PROCESS, connection.window)
         presence.connect(table, admitted, peer, succession.checked(table, admitted, join.standby))
         if is_operator and not (was_here and admitted.operator):
             presence.welcome_operator(table, admitted)
@@ -371,8 +340,7 @@ class Host:
                 presence.leave(table, member)
 
     def _send_page(self, connection: GuestConnection, fetch: Fetch) -> None:
-        signing_key = self._host_key if connection.channel.version >= TAKEOVER else None
         if self._saved_revision == self.table.revision and (
-            page := match.record_page(self.table, fetch, signing_key)
+            page := match.record_page(self.table, fetch, self._host_key)
         ):
             self._outbox.send(connection, page)

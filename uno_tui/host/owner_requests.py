@@ -16,7 +16,6 @@ from uno_protocol.requests import (
     Start,
     ToLobby,
 )
-from uno_protocol.versions import EARLY_END, SEAT_IN_MID_MATCH
 from uno_tui.host import match, presence, seating, stages, succession
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
@@ -57,8 +56,6 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
         case ToLobby() if saved.stage == "over" and _may_go_on(table):
             stages.to_lobby(table)
         case ToLobby() if table.in_match and _may_go_on(table):
-            if table.peers[owner.id].version < EARLY_END:
-                return "not_now"
             table.announce("match_stopped", owner)
             stages.to_lobby(table)
         case _:
@@ -99,8 +96,6 @@ def _give_seat(table: Table, holder: Member | None, spectator: Member | None) ->
         return "is_the_host"
     can_take_it = table.is_here(spectator) and spectator.wants_seat
     if saved.stage not in ("play", "scores") or table.is_here(holder) or not can_take_it:
-        return "not_now"
-    if (peer := table.peers.get(spectator.id)) is None or peer.version < SEAT_IN_MID_MATCH:
         return "not_now"
     presence.give_seat(table, holder, spectator)
     return None

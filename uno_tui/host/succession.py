@@ -12,7 +12,6 @@ from uno_protocol.problem import BadInput
 from uno_protocol.requests import Refusal
 from uno_protocol.succession import EARLIER_TABLES, Line, LineSeat, Rank, Standby
 from uno_protocol.transfer import part_of
-from uno_protocol.versions import TAKEOVER
 from uno_protocol.wire import pack
 from uno_tui.host.connections import Handshake
 from uno_tui.host.saved_table import Member, Retirement, SavedTable
@@ -149,7 +148,7 @@ def answer_as_retired(
     """All that a retired table says: the live round to its heir, and the way there to the rest."""
     retirement, key = table.saved.retirement, handshake.key
     assert retirement is not None
-    if not (key and admits(table, key)) or handshake.channel.version < TAKEOVER:
+    if not (key and admits(table, key)):
         return None
     if isinstance(message, FetchPart) and key == retirement.heir:
         return part_of(_handover(table), message)

@@ -10,7 +10,6 @@ from uno_protocol.keys import Entropy
 from uno_protocol.limits import MAX_SPECTATORS
 from uno_protocol.requests import MakeMove
 from uno_protocol.table import Entry, Notice, NoticeCode, Said, Timing, under_way
-from uno_protocol.versions import EARLY_END, TAKEOVER, version_for_entry, version_for_rules
 from uno_tui.engine import State
 from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.saved_table import Match, Member, SavedTable, TableOptions
@@ -22,7 +21,6 @@ LOG_ENTRIES = 240
 class Peer(NamedTuple):
     """What the table needs to know of a member's connection."""
 
-    version: int
     in_process: bool
     window: UpdateWindow
 
@@ -86,8 +84,6 @@ class Table:
         self.said_at: dict[int, deque[float]] = {}
         self.gestures: dict[int, TokenBucket] = {}
         """The limit on each member's reactions and nudges."""
-        self.too_old_notices = TokenBucket(burst=1, per_s=1 / 60)
-        """The limit on telling of guests who are too old, since each of them may try and try."""
         self.empty_since = now
         self.waiting_since = now
         """When the present decision, or stage, began."""
@@ -123,26 +119,6 @@ class Table:
     def timing(self) -> Timing:
         chosen = self.saved.timing or self.options
         return Timing(max(chosen.pace_s, self.least_pace_s), chosen.turn_s)
-
-    @property
-    def needed_version(self) -> int:
-        """The lowest version of the protocol that can play at this table."""
-        return version_for_rules(self.saved.preset, self.saved.rules)
-
-    @property
-    def stored_version(self) -> int:
-        """The lowest version that can read all that is saved."""
-        match = self.saved.match
-        last_match = version_for_rules(match.preset, match.rules) if match else 1
-        early_end = EARLY_END if match and match.last_round else 1
-        takeover = TAKEOVER if self.saved.retirement or self.saved.takeovers else 1
-        return max(
-            self.needed_version,
-            last_match,
-            early_end,
-            takeover,
-            *map(version_for_entry, self.saved.log),
-        )
 
     @property
     def slowest_round_trip_s(self) -> float:

@@ -1,16 +1,14 @@
 """Building what each member may see. The table's state reaches guests through this file alone."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from uno_protocol.events import may_see
+from uno_protocol.handshake import VERSION
 from uno_protocol.messages import Update
-from uno_protocol.table import Entry, Notice, NoticeCode, Person, Said, TableView
-from uno_protocol.versions import EARLY_END, version_for_entry
-from uno_protocol.view import View
+from uno_protocol.table import Entry, Person, TableView
 from uno_tui.engine import view_of
 from uno_tui.host import succession, tally
 from uno_tui.host.match import promises
@@ -21,16 +19,6 @@ from uno_tui.host.table import Table
 
 ENTRIES_AN_UPDATE = 40
 """So many of the longest chat lines still fit in a packet."""
-_NOT_HANDED_OVER = "The table stays with this host."
-_SAID_TO_VERSION_1: dict[NoticeCode, str] = {
-    "offered_table": "This table may be handed to another host. Your uno-tui is too old to follow "
-    "it, so a bot would play your seat. Upgrade, join the new table, and ask for the seat.",
-    "declined_table": _NOT_HANDED_OVER,
-    "heir_unreachable": _NOT_HANDED_OVER,
-    "moves_lost": "The host's disk lost some moves, so an unfinished round is dealt again. "
-    "Your uno-tui's check of that deal will fail.",
-}
-"""Chat is the only way to tell such a guest anything new, and its language is unknown."""
 
 
 def people(table: Table, members: list[Member]) -> tuple[Person, ...]:
@@ -44,7 +32,7 @@ def people(table: Table, members: list[Member]) -> tuple[Person, ...]:
             stand_in=member.stand_in,
             ready=member.ready,
             wants_seat=member.wants_seat,
-            version=peer.version if (peer := table.peers.get(member.id)) else None,
+            version=VERSION if member.key else None,
         )
         for member in members
     )
@@ -79,6 +67,7 @@ def public_view(table: Table) -> TableView:
         line=line.number if (line := succession.line_update(table)) else 0,
         lineage=saved.lineage,
         heir=table.offer.heir.id if table.offer else None,
+        version=VERSION,
         timing=table.timing,
         last_round=match is not None and match.last_round and saved.stage != "lobby",
         hosts=tuple(each.id for each in table.members if each.operator),
@@ -96,55 +85,19 @@ def update_for(table: Table, public: TableView, member: Member, seq: int, told: 
     upto = (
         entries[ENTRIES_AN_UPDATE - 1].number if len(entries) > ENTRIES_AN_UPDATE else saved.logged
     )
-    peer = table.peers[member.id]
     view = view_of(table.state, seat) if table.state else None
-    if public.stage == "over" and public.last_round and peer.version < EARLY_END:
-        public, view = _as_if_unfinished(public, view)
-    if peer.version == 1:
-        public = _as_in_version_1(public)
     # Whoever gets this over a broker has not been cut off.
-    cut_off = table.cut_off and peer.in_process
+    cut_off = table.cut_off and table.peers[member.id].in_process
     return Update(
         seq=seq,
-        table=replace(public, you=member.id, view=view, version=peer.version, cut_off=cut_off),
-        log=tuple(_readable(entries[:ENTRIES_AN_UPDATE], seat, peer.version)),
+        table=replace(public, you=member.id, view=view, cut_off=cut_off),
+        log=tuple(each for each in entries[:ENTRIES_AN_UPDATE] if may_see(seat, each.what)),
         after=after,
         upto=upto,
         oldest=oldest,
         answered=member.answered,
         refusal=member.refusal,
     )
-
-
-def _as_if_unfinished(public: TableView, view: View | None) -> tuple[TableView, View]:
-    """A match that was ended early, for a guest whose own engine would find no winner in it."""
-    assert view is not None and view.result is not None
-    result = replace(view.result, winners=(), losers=())
-    return replace(public, stage="scores", dare=None, wait_ms=None), replace(view, result=result)
-
-
-def _as_in_version_1(public: TableView) -> TableView:
-    """Without the fields that such a guest ignores, and that its padding has no room for."""
-    seats, spectators = (
-        tuple(replace(person, version=None) for person in each)
-        for each in (public.seats, public.spectators)
-    )
-    later = {"timing": None, "last_round": False, "line": 0, "lineage": 0, "heir": None}
-    return replace(
-        public, seats=seats, spectators=spectators, hosts=(), tally=(), leaderboard=(), **later
-    )
-
-
-def _readable(entries: list[Entry], seat: int | None, version: int) -> Iterator[Entry]:
-    for entry in entries:
-        if (
-            version == 1
-            and isinstance(entry.what, Notice)
-            and entry.what.news in _SAID_TO_VERSION_1
-        ):
-            yield replace(entry, what=Said("uno-tui", _SAID_TO_VERSION_1[entry.what.news]))
-        elif may_see(seat, entry.what) and version_for_entry(entry) <= version:
-            yield entry
 
 
 def _since(log: list[Entry], number: int) -> list[Entry]:

@@ -16,9 +16,9 @@ from uno_protocol.record import MatchRecord, Player
 from uno_protocol.rules import Rules
 from uno_protocol.table import Kind, MatchTag, Preset
 from uno_protocol.text import plain, plain_name
-from uno_protocol.versions import EARLY_END, VERSION, version_for_rules
 from uno_tui.replay.checking import check_match
 
+REPLAY_VERSION = 2
 FILE_BYTES = 16 * 1024 * 1024
 
 _HEAD = "uno-tui replay"
@@ -40,14 +40,8 @@ def _checksum(lines: list[str]) -> str:
     return sha256("".join(f"{line}\n" for line in lines if line).encode()).hexdigest()
 
 
-def _version(record: MatchRecord) -> int:
-    """The lowest version that can read the match."""
-    ended_early = any(round.early_winners for round in record.rounds)
-    return max(version_for_rules(record.preset, record.rules), EARLY_END if ended_early else 1)
-
-
 def _lines(record: MatchRecord) -> Iterator[str]:
-    yield f"{_HEAD} {_version(record)}"
+    yield f"{_HEAD} {REPLAY_VERSION}"
     yield f"match {record.tag.id.hex()}"
     yield f"started {datetime.fromtimestamp(record.tag.started, UTC):{_TIME}}"
     yield f"preset {record.preset}"
@@ -120,7 +114,7 @@ def parse_replay(text: str, path: object) -> MatchRecord:
     """
     if not (head := _FIRST_LINE.search(text)):
         raise BadInput("not_a_replay", path=path)
-    if int(head[1]) > VERSION:
+    if int(head[1]) > REPLAY_VERSION:
         raise BadInput("file_is_newer", path=path)
     if not re.search(r"checksum[\s>]++\S{64}", text):
         raise BadInput("replay_cut", path=path)

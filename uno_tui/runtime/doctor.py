@@ -9,7 +9,6 @@ from uno_protocol import topics
 from uno_protocol.handshake import WELCOME
 from uno_protocol.invite import table_of
 from uno_protocol.problem import Problem
-from uno_protocol.versions import VERSION
 from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import HostConnection
 from uno_tui.net.broker import Broker
@@ -27,13 +26,11 @@ class Examination(NamedTuple):
     broker_s: float | None = None
     host_s: float | None = None
     """The round trips to the broker and to the host."""
-    version: int | None = None
-    """The version that the host would speak."""
 
 
 async def examine(broker: Broker, code: str) -> Examination:
     loop, name = asyncio.get_running_loop(), table_of(code)
-    link, connection = MqttLink(broker), HostConnection(code, os.urandom, loop.time(), VERSION)
+    link, connection = MqttLink(broker), HostConnection(code, os.urandom, loop.time())
     packets: asyncio.Queue[bytes] = asyncio.Queue()
     try:
         await link.open(topics.to_guest(name, connection.inbox), packets.put_nowait, lambda: None)
@@ -55,8 +52,6 @@ async def examine(broker: Broker, code: str) -> Examination:
             return so_far._replace(trouble=Problem("no_such_table"))
         except Problem as problem:
             return so_far._replace(trouble=problem)
-        return so_far._replace(
-            host_s=connection.round_trip.seconds, version=connection.channel.version
-        )
+        return so_far._replace(host_s=connection.round_trip.seconds)
     finally:
         await link.close()

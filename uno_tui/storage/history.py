@@ -15,9 +15,7 @@ from msgspec.structs import replace
 from uno_protocol.events import MissedUno
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord, Player
-from uno_protocol.rules import Rules
 from uno_protocol.table import Level
-from uno_protocol.versions import VERSION, version_for_rules
 from uno_tui.engine import view_of
 from uno_tui.replay.checking import Flaw, positions
 from uno_tui.replay.format import write_replay
@@ -26,6 +24,8 @@ from uno_tui.storage.folders import data_folder, files_in, make_private
 from uno_tui.storage.replays import read_replay
 from uno_tui.storage.settings import load_settings
 from uno_tui.storage.text_files import write_private
+
+INDEX_VERSION = 2
 
 _NO_SEAT = -1
 _SCHEMA = """CREATE TABLE IF NOT EXISTS matches (
@@ -119,19 +119,13 @@ def index_matches(matches: list[tuple[bytes, MatchSummary]]) -> None:
 
 
 def _insert(db: sqlite3.Connection, matches: list[tuple[bytes, MatchSummary]]) -> None:
-    """Add rows, and raise the index's version to the lowest that knows all its presets."""
     rows = (
         (id, _NO_SEAT if past.seat is None else past.seat, past.started, json.encode(past).decode())
         for id, past in matches
     )
-    needed = [version_for_rules(past.preset, Rules()) for _id, past in matches]
     with db:
         db.executemany("REPLACE INTO matches VALUES (?, ?, ?, ?)", rows)
-        db.execute(f"PRAGMA user_version = {max(1, _version(db), *needed)}")
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
+        db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
 
 
 def _from_the_replays() -> Iterator[tuple[bytes, MatchSummary]]:
@@ -200,8 +194,8 @@ def _index() -> Iterator[sqlite3.Connection]:
         if not path.exists():
             path.touch(0o600)
         with closing(sqlite3.connect(path, timeout=2)) as db:
-            version = _version(db)
-            if version > VERSION:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > INDEX_VERSION:
                 raise BadInput("file_is_newer", path=path)
             sync_fully(db)
             if version == 0:

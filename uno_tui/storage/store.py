@@ -18,13 +18,15 @@ from msgspec import DecodeError, Struct, ValidationError, msgpack
 from msgspec.structs import astuple
 
 from uno_protocol.problem import BadInput, Problem
-from uno_protocol.versions import VERSION
 from uno_tui.storage.database import problem_for, sync_fully
 from uno_tui.storage.locks import Lock
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+STORE_VERSION = 2
+"""A store of an earlier version lacks only fields that have defaults, and is saved as this one."""
 
 # Row 0 is how the table was set up, row -1 its present state, and rows from 1 its match's rounds.
 _CONFIG, _TABLE = 0, -1
@@ -43,8 +45,6 @@ class StoreContents(NamedTuple):
     config: bytes
     table: bytes
     rounds: list[bytes]
-    version: int = 1
-    """The lowest version of the game that can open these parts."""
     lost_saves: bool = False
     """Set on reading: later saves than this one were made, or may have been, and are gone."""
 
@@ -55,7 +55,7 @@ def read_store(path: Path) -> StoreContents:
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
+            if version > STORE_VERSION:
                 raise BadInput("file_is_newer", path=path)
             rows = db.execute("SELECT number, data, crc FROM parts ORDER BY number").fetchall()
             saves_kept = _saves_in(db)
@@ -67,7 +67,7 @@ def read_store(path: Path) -> StoreContents:
     except (sqlite3.Error, TypeError, UnicodeError) as error:
         raise problem_for(error, path) from None
     table, config, *rounds = (data for _, data, _ in rows)
-    return StoreContents(config, table, rounds, max(version, 1), lost_saves)
+    return StoreContents(config, table, rounds, lost_saves)
 
 
 def decode_part(data: bytes, kind: type[T], path: Path) -> T:
@@ -158,14 +158,14 @@ class Store:
             parts.append((_CONFIG, saved.config))
         rows = [(number, data, crc32(data)) for number, data in parts]
         try:
-            db = self._db = self._db or self._connect(rows, saved.version)
+            db = self._db = self._db or self._connect(rows)
             with db:
                 if first or kept < len(before.rounds):
                     db.execute("DELETE FROM parts WHERE number > 0")
                 db.executemany(_REPLACE, rows)
                 db.execute("REPLACE INTO unclosed (rowid, saves) VALUES (1, ?)", [self._saves + 1])
-                if first or saved.version != before.version:
-                    db.execute(f"PRAGMA user_version = {saved.version}")
+                if first:
+                    db.execute(f"PRAGMA user_version = {STORE_VERSION}")
         except (sqlite3.Error, OSError) as error:
             if not self._failing:
                 logger.warning("The table cannot be saved: %s", getattr(error, "strerror", error))
@@ -180,9 +180,9 @@ class Store:
                 db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         return True
 
-    def _connect(self, rows: list[tuple[int, bytes, int]], version: int) -> sqlite3.Connection:
+    def _connect(self, rows: list[tuple[int, bytes, int]]) -> sqlite3.Connection:
         if not self.path.exists():
-            self._create(rows, version)
+            self._create(rows)
         db = sqlite3.connect(self.path, timeout=0.2)
         try:
             db.execute("PRAGMA journal_mode = WAL")
@@ -194,14 +194,14 @@ class Store:
             raise
         return db
 
-    def _create(self, rows: list[tuple[int, bytes, int]], version: int) -> None:
+    def _create(self, rows: list[tuple[int, bytes, int]]) -> None:
         """Made under another name, so that a crash never leaves half a store."""
         draft = self.path.with_suffix(".new")
         os.close(os.open(draft, os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o600))
         with closing(sqlite3.connect(draft)) as db, db:
             sync_fully(db)
             db.executescript(
-                f"PRAGMA journal_mode = OFF; {_SCHEMA}; PRAGMA user_version = {version}"
+                f"PRAGMA journal_mode = OFF; {_SCHEMA}; PRAGMA user_version = {STORE_VERSION}"
             )
             db.executemany(_REPLACE, rows)
         # The log of a store that was moved away must not be applied to this one.

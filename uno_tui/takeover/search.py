@@ -8,7 +8,6 @@ from uno_protocol.keys import Entropy
 from uno_protocol.messages import Inquiry, TableFound
 from uno_protocol.problem import Problem
 from uno_protocol.succession import Rank
-from uno_protocol.versions import VERSION
 from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import HostConnection
 
@@ -37,7 +36,7 @@ class Search:
         before = self._connections
         self._connections = {
             invite: before.get(invite)
-            or HostConnection(invite.code, self._entropy, now, VERSION, self.inbox)
+            or HostConnection(invite.code, self._entropy, now, self.inbox)
             for invite in invites
         }
         self.found = {invite: each for invite, each in self.found.items() if invite in invites}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from uno_protocol.address import Address
+from uno_protocol.handshake import VERSION
 from uno_protocol.problem import Problem
 from uno_protocol.reach import reach_of
-from uno_protocol.versions import VERSION
 from uno_tui.text.language import _, colon
 from uno_tui.text.problems import explain
 
@@ -139,19 +139,8 @@ def round_trip(broker_s: float, host_s: float | None) -> Finding:
     )
 
 
-def host(version: int | None, trouble: Problem | None) -> Finding:
+def host(trouble: Problem | None) -> Finding:
     if trouble:
         return Finding("wrong", _("Host"), explain(trouble))
-    if version == VERSION:
-        return Finding(
-            "ok", _("Host"), _("speaks version {version} of the protocol", version=version)
-        )
-    return Finding(
-        "note",
-        _("Host"),
-        _(
-            "speaks version {version} of the protocol; you can play, "
-            "and an upgrade there would add more.",
-            version=version,
-        ),
-    )
+    speaks = _("speaks version {version} of the protocol", version=VERSION)
+    return Finding("ok", _("Host"), speaks)

@@ -12,8 +12,7 @@ from uno_protocol.decks import DECKS
 from uno_protocol.invite import DEFAULT_PORT
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.problem import Problem
-from uno_protocol.sealing import packet_bytes, padding_for, update_bytes
-from uno_protocol.versions import VERSION
+from uno_protocol.sealing import packet_bytes, update_bytes
 from uno_tui.net.addresses import is_specific, listen, own_address
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from uno_tui.net.embedded import EmbeddedBroker
 
 _LARGEST_UPDATE = max(update_bytes(MAX_SEATS, deck) for deck in DECKS)
-_NEEDED_BYTES = packet_bytes(_LARGEST_UPDATE + padding_for(VERSION, MAX_SEATS))
+_NEEDED_BYTES = packet_bytes(_LARGEST_UPDATE)
 _PINS_S = 3.0
 
 

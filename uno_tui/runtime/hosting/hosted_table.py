@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 GOODBYE_S = 1.0
-"""For guests to hang up when the table ends. One of 1.0 that is cut off instead prints an error."""
+"""For guests to hang up when the table ends."""
 
 
 class SshDoor(Protocol):
@@ -355,9 +355,7 @@ class HostedTable:
 
     def _save(self, table: Table) -> bool:
         _log.debug("Saving: stage %s, decision %d", table.saved.stage, table.saved.decision)
-        network = self.config.network
-        version = max(table.stored_version, network.stored_version if network else 1)
-        contents = StoreContents(pack(self.config), pack(table.saved), table.records, version)
+        contents = StoreContents(pack(self.config), pack(table.saved), table.records)
         return self._is_unsaved or self._store.save(contents)
 
     def _send(self, outgoing: list[OutgoingPacket]) -> None:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
-from uno_protocol.address import read_broker
 from uno_protocol.problem import Problem
 from uno_protocol.table import under_way
 from uno_tui.host.saved_table import Mode, SavedTable, TableOptions
@@ -36,12 +35,6 @@ class NetworkOptions(Struct, frozen=True, omit_defaults=True):
     web: bool = False
     web_port: int | None = None
     web_url: str | None = None
-
-    @property
-    def stored_version(self) -> int:
-        """The lowest version that can reopen such a table. Version 1 would drop these."""
-        by_websocket = self.broker is not None and read_broker(self.broker).path is not None
-        return 2 if self.relays or self.web or by_websocket else 1
 
 
 def _fresh_key() -> bytes:
