@@ -1,14 +1,178 @@
 """Failures that a person can act on. They are codes with fields: only the UI has a language."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+ProblemCode = Literal[
+    # The command line
+    "bad_seconds",
+    "bad_set",
+    "bad_web_url",
+    "crash_logged",
+    "crashed",
+    "doctor_found_faults",
+    "flag_needs",
+    "flag_needs_value",
+    "flag_takes_no_value",
+    "flags_clash",
+    "interrupted",
+    "list_not_closed",
+    "no_table_open",
+    "no_terminal",
+    "not_usable",
+    "nothing_to_replay",
+    "nothing_to_resume",
+    "simulation_bots",
+    "stray_word",
+    "too_many_bots",
+    "unknown_flag",
+    "which_table",
+    # A deal that does not check out
+    "host_promise_broken",
+    "illegal_step",
+    "not_revealed",
+    "promise_broken",
+    "promises_changed",
+    "round_unfinished",
+    "shown_other_events",
+    "shown_other_hand",
+    "shown_other_scores",
+    "shown_other_table",
+    "wrong_scores",
+    "wrong_winners",
+    # Files
+    "disk_full",
+    "file_is_newer",
+    "file_too_large",
+    "in_file",
+    "no_cases",
+    "no_room_on_disk",
+    "no_such_file",
+    "not_a_replay",
+    "not_key_value",
+    "not_saved",
+    "not_toml",
+    "not_unicode",
+    "replay_cut",
+    "replay_damaged",
+    "seat_not_saved",
+    "store_damaged",
+    "table_is_open",
+    "table_not_saved",
+    "unreadable_file",
+    "wrong_checksum",
+    # Names, invites and being turned away
+    "host_is_newer",
+    "host_is_older",
+    "invite_cut",
+    "invite_damaged",
+    "invite_mistyped",
+    "match_under_way",
+    "name_empty",
+    "name_refused",
+    "name_too_long",
+    "no_room_to_watch",
+    "no_way_here",
+    "not_an_invite",
+    "removed",
+    "replaced",
+    "table_closed",
+    "table_ended",
+    "table_full",
+    "table_moved",
+    # Addresses, brokers and relays
+    "bad_address",
+    "bad_broker",
+    "bad_ca_file",
+    "bad_proxy",
+    "bot_gave_up",
+    "bot_waits_for_broker",
+    "bot_waits_for_disk",
+    "bot_waits_for_host",
+    "bot_waits_for_pause",
+    "broker_back",
+    "broker_lost",
+    "broker_refused",
+    "broker_unavailable",
+    "cannot_bind",
+    "login_needed",
+    "login_refused",
+    "misnamed_certificate",
+    "no_answer",
+    "no_broker_there",
+    "no_proxy_there",
+    "no_such_table",
+    "nobody_there",
+    "not_a_broker",
+    "not_a_websocket",
+    "not_in_background",
+    "packet_refused",
+    "password_in_url",
+    "port_forbidden",
+    "port_in_use",
+    "proxy_refused",
+    "relay_down",
+    "saves_lost",
+    "size_limit",
+    "spare_down",
+    "standing_on_shipped_relay",
+    "still_connecting",
+    "table_back",
+    "tls_needed",
+    "tls_not_spoken",
+    "too_many_relays",
+    "topics_denied",
+    "unknown_host",
+    "untrusted_certificate",
+    "waiting_for_broker",
+    "waiting_for_relay",
+    "wrong_broker_key",
+    # Rules and bots
+    "bad_limit",
+    "bad_number",
+    "bad_rules_name",
+    "bad_value",
+    "bot_hung",
+    "bot_illegal",
+    "bot_not_loaded",
+    "bot_only_draws",
+    "bot_raised",
+    "bots_stalled",
+    "no_rules",
+    "option_twice",
+    "rules_name_taken",
+    "rules_too_new",
+    "unknown_bot",
+    "unknown_option",
+    "unknown_preset",
+    # The SSH door
+    "door_closed",
+    "no_door_here",
+    "no_name_given",
+    "seat_needs_command",
+    "table_out_of_reach",
+    # Refusals of a request that can also be seen before it is sent
+    "empty_line",
+    "knock_out_last_holder",
+    "knock_out_lowest",
+    "knock_out_teams",
+    "last_holder_deck",
+    "last_holder_scoring",
+    "line_too_long",
+    "seat_count",
+    "teams_scoring",
+    "teams_seats",
+]
+"""Every way to fail. Each has its sentence in `uno_tui/text/problems/`."""
 
 
 class Problem(Exception):
     """A failure outside the program: in the network, the disk, or the other side."""
 
-    def __init__(self, code: str, /, **fields: object) -> None:
+    def __init__(self, code: ProblemCode, /, **fields: object) -> None:
         super().__init__(code)
-        self.code = code
+        self.code: ProblemCode = code
         self.fields = fields
 
 
@@ -18,6 +182,4 @@ class BadInput(Problem):
 
 def nearest(word: str, choices: Iterable[str]) -> str:
     """The choice that is most like a mistyped word, for "did you mean"."""
-    from difflib import get_close_matches
-
     return get_close_matches(word[:100], list(choices), n=1, cutoff=0)[0]

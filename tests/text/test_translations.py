@@ -17,6 +17,7 @@ from uno_protocol import limits
 from uno_protocol.cards import COLOURS, DARK_COLOURS
 from uno_protocol.messages import Farewell
 from uno_protocol.options import OPTIONS
+from uno_protocol.problem import ProblemCode
 from uno_protocol.requests import Refusal
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, NoticeCode
@@ -233,7 +234,7 @@ def test_errors_follow_the_flag_and_then_the_locale(flags, locale, language, mon
     assert capsys.readouterr().err == _COMPLAINTS[language]
 
 
-def test_every_problem_has_words_and_the_fields_that_they_need():
+def test_every_problem_is_given_the_fields_that_its_words_need():
     def codes(node):
         if isinstance(node, ast.IfExp):
             return codes(node.body) + codes(node.orelse)
@@ -246,18 +247,33 @@ def test_every_problem_has_words_and_the_fields_that_they_need():
         for code in codes(node.args[0])
     ]
     assert len(raised) > 50
-    assert {code for code, _given in raised} - set(SENTENCES) == set()
     for code, given in raised:
         if None not in given:
             assert set(re.findall(r"{(\w+)}", SENTENCES[code])) <= given, code
 
 
+def test_a_tuple_of_codes_written_in_a_comparison_holds_only_codes():
+    """mypy checks `==` and annotated constants, but passes a tuple if any one member is a code."""
+    known = set(get_args(ProblemCode))
+    for node in nodes(catalogues.SOURCE):
+        if isinstance(node, ast.Compare) and ast.unparse(node.left).endswith(".code"):
+            members = getattr(node.comparators[0], "elts", [])
+            written = {each.value for each in members if isinstance(each, ast.Constant)}
+            assert written <= known or not written & known, ast.unparse(node)
+
+
 @pytest.mark.parametrize(
     ("codes", "sentences"),
-    [(Farewell, SENTENCES), (Refusal, REFUSALS), (NoticeCode, NEWS), (Level, words.LEVELS)],
-    ids=["farewells", "refusals", "news", "levels"],
+    [
+        (ProblemCode, SENTENCES),
+        (Farewell, SENTENCES),
+        (Refusal, REFUSALS),
+        (NoticeCode, NEWS),
+        (Level, words.LEVELS),
+    ],
+    ids=["problems", "farewells", "refusals", "news", "levels"],
 )
-def test_every_code_on_the_wire_has_words(codes, sentences):
+def test_every_code_has_words(codes, sentences):
     assert get_args(codes)
     assert set(get_args(codes)) - set(sentences) == set()
 

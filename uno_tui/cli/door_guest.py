@@ -6,11 +6,11 @@ import os
 import sys
 import termios
 from contextlib import suppress
-from typing import Protocol
+from typing import Protocol, cast
 
 import msgspec
 
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.cli.output import say
 from uno_tui.client.client import Identity
 from uno_tui.doors.ssh.guest_log import send_log_to
@@ -25,7 +25,7 @@ from uno_tui.text.share import outcome
 
 _FAREWELL_S = 0.5
 # Any other problem is for the host to fix, and would show its addresses, logins or paths.
-_TOLD_TO_THE_GUEST = (
+_TOLD_TO_THE_GUEST: tuple[ProblemCode, ...] = (
     "crashed",
     "door_closed",
     "no_name_given",
@@ -98,11 +98,11 @@ class DoorSession:
     def _read_dismissal(self) -> None:
         loop = asyncio.get_running_loop()
         loop.remove_reader(self._door)
-        why = _read_line(self._door).decode() or "door_closed"
+        why = cast(ProblemCode, _read_line(self._door).decode() or "door_closed")
         # The host's own farewell comes by way of the broker, and says more.
         loop.call_later(_FAREWELL_S if why == "door_closed" else 0, self._leave, why)
 
-    def _leave(self, why: str) -> None:
+    def _leave(self, why: ProblemCode) -> None:
         farewell = self._guest.client.farewell if self._guest else None
         self._game.failure = farewell or Problem(why, command=self._ticket.way_back)
         self._game.exit()

@@ -9,7 +9,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-from uno_protocol.problem import BadInput, Problem
+from uno_protocol.problem import BadInput, Problem, ProblemCode
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice
 from uno_tui.bots.levels import find_bot
@@ -23,7 +23,7 @@ from uno_tui.runtime.hosting.table_config import TableToOpen
 from uno_tui.runtime.joining import Login
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.guest_bot import GuestBot
-from uno_tui.runtime.playing.guest_events import GuestEvent
+from uno_tui.runtime.playing.guest_events import GuestEvent, Waiting
 from uno_tui.runtime.playing.results import ResultReporter
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.runtime.relays import is_shipped
@@ -136,13 +136,21 @@ def _only_target(flags: Namespace) -> JoinTarget:
     return targets[0][0].by(flags.broker, tables.ca_file_of(flags))
 
 
+_WAITING: dict[Waiting, ProblemCode] = {
+    "broker": "bot_waits_for_broker",
+    "host": "bot_waits_for_host",
+    "disk": "bot_waits_for_disk",
+    "pause": "bot_waits_for_pause",
+}
+
+
 async def _watch_the_wait(guest: Guest) -> None:
     """Say what a bot is waiting for, and give up in the end: its table may be gone for good."""
     while True:
         await guest.until(lambda: guest.waiting)
         if await _comes_back(guest, QUIET_WAIT_S):
             continue
-        complain(Problem(f"bot_waits_for_{guest.waiting}", seconds=round(LONGEST_WAIT_S)))
+        complain(Problem(_WAITING[guest.waiting or "host"], seconds=round(LONGEST_WAIT_S)))
         if not await _comes_back(guest, LONGEST_WAIT_S):
             raise Problem("bot_gave_up")
         complain(Problem("table_back"))

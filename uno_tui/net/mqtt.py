@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from uno_protocol.limits import PACKET_BYTES
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.net import streams
 from uno_tui.net.broker import Broker
 from uno_tui.net.link import Deliver
@@ -115,7 +115,7 @@ class MqttLink:
             raise Problem("not_a_broker", address=address) from None
         self.round_trip_s = time.monotonic() - began
         if answer.value in _BAD_LOGIN:
-            code = "login_refused" if address.user else "login_needed"
+            code: ProblemCode = "login_refused" if address.user else "login_needed"
             raise Problem(code, address=address, user=address.user)
         if answer.is_failure:
             code = "broker_unavailable" if answer.value == _UNAVAILABLE else "broker_refused"
@@ -128,7 +128,7 @@ class MqttLink:
         try:
             await asyncio.gather(*tasks)
         except OSError:
-            code = "packet_refused" if len(self._echoes) > 1 else "broker_lost"
+            code: ProblemCode = "packet_refused" if len(self._echoes) > 1 else "broker_lost"
             raise Problem(code, address=self.address, needed=PACKET_BYTES) from None
         finally:
             for task in tasks:

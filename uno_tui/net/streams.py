@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from uno_protocol.address import Address
 from uno_protocol.invite import pin_of
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.net.dialling import dial
 
 ANSWER_S = 6.0
@@ -82,7 +82,9 @@ async def _open(address: Address, tls: ssl.SSLContext | None) -> Stream:
         async with asyncio.timeout(2 * ANSWER_S):
             reader, writer = await _start(connected, address, tls)
     except ssl.SSLCertVerificationError as error:
-        code = "misnamed_certificate" if error.verify_code in _MISNAMED else "untrusted_certificate"
+        code: ProblemCode = (
+            "misnamed_certificate" if error.verify_code in _MISNAMED else "untrusted_certificate"
+        )
         raise Problem(code, address=address, detail=error.verify_message) from None
     except (OSError, EOFError) as error:
         _log.debug("No stream to %s", address, exc_info=error)

@@ -7,7 +7,7 @@ from uno_protocol.deal import HOST, RoundRecord, Transcript, promise, seed_of
 from uno_protocol.events import Event, seen_by
 from uno_protocol.limits import HIGHEST_SCORE
 from uno_protocol.notation import Malformed, read_step
-from uno_protocol.problem import BadInput
+from uno_protocol.problem import BadInput, ProblemCode
 from uno_protocol.record import MatchRecord
 from uno_protocol.view import View
 from uno_tui.engine import Illegal, State, apply, deal, end_match, view_of
@@ -137,7 +137,7 @@ def _check_what_was_shown(record: MatchRecord, number: int, seen: Transcript) ->
     return step + 1
 
 
-def _difference(shown: View, true: View) -> str:
+def _difference(shown: View, true: View) -> ProblemCode:
     if shown.hand != true.hand:
         return "shown_other_hand"
     return "shown_other_scores" if shown.scores != true.scores else "shown_other_table"

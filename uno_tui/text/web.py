@@ -1,9 +1,8 @@
 """What the web page says by itself, and what it is told when a guest's stay ends."""
 
-from uno_protocol.problem import Problem
 from uno_tui.text.door import REFUSALS, STOPPED
 from uno_tui.text.language import N_, _, clause_comma
-from uno_tui.text.problems import explain
+from uno_tui.text.problems import SENTENCES
 from uno_tui.text.reach import link_reach
 
 _ENDINGS = {
@@ -27,7 +26,7 @@ _ENDINGS = {
 
 def ending(code: str) -> str:
     """Why a stay has ended. A page has its own words where a terminal's name a command."""
-    return _(_ENDINGS[code]) if code in _ENDINGS else explain(Problem(code))
+    return _(_ENDINGS.get(code) or SENTENCES[code])
 
 
 def http_warning(link: str) -> str:

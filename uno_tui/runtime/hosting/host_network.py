@@ -11,7 +11,7 @@ from uno_protocol.address import Address, read_broker, read_host_port
 from uno_protocol.decks import DECKS
 from uno_protocol.invite import DEFAULT_PORT
 from uno_protocol.limits import MAX_SEATS
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.sealing import packet_bytes, update_bytes
 from uno_tui.net.addresses import is_specific, listen, own_address
 from uno_tui.net.broker import Broker
@@ -148,7 +148,7 @@ class HostNetwork:
         return (self._host_before if self.embedded else None) or own_address()
 
 
-def relay_down(address: Address, trouble: Problem, code: str) -> Problem:
+def relay_down(address: Address, trouble: Problem, code: ProblemCode) -> Problem:
     """A relay's trouble as its host is told it. The usual sentences are meant for guests."""
     silent = trouble.code in ("nobody_there", "broker_lost", "still_connecting")
     cause = Problem("no_answer") if silent else trouble

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite, read_invite
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.table import under_way
 from uno_tui.client.client import Identity
 from uno_tui.net.link import MemoryLink
@@ -20,7 +20,7 @@ from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat, operator_key_for, take_seat
 
-_WORTH_WAITING_OUT = (
+_WORTH_WAITING_OUT: tuple[ProblemCode, ...] = (
     "nobody_there",
     "unknown_host",
     "no_such_table",
@@ -32,7 +32,12 @@ _WORTH_WAITING_OUT = (
     "proxy_refused",
     "still_connecting",
 )
-_SEAT_IS_KEPT = ("host_is_newer", "host_is_older", "crashed", "table_moved")
+_SEAT_IS_KEPT: tuple[ProblemCode, ...] = (
+    "host_is_newer",
+    "host_is_older",
+    "crashed",
+    "table_moved",
+)
 
 
 @dataclass

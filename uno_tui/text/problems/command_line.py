@@ -1,8 +1,9 @@
 """The sentences for problems with flags and modes."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "unknown_flag": N_("There is no flag {flag}; did you mean {nearest}?"),
     "stray_word": N_("Every word needs a flag before it; an invite goes after --join. See --help."),
     "flag_needs_value": N_("{flag} needs a value; see --help."),

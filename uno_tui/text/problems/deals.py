@@ -1,8 +1,9 @@
 """The sentences for problems with a deal that does not check out."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "host_promise_broken": N_("Round {round}: the host's randomness is not what it promised."),
     "promise_broken": N_("Round {round}: the randomness of {name} is not what was promised."),
     "promises_changed": N_("Round {round}: the promises were changed after they were shown."),

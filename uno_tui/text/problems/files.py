@@ -1,8 +1,9 @@
 """The sentences for problems with files."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "in_file": N_("{path}, line {line}: {cause}"),
     "no_such_file": N_("There is no file {path}; check the path."),
     "unreadable_file": N_("{path} cannot be read: {detail}."),

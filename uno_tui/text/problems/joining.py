@@ -1,8 +1,9 @@
 """The sentences for problems with names, invites and being turned away."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "name_empty": N_("A name needs at least one letter."),
     "name_too_long": N_("A name can be {limit} characters wide at most; choose a shorter one."),
     "not_an_invite": N_("That is not an invite; one looks like uno://HOST:PORT/CODE."),

@@ -1,8 +1,9 @@
 """The sentences for problems with addresses, brokers and relays."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "bad_address": N_("“{address}” is not an address; write HOST or HOST:PORT."),
     "bad_broker": N_(
         "A broker or a relay is mqtt[s]://[USER@]HOST[:PORT], or ws[s]:// and the same with /PATH."

@@ -1,8 +1,9 @@
 """The sentences for problems with rules and bots."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "rules_too_new": N_("The host's uno-tui is too old for these rules."),
     "unknown_preset": N_("There are no rules called “{name}”; did you mean {nearest}? ({valid})"),
     "unknown_option": N_("There is no option “{option}”; did you mean {nearest}?"),

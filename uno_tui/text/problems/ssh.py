@@ -1,8 +1,9 @@
 """The sentences for problems with the SSH door."""
 
+from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
-SENTENCES = {
+SENTENCES: dict[ProblemCode, str] = {
     "seat_needs_command": N_(
         "If a seat here is yours, leave and use the command that you were shown then."
     ),
