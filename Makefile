@@ -18,7 +18,7 @@ lint: $(VENV)/.has-dev
 lint-page:
 	npx --yes @biomejs/biome@2.6.11 check --error-on-warnings $(ARGS)
 
-bench: $(VENV)/.has-dev $(VENV)/.has-bench
+bench: $(VENV)/.has-dev
 	$(PYTHON) -m benchmarks $(ARGS)
 
 train: $(VENV)/.has-train

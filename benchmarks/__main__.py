@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 ALL = (
-    "engine",
     "latency",
     "far",
     "handover",

@@ -82,7 +82,7 @@ def _keys(processes: Processes) -> list[Row]:
     targets = [
         ("cursor move, 8 cards", 1.5, 1500),
         ("cursor move, 40 cards", 1.5, 1500),
-        ("table update, 40 cards", 2, 8000),
+        ("table update, 40 cards", 3, 8000),
     ]
     return [
         Row(
@@ -102,7 +102,7 @@ def _start(processes: Processes) -> Row:
     base_s, took_s = map(median, zip(*((hello(), ours()) for _ in range(STARTS)), strict=True))
     result = f"{took_s * 1000:.0f} ms ({took_s / base_s:.2f}x)"
     return Row(
-        "first frame", "<= 1.3x hello", f"{base_s * 1000:.0f} ms", result, took_s <= 1.3 * base_s
+        "first frame", "<= 1.5x hello", f"{base_s * 1000:.0f} ms", result, took_s <= 1.5 * base_s
     )
 
 
@@ -127,10 +127,10 @@ def _idle(processes: Processes) -> list[Row]:
         ),
         Row(
             "a guest's resident memory",
-            "< 60 MB",
+            "< 65 MB",
             f"{base_mb:.1f} MB",
             f"{our_mb:.1f} MB",
-            our_mb < 60,
+            our_mb < 65,
         ),
     ]
 

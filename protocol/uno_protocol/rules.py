@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from uno_protocol.cards import OF_COLOUR, REVERSE, Card, Cards, Colour, without
-from uno_protocol.decks import DECKS, NO_EFFECT, Deck, DeckName
+from uno_protocol.decks import DECKS, Deck, DeckName
 from uno_protocol.limits import MAX_SEATS, MIN_SEATS
 from uno_protocol.problem import BadInput
 
@@ -56,12 +56,6 @@ class Rules(Struct, frozen=True, omit_defaults=True, dict=True):
     def cards(self) -> Deck:
         """The deck that the option `deck` names."""
         return DECKS[self.deck]
-
-    @cached_property
-    def plain_cards(self) -> frozenset[Card]:
-        """The cards that ask nothing of their player, and do nothing but pass the turn."""
-        idle = (card for card, effect in self.cards.effects.items() if effect is NO_EFFECT)
-        return frozenset(card for card in idle if card.colour and not self.moves_hands(card))
 
     @cached_property
     def conditional_cards(self) -> frozenset[Card]:

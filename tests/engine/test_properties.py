@@ -14,9 +14,7 @@ from uno_protocol.events import Flipped, Secret, TurnedUp, seen_by
 from uno_protocol.moves import CallUno, Catch, Challenge, Draw, NameColour, Pass, Play
 from uno_protocol.notation import read_step, write_step
 from uno_tui.engine import Illegal, apply, deal, judge, view_of
-from uno_tui.engine.shortcuts import draw_one, play_number
 from uno_tui.engine.state import Backs
-from uno_tui.engine.turn import apply_in_full
 
 SEEDS = range(100)
 STEPS = 150
@@ -98,30 +96,6 @@ def test_the_view_lists_exactly_the_moves_that_the_engine_accepts(seed):
                     apply(state, (seat, move))
         for card in set(view.hand) - set(view.fits):
             assert view.why_not(card) == judge(state, (seat, Play((card,))))
-
-
-def outcome(way, state, step):
-    try:
-        return way(state, step)
-    except Illegal as refusal:
-        return refusal.foul
-
-
-def test_a_shortcut_gives_just_what_the_rules_give_in_full():
-    taken = Counter()
-    for seed in range(250):
-        for state, _step, dice in positions(seed):
-            seat, hand = state.turn, state.hands[state.turn]
-            card = dice.choice([*hand, dice.choice(ALL_CARDS)])
-            odd = Play((card,), dice.choice([None, *COLOURS]), dice.choice([None, 0]))
-            plays = [Play((card,), uno=dice.random() < 0.5) for card in view_of(state, seat).fits]
-            for move in Draw(), Play((card,)), odd, *plays[:2]:
-                step = seat, move
-                assert outcome(apply, state, step) == outcome(apply_in_full, state, step)
-            if state.backs is None and state.exposed is None:
-                taken["draws"] += draw_one(state, seat) is not None
-                taken["plays"] += any(play_number(state, seat, play) for play in plays)
-    assert min(taken["draws"], taken["plays"]) > 1000
 
 
 @pytest.mark.parametrize("seed", SEEDS[:10])

@@ -26,7 +26,7 @@ class _Matching(dict[Card, frozenset[Card]]):
         return self[top]
 
 
-MATCHING = {colour: _Matching(colour) for colour in (None, *OF_COLOUR)}
+_MATCHING = {colour: _Matching(colour) for colour in (None, *OF_COLOUR)}
 
 
 def fitting(state: State, seat: int, cards: Cards) -> Cards:
@@ -35,7 +35,7 @@ def fitting(state: State, seat: int, cards: Cards) -> Cards:
     if seat != state.turn:
         kinds = _to_jump_in(state)
     elif state.phase == "play":
-        kinds = MATCHING[state.colour][state.discards[-1]]
+        kinds = _MATCHING[state.colour][state.discards[-1]]
     elif state.phase == "drawn":
         kinds = (state.drawn,)
     else:

@@ -28,7 +28,6 @@ from uno_tui.engine.fitting import fitting
 from uno_tui.engine.judge import Illegal, judge
 from uno_tui.engine.playing import play
 from uno_tui.engine.scoring import end_if_one_is_left
-from uno_tui.engine.shortcuts import draw_one, play_number
 from uno_tui.engine.state import State
 
 _FOR_A_WRONG_CHALLENGE = 2
@@ -36,18 +35,6 @@ _FOR_A_WRONG_CHALLENGE = 2
 
 def apply(state: State, step: Step) -> tuple[State, list[Event]]:
     """The position after a step, and all that happened, secrets included. Raises Illegal."""
-    if type(step) is tuple and state.exposed is None and state.backs is None:
-        seat, move = step
-        if seat == state.turn:
-            if type(move) is Play:
-                return play_number(state, seat, move) or apply_in_full(state, step)
-            if type(move) is Draw:
-                return draw_one(state, seat) or apply_in_full(state, step)
-    return apply_in_full(state, step)
-
-
-def apply_in_full(state: State, step: Step) -> tuple[State, list[Event]]:
-    """The same without shortcuts. This is where the rules are."""
     if foul := judge(state, step):
         raise Illegal(foul)
     events: list[Event] = []
