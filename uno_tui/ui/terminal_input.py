@@ -26,6 +26,8 @@ _SEQUENCE_BYTES = 1024
 
 _ESC = b"\x1b"
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
+_PUTTY_END = b"\x1bOw"
+"""End, in PuTTY's rxvt setting. It is also the keypad's 7, but in a mode that we never ask for."""
 _WHOLE = re.compile(
     rb"""\x1b (?:
         \[M [\s\S]{3}                             # a click, in the old encoding
@@ -141,6 +143,8 @@ class InputParser:
         sequence = whole.decode("latin-1")
         if whole == _PASTE_START:
             self._pasted = b""
+        elif whole == _PUTTY_END:
+            yield events.Key("end", None)
         elif sequence == "\x1b[I":
             yield events.AppFocus()
         elif sequence == "\x1b[O":
