@@ -98,13 +98,11 @@ class Controller:
             connection = {None: _("online"), "pause": _("paused")}.get(
                 situation.waiting, _("offline")
             )
-            shown = self._stage.display() if self._stage else Display()
-            if shown.board and (said := self._talk.being_said()):
-                seats = [replace(each, says=said.get(each.name, "")) for each in shown.board.seats]
-                shown = replace(shown, board=replace(shown.board, seats=tuple(seats)))
+            shown = self._talk.added_to(self._stage.display()) if self._stage else Display()
             return replace(
                 shown,
                 title=status.title(self._stage.table) if self._stage else "",
+                is_last_round=self._stage is not None and status.is_last_round(self._stage.table),
                 connection="" if situation.is_local else connection,
                 needs_player=needed,
                 window_title=_("Your turn") + " - UNO" if needed else "UNO",

@@ -72,6 +72,8 @@ class Action(Struct, frozen=True):
     """The key that does it, as the player would name it."""
     urgent: bool = False
     group: ActionGroup = "main"
+    copies: str = ""
+    """The text of its `Copy` effect, for a browser that lets a page copy only inside a click."""
 
 
 class CardFace(Struct, frozen=True):
@@ -209,6 +211,8 @@ class PersonRow(Struct, frozen=True):
     name: str
     role: str
     notes: str
+    says: str = ""
+    """A reaction, for the moment in which it is shown beside this person."""
 
 
 class Lobby(Struct, frozen=True):
@@ -257,6 +261,8 @@ class Display(Struct, frozen=True, kw_only=True):
 
     stage: Literal["connecting", "lobby", "play", "scores", "over"] = "connecting"
     title: str = ""
+    is_last_round: bool = False
+    """The owner has made this round, or the next, the last. The title says which."""
     connection: str = ""
     """Whether the player is online. Empty at a table that nobody else can reach."""
     needs_player: bool = False

@@ -86,6 +86,10 @@ def copy(context: Context, text: str) -> None:
     context.feedback = [(hint, "good")]
 
 
+def copy_command(context: Context, id: ActionId, keys: str, label: str, text: str) -> Command:
+    return Command(id, keys, partial(copy, context, text), label, copies=text)
+
+
 def ways_out_dialog(context: Context, port: int) -> Dialog:
     """The ways to bring in friends who are not on this network, as commands to copy."""
     then = _("And then this.")

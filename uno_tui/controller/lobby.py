@@ -9,7 +9,8 @@ from uno_protocol.requests import AddBot, SetRules, Start, WantSeat
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
-from uno_tui.controller.invitations import copy, copyables, qr_commands, ways_out_dialog
+from uno_tui.controller.invitations import copy_command, copyables, qr_commands, ways_out_dialog
+from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.owner import open_people
 from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.rules import rules_dialog, with_scoring
@@ -28,6 +29,7 @@ class LobbyStage(StageController):
         super().__init__(context, table)
         self._scoring: str | None = None
         """What to go back to from a length of one round."""
+        self._last_result = LastResult(context)
         if table.match:
             context.hold_keys()
 
@@ -35,10 +37,10 @@ class LobbyStage(StageController):
         context, situation = self.context, self.context.situation
         commands = self._owner_commands() if self.is_owner else []
         commands += [
-            Command(invitation.action, key, partial(copy, context, invitation.text), label)
+            copy_command(context, invitation.action, key, label, invitation.text)
             for invitation, key, label, _menu_label in copyables(situation)
         ]
-        commands += qr_commands(context)
+        commands += qr_commands(context) + self._last_result.commands("y")
         if self._can_use_a_relay():
             anywhere = partial(open_to_anywhere, context)
             commands.append(Command(ActionId.ANYWHERE, "i", anywhere, _("invite anywhere")))

@@ -1,7 +1,6 @@
 """What is on offer at every stage: the menu, help and the whole log."""
 
 from functools import partial
-from typing import Final
 
 from uno_protocol.rules import Rules
 from uno_tui.controller.handover import handover_items
@@ -12,16 +11,18 @@ from uno_tui.controller.profile import Medium
 from uno_tui.controller.settings import settings_dialog
 from uno_tui.controller.stage import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
-from uno_tui.text.help import help_text
+from uno_tui.text.help import help_text, keys_help, taps_help
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph
 
 
 def help_dialog(preset: str, rules: Rules, medium: Medium = Medium.TERMINAL) -> Dialog:
-    keys: Final = (
-        "first" if medium is Medium.TERMINAL else "last" if medium is Medium.PAGE else "none"
-    )
-    return reading(_("Help"), help_text(preset, rules, keys))
+    controls = {
+        Medium.TERMINAL: keys_help(rules.cards),
+        Medium.PAGE: [*taps_help(rules.cards), *keys_help(rules.cards)],
+        Medium.LINES: [],
+    }
+    return reading(_("Help"), help_text(preset, rules, controls[medium]))
 
 
 def open_help(context: Context) -> None:
@@ -43,7 +44,7 @@ def menu_dialog(context: Context) -> Dialog:
     items = [*owner_items(context, table)] if table and table.you == table.owner else []
     items += handover_items(context)
     items += [
-        Item(each.action, label, partial(copy, context, each.text), each.text)
+        Item(each.action, label, partial(copy, context, each.text), each.text, copies=each.text)
         for each, _key, _label, label in copyables(situation)
     ]
     settings = partial(settings_dialog, context.profile, dialogs)

@@ -15,7 +15,7 @@ from uno_protocol.view import Result
 from uno_tui.controller.board import score_sheet_of
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.effects import Moment
-from uno_tui.controller.invitations import copy
+from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.leaving import leave
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.standings import standings_of
@@ -25,7 +25,7 @@ from uno_tui.replay.totals import scores_by_round
 from uno_tui.text.dares import DARES, dare_text
 from uno_tui.text.language import _, colon, listed, spoken
 from uno_tui.text.lines import Line, sentence, text_of
-from uno_tui.text.share import moment_line, result_lines
+from uno_tui.text.share import moment_line
 from uno_tui.text.verdicts import verdict_line
 
 SURPRISE_S = 0.7
@@ -41,6 +41,7 @@ class ScoresStage(RoundStage):
         context.animate(Moment("win", winner, headline))
         self._dare_is_logged = False
         self._moments: dict[str, str] = {}
+        self._last_result = LastResult(context)
 
     @property
     def result(self) -> Result:
@@ -72,16 +73,12 @@ class ScoresStage(RoundStage):
 
     def commands(self) -> list[Command]:
         commands = [*self._ways_on(), *self.spectator_commands()]
-        if (record := self._record) and record.winners:
-            share = partial(self._copy_result, record)
-            commands.append(Command(ActionId.COPY_RESULT, "c", share, _("copy the result")))
+        if self._record:
+            commands += self._last_result.commands("c")
         if self.table.stage == "over":
             quit = self.context.if_meant(partial(leave, self.context))
             commands.append(Command(ActionId.LEAVE, "q", quit, _("leave")))
         return commands
-
-    def _copy_result(self, record: MatchRecord) -> None:
-        copy(self.context, "\n".join(result_lines(record)))
 
     def _moment(self, record: MatchRecord) -> str:
         """Finding the moment of the match replays all of it, so that is done once a language."""
@@ -143,9 +140,11 @@ class ScoresStage(RoundStage):
         if record and len(record.rounds) > 1:
             history = scores_by_round(record.names, [each.scores for each in record.rounds])
             sheet = replace(sheet, history=history)
+        one_more = table.last_round and table.stage == "scores"
         return Display(
             stage="over" if table.stage == "over" else "scores",
             prompt=self._prompt(),
+            note=sentence("The next round is the last.", "warning") if one_more else [],
             scores=sheet,
             standings=standings_of(table),
         )

@@ -52,10 +52,11 @@ class Command(NamedTuple):
     urgent: bool = False
     group: ActionGroup = "main"
     shown_as: str = ""
+    copies: str = ""
 
     def action(self) -> Action:
         key = self.shown_as or key_name(self.keys.split()[0])
-        return Action(self.id, self.label, key, self.urgent, self.group)
+        return Action(self.id, self.label, key, self.urgent, self.group, self.copies)
 
 
 class Context:

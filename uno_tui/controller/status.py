@@ -22,12 +22,16 @@ def countdown(context: Context) -> Countdown | None:
     return Countdown(seconds, _("{seconds} s", seconds=seconds), seconds <= _URGENT_S)
 
 
+def is_last_round(table: TableView) -> bool:
+    return table.last_round and table.stage in ("play", "scores")
+
+
 def title(table: TableView) -> str:
     parts = [preset_title(table.preset), length(table.rules)]
     if table.stage != "lobby" and table.rules.scoring != "none":
         parts.insert(1, _("round {round}", round=table.round))
-    if table.last_round and table.stage == "play":
-        parts[-1] = _("the last")
+    if is_last_round(table):
+        parts[-1] = _("the last") if table.stage == "play" else _("one more to go")
     return " · ".join(parts)
 
 

@@ -4,9 +4,11 @@ import re
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
+
 from uno_protocol.requests import React
 from uno_protocol.table import Entry, Notice, Reaction, Said, TableView
-from uno_tui.controller.display import ActionId
+from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.questions import Option
@@ -32,7 +34,9 @@ class Talk:
         context, me = self._context, table.me.name
         match entry.what:
             case Said(name, text):
-                self._show(name, text)
+                # The lobby has its chat in view, so there only a reaction needs a bubble.
+                if table.stage != "lobby":
+                    self._show(name, text)
                 if name != me and re.search(rf"(?<!\w){re.escape(me)}(?!\w)", text, re.IGNORECASE):
                     context.ring()
             case Notice("nudged", name) if name == me:
@@ -67,9 +71,17 @@ class Talk:
         signs = REACTIONS[reaction]
         return self._context.worded(signs.emoticon, signs.emoji)
 
-    def being_said(self) -> dict[str, str]:
-        now = self._context.now
-        return {name: text for name, (text, until) in self._said.items() if until > now}
+    def added_to(self, display: Display) -> Display:
+        """The display with what is being said, at the seats or beside the people in the lobby."""
+        now, board, lobby = self._context.now, display.board, display.lobby
+        said = {name: text for name, (text, until) in self._said.items() if until > now}
+        if said and board:
+            seats = tuple(replace(each, says=said.get(each.name, "")) for each in board.seats)
+            return replace(display, board=replace(board, seats=seats))
+        if said and lobby:
+            people = tuple(replace(each, says=said.get(each.name, "")) for each in lobby.people)
+            return replace(display, lobby=replace(lobby, people=people))
+        return display
 
     def wake_at(self) -> float | None:
         ends = (until for _text, until in self._said.values() if until > self._context.now)

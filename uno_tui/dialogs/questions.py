@@ -24,6 +24,8 @@ class Option(Struct, frozen=True):
     key: str = ""
     primary: bool = False
     """Of a question's buttons, the one that completes it."""
+    copies: str = ""
+    """What choosing it copies, for a browser that lets a page copy only inside a click."""
 
 
 class Field(Struct, frozen=True, kw_only=True):

@@ -45,10 +45,14 @@ class Item(NamedTuple):
     hint: str = ""
     role: str = ""
     key: str = ""
+    copies: str = ""
 
 
 def choice(title: str, items: Sequence[Item], **details: Any) -> Dialog:
-    options = tuple(Option(each.id, each.label, each.hint, each.role, each.key) for each in items)
+    options = tuple(
+        Option(each.id, each.label, each.hint, each.role, each.key, copies=each.copies)
+        for each in items
+    )
     handlers = {each.id: _ignoring_value(each.act) for each in items}
     return Dialog(Choice(title=title, options=options, **details), handlers)
 

@@ -1,6 +1,6 @@
 """Help: how to play, the keys, and this table's rules as its options make them."""
 
-from typing import Literal
+from msgspec.structs import replace
 
 from uno_protocol.cards import Card, Cards
 from uno_protocol.decks import COLOURS_OF, NO_EFFECT, Deck, Effect, Side
@@ -32,18 +32,18 @@ _EFFECTS = {
 }
 
 
-def help_text(preset: str, rules: Rules, keys: Literal["first", "last", "none"]) -> list[Paragraph]:
+def help_text(preset: str, rules: Rules, controls: list[Paragraph]) -> list[Paragraph]:
+    """The aim of the game, the front end's `controls`, the cards and the rules."""
     aim = _(
         "Get rid of your cards. Play one with the colour, number or sign of the top card, "
         "or draw. Call UNO as you play your last card but one."
     )
     return [
         Paragraph([(aim, "text")]),
-        *(_keys(rules.cards) if keys == "first" else []),
+        *controls,
         *(paragraph for side in rules.cards.cards for paragraph in _cards(rules.cards, side)),
         _heading(_("Rules: {preset}", preset=preset_title(preset))),
         *(Paragraph([(sentence, "text")], BULLET) for sentence in rule_book(rules)),
-        *(_keys(rules.cards) if keys == "last" else []),
     ]
 
 
@@ -94,7 +94,19 @@ def _what_it_does(card: Card, effect: Effect) -> str:
     )
 
 
-def _keys(deck: Deck) -> list[Paragraph]:
+def taps_help(deck: Deck) -> list[Paragraph]:
+    taps = [
+        _("Tap a card to play it. Those that fit are lit."),
+        _("If several can go down together, tap each, and then Play."),
+        _("Tap the pile to draw."),
+        _("The buttons under your hand call UNO, catch and challenge."),
+        *([_("Tap another player's cards to see all their backs.")] if deck.two_sided else []),
+        _("Tap the speech bubble to talk, and the face to react."),
+    ]
+    return [_heading(_("Taps")), *(Paragraph([(each, "text")], BULLET) for each in taps)]
+
+
+def keys_help(deck: Deck) -> list[Paragraph]:
     keys = {
         "← → ↑ ↓": _("choose a card; tab goes to the next that fits"),
         "1-9": _("choose among the cards that fit"),
@@ -111,7 +123,7 @@ def _keys(deck: Deck) -> list[Paragraph]:
         _("mouse"): _("click a card, the pile, or any key in the bars"),
     }
     listed = [Paragraph([(meaning, "text")], [(key, "strong")]) for key, meaning in keys.items()]
-    return [_heading(_("Keys")), *listed]
+    return [replace(each, needs_keyboard=True) for each in (_heading(_("Keys")), *listed)]
 
 
 def copy_hint(terminal: str) -> str:

@@ -22,6 +22,8 @@ class Paragraph(Struct, frozen=True):
     line: Line
     head: Line = []
     is_heading: bool = False
+    needs_keyboard: bool = False
+    """It is left out on a device that has none."""
 
 
 def sentence(message: str, role: str = "text", /, **fields: str | Line) -> Line:

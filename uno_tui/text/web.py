@@ -1,5 +1,7 @@
 """What the web page says by itself, and what it is told when a guest's stay ends."""
 
+from uno_protocol.decks import DECKS
+from uno_tui.text.cards import card_name, label
 from uno_tui.text.door import REFUSALS, STOPPED
 from uno_tui.text.language import N_, _, clause_comma
 from uno_tui.text.problems import SENTENCES
@@ -38,6 +40,7 @@ def http_warning(link: str) -> str:
 
 def page_words() -> dict[str, str]:
     """The labels that are no part of the controller's display, by the page's names for them."""
+    cards = (card for deck in DECKS.values() for side in deck.cards.values() for card in side)
     return {
         "connecting": _("Connecting…"),
         "lost": _("The table cannot be reached. Trying again; your seat is kept."),
@@ -60,4 +63,5 @@ def page_words() -> dict[str, str]:
         "comma": clause_comma(),
         "copy": _("copy"),
         "copy_yourself": _("This browser does not let the page copy. Copy it from here:"),
+        **{f"card {label(card)}": card_name(card) for card in cards},
     }

@@ -144,4 +144,5 @@ def _standings(display: Display) -> list[Line]:
 
 
 def _person(row: PersonRow) -> Line:
-    return [(f"{row.number or '':>2} ", "dim"), (row.name, row.role), (f"  {row.notes}", "dim")]
+    beside = [("  ", "dim"), (f" {row.says} ", "speech") if row.says else (row.notes, "dim")]
+    return [(f"{row.number or '':>2} ", "dim"), (row.name, row.role), *beside]
