@@ -5,9 +5,12 @@
 The code is a fingerprint of the host's public key. What follows it is optional.
 """
 
+import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -21,17 +24,22 @@ MAX_BROKERS = 6
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _CODE_DIGITS = 19  # of five bits each, and then the check character
 _PIN_DIGITS = 26
-_LOOK_ALIKES = str.maketrans("OILОАВСЕНКМРТХ", "0110ABCEHKMPTX", "-_‐‑‒–—−")
+_LOOK_ALIKES = str.maketrans("OILОАВСЕНКМРТХ", "0110ABCEHKMPTX")
 _LONGEST_PASTE = 8000
+_MOST_ESCAPINGS = 3
 
 _PREFIXES = {"mqtt": "uno", "mqtts": "unos", "ws": "unows", "wss": "unowss"}
 _SCHEME_OF_PREFIX = {prefix: scheme for scheme, prefix in _PREFIXES.items()}
-_HEAD = re.compile(r"(uno(?:ws)?s?)://([^/]*)/?", re.IGNORECASE | re.ASCII)
-_CODE = re.compile(r"[\w\-‐‑‒–—− ]*")
+_SCHEME = re.compile(r"u ?n ?o ?(?:w ?s ?)?(?:s ?)?: ?/ ?/", re.IGNORECASE | re.ASCII)
+_HEAD = re.compile(r"([^:]*)[: ]+/ ?/([^/]*)/?")
+_GAPS = re.compile(r"[ _\-‐‒–—−]+")
+_CODE = re.compile(r"[0-9A-Za-zА-яЁё _\-‐‒–—−]*")
 _PART = re.compile(r"([a-z]{1,12})(=|://)([^+]*)", re.IGNORECASE)
 _END = re.compile(r"\+ ?e ?n ?d(?![a-z]*(?:=|://))", re.IGNORECASE)
-_QUOTING = re.compile(r"\\|(?<!\S)>+")
-"""What Markdown puts before a dash, and what mail puts before a quoted line."""
+_PARTS_AFTER_SPACES = re.compile(r"(?: [a-z]{1,12}(?:=|://)[^ +]+)+ end\b", re.IGNORECASE)
+"""What is left of the parts in a web address's query, where a + stands for a space."""
+_QUOTING = re.compile(r"\\|(?<!\S)[>|│┃]+|%0[ADad]")
+"""What Markdown puts before a dash, and mail, a terminal's box or a link between two lines."""
 
 
 class Invite(NamedTuple):
@@ -104,15 +112,44 @@ def _check_character(digits: str) -> str:
 
 
 def read_invite(pasted: str) -> Invite:
-    """Find the invite in whatever was pasted: a whole command, quotes, a line that wrapped."""
-    text = plain(_QUOTING.sub("", pasted[:_LONGEST_PASTE]))
-    if not (head := _HEAD.search(text)):
-        raise BadInput("not_an_invite")
+    """Find the invite in whatever was pasted: a command, a chat's message, a line that wrapped.
+
+    A link may come twice, once cut short as its own label, so the fullest copy counts.
+    """
+    text = _unescaped(pasted[:_LONGEST_PASTE])
+    starts = [found.start() for found in _SCHEME.finditer(text)]
+    invites, faults = [], []
+    for start, end in pairwise([*starts, len(text)]):
+        try:
+            invites.append(_read_one(text[start:end]))
+        except BadInput as fault:
+            faults.append(fault)
+    if not invites:
+        raise faults[0] if faults else BadInput("not_an_invite")
+    copies = (each for each in invites if each.code == invites[0].code)
+    return max(copies, key=lambda each: len(str(each)))
+
+
+def _unescaped(text: str) -> str:
+    """Undo what pages, links and keyboards do to text, short of the invite's own escapes."""
+    for _time in range(_MOST_ESCAPINGS + 1):
+        text = plain(_QUOTING.sub(" ", unicodedata.normalize("NFKC", html.unescape(text))))
+        text = _PARTS_AFTER_SPACES.sub(lambda found: found[0].replace(" ", "+"), text)
+        if _SCHEME.search(text) and _END.search(text) and "=" in text:
+            break
+        text = unquote(text)
+    return text
+
+
+def _read_one(text: str) -> Invite:
+    """Read a text that begins with an invite."""
+    head = _HEAD.match(text)
+    assert head is not None
     typed_code = _CODE.match(text, head.end())
     assert typed_code is not None
     code, words_follow = _read_code(typed_code[0])
     host, port = read_host_port(_bracketed(head[2].replace(" ", "")))
-    scheme = _SCHEME_OF_PREFIX[head[1].lower()]
+    scheme = _SCHEME_OF_PREFIX[head[1].replace(" ", "").lower()]
     first = address_of(scheme, host)._replace(port=port or DEFAULT_PORT)
     parts = [] if words_follow else _read_parts(text[typed_code.end() :])
     first, *spares = _read_brokers(first, parts)
@@ -120,14 +157,16 @@ def read_invite(pasted: str) -> Invite:
 
 
 def _read_code(typed: str) -> tuple[str, bool]:
-    """The code, which a line break may have split, and whether other words follow it."""
-    code, words = "", typed.upper().translate(_LOOK_ALIKES).split()
-    while words and len(code) <= _CODE_DIGITS:
-        code += words.pop(0)
-    if len(code) <= _CODE_DIGITS:
+    """The code, which dashes and a line break may have split, and whether other words follow it."""
+    letters, words = "", _GAPS.sub(" ", typed).split()
+    while words and len(letters) <= _CODE_DIGITS:
+        letters += words.pop(0)
+    if len(letters) <= _CODE_DIGITS:
         raise BadInput("invite_cut")
-    digits, check = code[:_CODE_DIGITS], code[_CODE_DIGITS:]
-    if not set(code) <= set(_ALPHABET) or check != _check_character(digits):
+    code = letters[: _CODE_DIGITS + 1].upper().translate(_LOOK_ALIKES)
+    is_sound = set(code) <= set(_ALPHABET) and code[-1] == _check_character(code[:-1])
+    # One more Latin letter is a slip of the hand. A Cyrillic one begins the next word.
+    if not is_sound or re.match("[0-9A-Za-z]", letters[len(code) :]):
         raise BadInput("invite_mistyped")
     return code, bool(words)
 
@@ -154,6 +193,8 @@ def _read_brokers(first: Address, parts: list[str]) -> list[Address]:
         if sign == "://":
             brokers.append(address_of(key, _bracketed(value)) if key in SCHEMES else None)
         elif last := brokers[-1]:
+            # Keys are written in lower case, so a key in capitals shows what befell its value.
+            value = value.lower() if found[1].isupper() else value
             brokers[-1] = _described(last, key, unquote(value))
     return [broker for broker in brokers if broker][:MAX_BROKERS]
 
@@ -167,7 +208,7 @@ def _described(address: Address, key: str, value: str) -> Address:
         case "user":
             return address._replace(user=value)
         case "pin":
-            pin = value.upper().translate(_LOOK_ALIKES)
+            pin = _GAPS.sub("", value).upper().translate(_LOOK_ALIKES)
             if len(pin) != _PIN_DIGITS or not set(pin) <= set(_ALPHABET):
                 raise BadInput("invite_damaged")
             return address._replace(pin=pin)

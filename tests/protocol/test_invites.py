@@ -1,7 +1,9 @@
 """Invites and addresses, as people pass them on."""
 
+import html
 import shlex
 from contextlib import suppress
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given, settings
@@ -57,6 +59,66 @@ def code_for(text):
 )
 def test_an_invite_survives_being_passed_on(pasted):
     assert read_invite(pasted) == INVITE
+
+
+RELAYED = Invite(
+    Address("relay.example", 8883, True, user="uno", pin=PIN),
+    CODE,
+    (Address("relay.example", 443, True, "/mqtt"),),
+)
+MESSAGES = [
+    *("快来玩{}。等你", "邀请：「{}」，快来！", "（{}）", "【{}】", "加入{}一起玩", "{}——快来"),
+    *("Заходи: «{}».", "„{}“", "{}вот", "{}—жду", "Viens\u202f: «\u00a0{}\u00a0»\u202f!"),
+    *("¡Únete! ¿{}?", "{}¡ánimo!", "Entra aí: {}é já", "{}…", "{}—see you", "{}-see you", "{}🎉"),
+    *("({})", "[{}]", "`{}`", "```\n{}\n```", "**{}**", "_{}_", "~~{}~~", "||{}||", "{}/"),
+    *("[join]({})", "[{0}]({0})", "<{}|join>", '<a href="{0}">{0}</a>', "&lt;{}&gt;"),
+    *(
+        "{}?fbclid=IwAR0x_y-Z",
+        "{}&utm_source=chat",
+        "{}#x",
+        "{}%20",
+        "{}%20see%20you",
+        "{}%E3%80%82",
+    ),
+    *("\u2066{}\u2069", "\ufeff{}\u2060", "One looks like uno://HOST:PORT/CODE. Mine is {}"),
+]
+
+
+@pytest.mark.parametrize("invite", [INVITE, RELAYED, LONG], ids=["short", "relayed", "long"])
+def test_an_invite_is_found_in_whatever_a_chat_puts_round_it(invite):
+    for message in MESSAGES:
+        assert read_invite(message.format(invite)) == invite, message
+
+
+@pytest.mark.parametrize("invite", [INVITE, RELAYED], ids=["short", "relayed"])
+@pytest.mark.parametrize(
+    "changed",
+    [
+        str.upper,
+        str.lower,
+        str.capitalize,
+        quote,
+        lambda text: quote(text, safe=":/+"),
+        lambda text: quote(text, safe=":/="),
+        lambda text: quote(quote(text, safe="")),
+        lambda text: f"https://out.example/l.php?u={quote(text, safe='')}&h=AT0",
+        lambda text: html.escape(text).replace("/", "&#x2F;").replace("+", "&#43;"),
+        lambda text: text.replace("+", " "),
+        lambda text: "".join(chr(ord(each) + 0xFEE0) for each in text),
+        lambda text: "\u200b".join(text),
+        lambda text: text.replace("-", "\u00ad\u2011"),
+        lambda text: f"{text[:30]}%0A{text[30:]}",
+        lambda text: f"│ {text[:30]} │\n│ {text[30:]} │",
+    ],
+)
+def test_an_invite_is_the_same_after_a_chat_has_rewritten_it(invite, changed):
+    assert read_invite(changed(str(invite))) == invite
+
+
+def test_a_links_label_that_was_cut_short_anywhere_gives_way_to_the_link():
+    text = str(LONG)
+    for length in range(len(text)):
+        assert read_invite(f"[{text[:length]}…]({text})") == LONG
 
 
 @pytest.mark.parametrize(
@@ -125,7 +187,7 @@ def test_a_long_invite_is_one_word_and_survives_a_break_at_any_place():
     text = str(LONG)
     assert shlex.quote(text) == text and read_invite(text) == LONG
     assert read_invite(f"{text}\nGet it at https://example.org") == LONG
-    for place in range(len("unos://"), len(text)):
+    for place in range(len(text)):
         assert read_invite(f"> {text[:place]}\n> {text[place:]} see you") == LONG
 
 
