@@ -1,6 +1,7 @@
 """Bad input gets one line with the cause and the cure."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -10,9 +11,10 @@ import pytest
 from tools.harness.processes import free_port
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite, code_of
+from uno_protocol.problem import BadInput
 from uno_tui import __version__
 from uno_tui.cli import main
-from uno_tui.cli.flags import FLAGS
+from uno_tui.cli.flags import FLAGS, parse
 
 CODE = code_of(bytes(32))
 
@@ -72,6 +74,30 @@ def test_bad_usage(capsys, command, status, complaint):
     printed, error = capsys.readouterr()
     assert complaint in error and error.count("\n") == 1 and not printed
     assert "secret" not in error and CODE[:5] not in error
+
+
+@pytest.mark.parametrize("blank", ["", " ", "\t\n", "\u3000\u200b"])
+@pytest.mark.parametrize("flag", [name for name, flag in FLAGS.items() if flag.value])
+def test_a_blank_value_as_from_an_unset_variable_is_bad_usage(flag, blank):
+    with pytest.raises(BadInput) as refusal:
+        parse([flag, blank])
+    assert refusal.value.code != "flag_needs"
+
+
+def test_a_blank_address_to_listen_on_opens_nothing(capsys, monkeypatch):
+    monkeypatch.setattr(socket, "create_server", lambda *_args, **_more: pytest.fail("listens"))
+    assert main(["--host", "--headless", "--web", "--ssh", "--bind", ""]) == 2
+    assert "--bind needs a value" in capsys.readouterr().err
+
+
+def test_a_blank_variable_counts_as_unset(capsys, monkeypatch):
+    blank = {"LANGUAGE": " ", "NO_COLOR": "", "TMUX": "", "UNO_TUI_BROKER_PASSWORD": ""}
+    for name, value in (blank | {"LANG": "fr_FR.UTF-8", "https_proxy": ""}).items():
+        monkeypatch.setenv(name, value)
+    assert main(["--help"]) == 0
+    assert "votre nom" in capsys.readouterr().out
+    assert not blank.keys() & os.environ.keys()
+    assert os.environ["https_proxy"] == ""  # That is how HTTPS_PROXY is switched off.
 
 
 def test_help_lists_every_flag_within_80_columns_and_version_prints_it(capsys):

@@ -1,6 +1,8 @@
 """The `uno-tui` command. Each mode imports what it needs when it runs, to start fast."""
 
 import logging
+import os
+import re
 import sys
 
 from uno_protocol.problem import BadInput, Problem
@@ -13,10 +15,13 @@ from uno_tui.text.language import speak
 
 __all__: list[str] = []
 
+_OUR_VARIABLES = r"UNO_TUI_\w+|HOME|LANG|LANGUAGE|LC_\w+|NO_COLOR|SSH_CONNECTION|TMUX|STY"
+
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    _unset_blank_variables()
     settings, fault = load_settings()
     speak(flag_list.language_in(arguments) or settings.language)
     try:
@@ -41,6 +46,13 @@ def main(arguments: list[str] | None = None) -> int:
         complain(_crash())
         return 1
     return 0
+
+
+def _unset_blank_variables() -> None:
+    """A script that passes on a variable which it lacks sets it to nothing, and means no more."""
+    for name, value in list(os.environ.items()):
+        if re.fullmatch(_OUR_VARIABLES, name) and not value.strip():
+            del os.environ[name]
 
 
 def _crash() -> Problem:

@@ -10,7 +10,7 @@ from uno_protocol.address import read_broker, read_host_port
 from uno_protocol.limits import MAX_SEATS, MIN_SEATS
 from uno_protocol.options import read_value
 from uno_protocol.problem import BadInput, nearest
-from uno_protocol.text import checked_name
+from uno_protocol.text import checked_name, plain
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import N_, _
 
@@ -270,6 +270,9 @@ def _read(flag: Flag, typed: list[Any]) -> Any:
     if [] in typed:  # What argparse makes of `--flag=--`.
         raise BadInput("flag_needs_value", flag=flag.name)
     values = [each if each is True else flag.read(flag.name, each) for each in typed]
+    if any(isinstance(each, str) and not plain(each) for each in typed):
+        # As from a variable that is not set. Taken as absent, `--bind` would listen everywhere.
+        raise BadInput("flag_needs_value", flag=flag.name)
     if flag.value.endswith("…"):
         return values
     if len(set(values)) > 1:
