@@ -1,9 +1,11 @@
 """Text files as people save and type them, and writing one whole or not at all."""
 
-import codecs
+import io
+import json
 import os
 import re
 import sys
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +13,6 @@ from typing import NamedTuple
 from uno_protocol.problem import BadInput
 from uno_tui.storage.folders import make_private
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _KEY_VALUE = re.compile(
     r"""(?P<key>[^=#]+)=\s*(?:
         "(?P<escaped>(?:[^"\\]|\\.)*)"
@@ -39,14 +35,8 @@ def read_text(path: Path, limit_bytes: int) -> str:
     if len(data) > limit_bytes:
         size = f"{limit_bytes >> 20} MiB" if limit_bytes >> 20 else f"{limit_bytes >> 10} KiB"
         raise BadInput("file_too_large", path=path, limit=size)
-    return _decode(data)
-
-
-def _decode(data: bytes) -> str:
-    unmarked = "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8"
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), unmarked)
-    text = data.decode(encoding, errors="replace").lstrip("\ufeff").rstrip("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace").read()
+    return text.strip("\ufeff\x1a")  # A second byte order mark, or the end-of-file sign of DOS.
 
 
 class KeyValueLine(NamedTuple):
@@ -61,8 +51,6 @@ def parse_line(line: str) -> KeyValueLine | None:
     Flat TOML reads as TOML does, and so do the slips that TOML would refuse: `True`, a bare word,
     curly quotes, a comma at the end, and the code fence of a chat message.
     """
-    import tomllib
-
     line = line.strip()
     if not line or line.startswith(("#", "```")):
         return None
