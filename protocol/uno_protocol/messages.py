@@ -8,6 +8,7 @@ from uno_protocol.deal import Bytes32
 from uno_protocol.requests import Refusal, Request
 from uno_protocol.succession import Line, Rank, Standby
 from uno_protocol.table import Entry, TableView
+from uno_protocol.view import View
 
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 
@@ -130,6 +131,8 @@ class Update(_Message, frozen=True, tag="update"):
     answered: Count
     """The number of this person's last request to be answered."""
     refusal: Refusal | None = None
+    watched: View | None = None
+    """A spectator's view of a round of Flip: see `watching.py`."""
 
 
 class Beat(_Message, frozen=True, tag="beat"):

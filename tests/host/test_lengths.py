@@ -29,6 +29,7 @@ from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.sealing import update_bytes
 from uno_protocol.table import Entry, MatchTag, Notice, Person, Said, TableView, Timing
 from uno_protocol.view import Result, View
+from uno_protocol.watching import set_view_aside
 from uno_protocol.wire import pack
 from uno_tui.host.views import ENTRIES_AN_UPDATE
 
@@ -124,6 +125,14 @@ def longest_update(seats, spectators, over, deck="classic"):
 def test_there_is_room_for_the_longest_view_and_one_moves_events(seats, spectators, over, deck):
     longest = longest_update(seats, spectators, over, deck)
     assert 2 + len(pack(longest)) <= update_bytes(seats + spectators, deck)
+
+
+@pytest.mark.parametrize("seats", [2, MAX_SEATS])
+def test_there_is_room_for_a_spectators_view_of_flip(seats):
+    update = longest_update(seats, 1, False, "flip")
+    view = replace(update.table.view, seat=None, hand=(), fits=(), actions=())
+    update = replace(update, table=replace(update.table, view=view))
+    assert 2 + len(pack(set_view_aside(update, bytes(32)))) <= update_bytes(seats + 1, "flip")
 
 
 def test_updates_of_the_classic_deck_keep_their_size():

@@ -16,6 +16,7 @@ from uno_protocol.messages import Update
 from uno_protocol.table import Entry, Notice, Person, Said, Standing, TableView
 from uno_protocol.text import plain_line, plain_name
 from uno_protocol.view import Result, View
+from uno_protocol.watching import table_to_show
 from uno_protocol.wire import Unreadable
 
 _Named = TypeVar("_Named", Person, Standing)
@@ -25,7 +26,7 @@ _SEAT_FIELDS = ("seat", "other", "caught_by")
 
 def validated(update: Update) -> tuple[TableView, list[Entry]]:
     """The table and the log with their text cleaned. Raises Unreadable if they make no sense."""
-    table = update.table
+    table = table_to_show(update)
     seats = len(table.seats)
     if not _sound(table, seats):
         raise Unreadable
@@ -93,8 +94,8 @@ def _sound_view(view: View, table: TableView, seats: int) -> bool:
 
 
 def _sound_faces(view: View, deck: Deck) -> bool:
-    """Only a two-sided deck in play shows backs: one for each card of every other hand."""
-    shows_backs = deck.two_sided and view.result is None
+    """Only a seat sees backs, of a two-sided deck in play: one for each of the others' cards."""
+    shows_backs = deck.two_sided and view.result is None and view.seat is not None
     counts = [0 if seat == view.seat else count for seat, count in enumerate(view.counts)]
     return (
         view.side in deck.cards

@@ -9,6 +9,7 @@ from uno_protocol.events import may_see
 from uno_protocol.handshake import VERSION
 from uno_protocol.messages import Update
 from uno_protocol.table import Entry, Person, TableView
+from uno_protocol.watching import set_view_aside
 from uno_tui.engine import view_of
 from uno_tui.host import succession, tally
 from uno_tui.host.match import promises
@@ -88,7 +89,7 @@ def update_for(table: Table, public: TableView, member: Member, seq: int, told: 
     view = view_of(table.state, seat) if table.state else None
     # Whoever gets this over a broker has not been cut off.
     cut_off = table.cut_off and table.peers[member.id].in_process
-    return Update(
+    update = Update(
         seq=seq,
         table=replace(public, you=member.id, view=view, cut_off=cut_off),
         log=tuple(each for each in entries[:ENTRIES_AN_UPDATE] if may_see(seat, each.what)),
@@ -98,6 +99,9 @@ def update_for(table: Table, public: TableView, member: Member, seq: int, told: 
         answered=member.answered,
         refusal=member.refusal,
     )
+    if seat is None and view and view.backs:
+        return set_view_aside(update, promises(table).host)
+    return update
 
 
 def _since(log: list[Entry], number: int) -> list[Entry]:

@@ -10,6 +10,7 @@ from uno_protocol.notation import Malformed, read_step
 from uno_protocol.problem import BadInput, ProblemCode
 from uno_protocol.record import MatchRecord
 from uno_protocol.view import View
+from uno_protocol.watching import as_watched
 from uno_tui.engine import Illegal, State, apply, deal, end_match, view_of
 
 
@@ -127,7 +128,7 @@ def _check_what_was_shown(record: MatchRecord, number: int, seen: Transcript) ->
     step = 0
     for step, (state, events) in enumerate(positions(record, number)):
         for view in views.get(step, ()):
-            if view != (true := view_of(state, seen.seat)):
+            if view != (true := as_watched(view_of(state, seen.seat))):
                 raise Flaw(_difference(view, true), round=number, step=step)
         true_events = seen_by(seen.seat, events)
         if any(event not in true_events for event in seen.events.get(step, ())):
