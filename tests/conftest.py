@@ -12,6 +12,7 @@ from tools.harness.processes import Processes
 from tools.harness.running import Running
 from uno_tui.net import mqtt, streams
 from uno_tui.runtime.playing import guest
+from uno_tui.storage.backlog import backlog
 from uno_tui.text.language import speak
 
 _NOT_INHERITED = (
@@ -58,7 +59,8 @@ def home(tmp_path, monkeypatch):
     for name in _NOT_INHERITED.split():
         monkeypatch.delenv(name, raising=False)
     speak("en")
-    return home
+    yield home
+    backlog.clear()
 
 
 @pytest.fixture

@@ -2,9 +2,11 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import get_args
 from zlib import crc32
@@ -19,6 +21,7 @@ from uno_protocol.table import Level
 from uno_tui.engine import view_of
 from uno_tui.replay.checking import Flaw, positions
 from uno_tui.replay.format import write_replay
+from uno_tui.storage.backlog import backlog
 from uno_tui.storage.database import problem_for, sync_fully
 from uno_tui.storage.folders import data_folder, files_in, make_private
 from uno_tui.storage.replays import read_replay
@@ -61,6 +64,9 @@ class MatchSummary(Struct, frozen=True, gc=False):
         return data_folder("replays") / self.file
 
 
+_decode = json.Decoder(MatchSummary).decode
+
+
 def save_match(
     record: MatchRecord,
     seat: int | None,
@@ -70,21 +76,52 @@ def save_match(
     """Write the replay, index it and return its path. Saving more rounds later replaces both.
 
     The replay is written even if the index cannot be used. That problem is then passed to `warn`,
-    or raised if there is none. `levels` has the level of each seat that a bot of the host plays.
+    or raised if there is none. Whatever fails stays in the backlog. `levels` has the level of each
+    seat that a bot of the host plays.
     """
     started = datetime.fromtimestamp(record.tag.started, UTC)
     path = data_folder("replays") / f"{started:%Y-%m-%d-%H%M}-{record.tag.id.hex()[:8]}.uno"
+    record = replace(record, rounds=list(record.rounds))
+    add_to_index = partial(_add_to_index, record, path, seat, _level(record, seat, levels))
     try:
         # First, so that an index which has to be made does not guess at this match's seat.
-        summary = replace(_summary(record, seat, path.name), level=_level(record, seat, levels))
-        index_matches([(record.tag.id, summary)])
+        backlog.write((path, seat, bool(record.winners), "index"), add_to_index)
     except Problem as problem:
         if warn is None:
             raise
         warn(problem)
     finally:
-        _write(path, write_replay(record))
+        backlog.write((path, bool(record.winners)), partial(_write, path, record))
     return path
+
+
+def _add_to_index(record: MatchRecord, path: Path, seat: int | None, level: Level | None) -> None:
+    """Index a match for this seat, and finish it for any other of this account that left early."""
+    record = record if record.winners else _finished_replay(path, record) or record
+    with _index() as db:
+        rows = db.execute("SELECT summary FROM matches WHERE id = ?", [record.tag.id])
+        known = {past.seat: past for past in (_decode(summary) for (summary,) in rows)}
+        if record.winners:
+            seats = [each for each in known if (each or 0) < len(record.players)]
+        elif any(past.winners for past in known.values()):
+            return
+        else:
+            seats = []
+        for each in dict.fromkeys([*seats, seat]):
+            before = known.get(each)
+            summary = _summary(record, each, path.name)
+            if before is None or before.scores != summary.scores:
+                its_level = (before and before.level) or (level if each == seat else None)
+                _insert(db, [(record.tag.id, replace(summary, level=its_level))])
+
+
+def _finished_replay(path: Path, of: MatchRecord) -> MatchRecord | None:
+    """What the file holds, if that is the same match played to its end."""
+    with suppress(BadInput):
+        saved = read_replay(path)
+        if saved.winners and (saved.tag, len(saved.players)) == (of.tag, len(of.players)):
+            return saved
+    return None
 
 
 def _level(record: MatchRecord, seat: int | None, levels: Sequence[Level | None]) -> Level | None:
@@ -94,18 +131,26 @@ def _level(record: MatchRecord, seat: int | None, levels: Sequence[Level | None]
     return max(rivals, key=get_args(Level).index, default=None)
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, record: MatchRecord) -> None:
     """Write a replay over an earlier one of the same match, without losing any round."""
+    text = write_replay(record)
     try:
         saved = path.read_text("utf-8", "replace") if path.exists() else ""
         if saved and _rounds_in(saved).startswith(_rounds_in(text)):
             return  # Another player on this account has kept as much of the match, or more.
-        if not _rounds_in(text).startswith(_rounds_in(saved)):
-            # The match went on in two ways, as when a new host took over from an earlier round.
-            path.replace(path.with_stem(f"{path.stem}-{crc32(saved.encode()):08x}"))
+        # A match goes on in two ways when a new host takes over from an earlier round.
+        if not record.winners and _finished_replay(path, record):
+            path = _set_aside(path, text)
+        elif not _rounds_in(text).startswith(_rounds_in(saved)):
+            path.replace(_set_aside(path, saved))
         write_private(path, text)
     except OSError as error:
         raise Problem("not_saved", path=path, detail=error.strerror) from None
+
+
+def _set_aside(path: Path, replay: str) -> Path:
+    """The longer name under which the way of a match that does not count is kept."""
+    return path.with_stem(f"{path.stem}-{crc32(replay.encode()):08x}")
 
 
 def _rounds_in(replay: str) -> str:
@@ -128,15 +173,18 @@ def _insert(db: sqlite3.Connection, matches: list[tuple[bytes, MatchSummary]]) -
         db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
 
 
-def _from_the_replays() -> Iterator[tuple[bytes, MatchSummary]]:
+def _from_the_replays() -> list[tuple[bytes, MatchSummary]]:
     """Summarise every replay, for an index that was lost. Our seat is found by our name."""
     own = Player(load_settings()[0].name or "", "person")
-    # The oldest first, so that of two replays of one match the later one counts.
+    found: dict[bytes, MatchSummary] = {}
     for path in reversed(files_in(data_folder("replays"), ".uno")):
         with suppress(BadInput):
             record = read_replay(path)
-            seat = record.players.index(own) if own in record.players else None
-            yield record.tag.id, _summary(record, seat, path.name)
+            # Of two replays of one match the later counts, unless only the earlier is finished.
+            if record.winners or not (record.tag.id in found and found[record.tag.id].winners):
+                seat = record.players.index(own) if own in record.players else None
+                found[record.tag.id] = _summary(record, seat, path.name)
+    return list(found.items())
 
 
 def _summary(record: MatchRecord, seat: int | None, file: str) -> MatchSummary:
@@ -154,7 +202,7 @@ def _summary(record: MatchRecord, seat: int | None, file: str) -> MatchSummary:
     scores = tuple(round.scores for round in record.rounds)
     return MatchSummary(
         file,
-        record.tag.started,
+        min(record.tag.started, int(time.time())),  # The host's clock may be ahead.
         record.preset,
         record.players,
         seat,
@@ -167,15 +215,17 @@ def _summary(record: MatchRecord, seat: int | None, file: str) -> MatchSummary:
 
 
 def past_matches(name: str | None = None) -> list[MatchSummary]:
-    """Every match, the newest first: as `name` played it, if several on this account did."""
+    """Every match, the last played first: as `name` played it, if several on this account did.
+
+    The order is that of the rows, since a match's date is only the word of its host.
+    """
     if not (os.path.exists(_index_path()) or os.path.exists(data_folder("replays"))):
         return []
-    decode = json.Decoder(MatchSummary).decode
     found: dict[bytes, MatchSummary] = {}
     with _index() as db:
-        rows = db.execute("SELECT id, summary FROM matches ORDER BY started DESC, rowid DESC")
+        rows = db.execute("SELECT id, summary FROM matches ORDER BY rowid DESC")
         for id, summary in rows:
-            past, known = decode(summary), found.get(id)
+            past, known = _decode(summary), found.get(id)
             mine = past.seat is not None and past.players[past.seat].name == name
             if known is None or known.seat is None or mine:
                 found[id] = past
@@ -200,7 +250,7 @@ def _index() -> Iterator[sqlite3.Connection]:
             sync_fully(db)
             if version == 0:
                 db.execute(_SCHEMA)
-                _insert(db, list(_from_the_replays()))
+                _insert(db, _from_the_replays())
             yield db
     except (OSError, sqlite3.Error, DecodeError, TypeError, UnicodeError) as error:
         raise problem_for(error, path) from None

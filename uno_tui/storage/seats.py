@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,6 +17,7 @@ from uno_protocol.invite import read_invite, table_of
 from uno_protocol.problem import BadInput
 from uno_protocol.succession import MatchCopy
 from uno_protocol.text import plain_name
+from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import data_folder, files_in
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.text_files import write_private
@@ -91,16 +93,11 @@ class HeldSeat:
         self._path, self._lock = path, lock
 
     def save(self) -> bool:
-        try:
-            write_private(self._path, json.encode(self.file).decode() + "\n")
-        except OSError:
-            return False
-        return True
+        return _save(self._path, self.file)
 
     def save_copy(self, copy: MatchCopy) -> None:
-        """Keep what a takeover needs. If that fails, it is only missing after a restart."""
-        with suppress(OSError):
-            write_private(self._copy_path, json.encode(_CopyFile(2, copy)).decode() + "\n")
+        """Keep what a takeover needs."""
+        _save(self._copy_path, _CopyFile(2, copy))
         codes = [each.standby.code for each in copy.line.heirs if each.standby]
         also = sorted({*map(table_of, codes), *(each.table for each in copy.line.invites)})
         if also != self.file.also:
@@ -121,17 +118,30 @@ class HeldSeat:
     def leave(self) -> None:
         """Release the seat, and keep its table in the list of those that were sat at."""
         self.file.left = True
-        with suppress(OSError):
-            self._copy_path.unlink()
+        _delete(self._copy_path)
         self.save()
         self.release(for_good=False)
 
     def release(self, for_good: bool) -> None:
         if for_good:
-            with suppress(OSError):
-                self._path.unlink()
-                self._copy_path.unlink()
+            _delete(self._path)
+            _delete(self._copy_path)
         self._lock.release(for_good)
+
+
+def _save(path: Path, contents: Struct) -> bool:
+    """Whether the file could be written at once. If not, it is once it can be."""
+    try:
+        backlog.write(path, partial(write_private, path, json.encode(contents).decode() + "\n"))
+    except OSError:
+        return False
+    return True
+
+
+def _delete(path: Path) -> None:
+    backlog.drop(path)
+    with suppress(OSError):
+        path.unlink()
 
 
 def _seat_files() -> list[tuple[Path, SeatFile]]:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from uno_protocol.address import read_broker
@@ -14,6 +15,7 @@ from uno_protocol.options import Value, read_options, spelling
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.text import checked_name
 from uno_tui.languages import LANGUAGES
+from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import config_folder
 from uno_tui.storage.text_files import KeyValueLine, parse_line, read_text, write_private
 
@@ -141,12 +143,20 @@ def _setting(key: str, value: str) -> dict[str, Setting]:
 
 def remember(**changes: Setting) -> Problem | None:
     """Save these settings, changing only their lines. A faulty file is never written over."""
+    try:
+        backlog.write(("settings", *changes), partial(_write, changes))
+    except Problem as problem:
+        return problem
+    return None
+
+
+def _write(changes: dict[str, Setting]) -> None:
     path = settings_path()
     if fault := load_settings()[1]:
-        return fault
+        raise fault
     text = _text(path)
     if "\ufffd" in text:
-        return BadInput(
+        raise BadInput(
             "in_file",
             path=path,
             line=text.count("\n", 0, text.index("\ufffd")) + 1,
@@ -168,5 +178,4 @@ def remember(**changes: Setting) -> Problem | None:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         write_private(path, "\n".join(lines) + "\n")
     except OSError as error:
-        return Problem("not_saved", path=path, detail=error.strerror)
-    return None
+        raise Problem("not_saved", path=path, detail=error.strerror) from None
