@@ -16,10 +16,11 @@ from uno_protocol.rules import Rules
 from uno_tui.bots.levels import LEVELS
 from uno_tui.bots.pacing import has_a_move
 from uno_tui.client.client import Identity
+from uno_tui.host.policies import UNATTENDED
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 from uno_tui.runtime.playing.guest import Guest
 
@@ -39,14 +40,15 @@ class Played:
 def hold_hosts(pipe: Connection, port: int, tables: int, home: str) -> None:
     """Sends the tables' codes, and serves them until it is ended."""
     os.environ.update(home_at(home))
-    options = TableOptions("classic", Rules(), "standing", pace_s=1, starts_with=SEATS)
+    options = TableOptions("classic", Rules(), UNATTENDED, pace_s=1, starts_with=SEATS)
 
     async def serve() -> None:
         place = NetworkOptions(broker=f"mqtt://127.0.0.1:{port}")
-        hostings = [HostedTable(TableToOpen(TableConfig(options, place))) for _ in range(tables)]
+        hostings = [
+            await open_place(TableToOpen(TableConfig(options, place))) for _ in range(tables)
+        ]
         for hosted in hostings:
-            await hosted.open()
-            assert not hosted.warnings, "the disk is part of what is measured"
+            assert not hosted.store.warnings, "the disk is part of what is measured"
         gc.freeze()
         pipe.send([hosted.code for hosted in hostings])
         await asyncio.to_thread(pipe.poll, None)

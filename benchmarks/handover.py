@@ -13,6 +13,7 @@ from tools.harness.processes import Processes, free_port
 from tools.harness.running import new_table, play, until
 from uno_protocol.requests import HandOver
 from uno_protocol.rules import Rules
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.hosting.table_config import NetworkOptions
 from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.seats import JoinTarget
@@ -22,14 +23,14 @@ MOST_S = 2.0
 
 async def hand_round_the_table(where: str, network: NetworkOptions) -> Row:
     async with AsyncExitStack() as opened:
-        table = new_table(Rules(target=10_000), network, mode="screen", starts_with=SEATS)
+        table = new_table(Rules(target=10_000), network, policies=WITH_SCREEN, starts_with=SEATS)
         began = time.perf_counter()
         sessions = [await host_table(table, "Player 1", None, None)]
         for seat in range(2, SEATS + 1):
             sessions.append(await join_table(JoinTarget(str(sessions[0].invite)), f"Player {seat}"))
         opening_s = time.perf_counter() - began
         for session in sessions:
-            opened.push_async_callback(session.end, on_purpose=False)
+            opened.push_async_callback(session.end, "broken_off")
         guests, times = [each.guest for each in sessions], []
         await play(guests, lambda: guests[0].table.round == 4 and guests[0].table.step > 5)
         for host, heir in pairwise(sessions):

@@ -11,7 +11,7 @@ from benchmarks.report import Row, show
 from benchmarks.tables import Game, game, scratch_home
 from uno_protocol.rules import Rules
 from uno_tui.host.outbox import OutgoingPacket
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import latest_table
 
 RULES = Rules(target=5000)
@@ -21,20 +21,20 @@ PAIRS = 1000
 
 
 def near_the_end(table: Game) -> bool:
-    state = table.hosted.host.table.state
+    state = table.hosted.table.host.table.state
     return state is not None and max(state.scores) >= 0.9 * RULES.target
 
 
 def packet_sizes(table: Game) -> list[int]:
     """From now on, the length of all that the host sends in a round is added to the list."""
-    sizes, send = [], table.hosted._send
+    sizes, send = [], table.hosted.links.send
 
     def measuring(outgoing: list[OutgoingPacket]) -> None:
-        if table.hosted.host.table.saved.stage == "play":
+        if table.hosted.table.host.table.saved.stage == "play":
             sizes.extend(len(letter.packet) for letter in outgoing)
         send(outgoing)
 
-    table.hosted._send = measuring
+    table.hosted.links.send = measuring
     return sizes
 
 
@@ -50,14 +50,13 @@ async def time_and_size() -> list[Row]:
                 pairs.append((await new.move(), late))
         while await old.move():
             moves += 1
-        rounds = len(old.hosted.host.table.records)
+        rounds = len(old.hosted.table.host.table.records)
 
     began = time.perf_counter()
-    resumed = HostedTable(latest_table())
-    await resumed.open()
+    resumed = await open_place(latest_table())
     resume_s = time.perf_counter() - began
-    assert len(resumed.host.table.records) == rounds
-    await resumed.close(for_good=True)
+    assert len(resumed.table.host.table.records) == rounds
+    await resumed.close("for_good")
 
     first_ms, last_ms = (1000 * median(pair[end].whole_s for pair in pairs) for end in (0, 1))
     first_bytes, last_bytes = map(max, sizes)
@@ -78,7 +77,7 @@ async def memory() -> list[Row]:
     """Only the record of the match grows, which every party keeps for the replay."""
     process, marks = psutil.Process(), []
     async with game(RULES, None) as table:
-        hosted = table.hosted.host.table
+        hosted = table.hosted.table.host.table
         while await table.move():
             tenth = not marks and max(hosted.state.scores) >= RULES.target / 10
             if tenth or hosted.saved.stage == "over":

@@ -21,12 +21,12 @@ async def main(scene: str) -> None:
         table.state = replace(table.state, turn=turn, discards=(card,), colour=card.colour)
         table.saved.decision += 1
         table.note(Played(turn, (card,), card.colour), 1, 0)
-        stage.hosted._pump()
+        stage.hosted.table.pump()
 
     async def set_up(pilot) -> None:
         await play(pilot)
         # What is timed is the host making one packet, and one guest showing it.
-        stage.hosted._store.save = lambda saved: True
+        stage.hosted.store.save = lambda saved: True
         for guest in stage.guests[1:]:
             await guest.close(say_goodbye=True)
         # Not as one of the table's keys, which would draw the screen once more.

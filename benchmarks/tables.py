@@ -15,11 +15,11 @@ from uno_protocol.requests import MakeMove, Ready
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Identity
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.broker import Broker
-from uno_tui.net.link import MemoryLink
 from uno_tui.net.mqtt import MqttLink
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place, open_place
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.storage.store import Store, StoreContents
@@ -44,20 +44,22 @@ def scratch_home() -> Iterator[str]:
         yield folder
 
 
-class TimedStore(Store):
-    spent_s = 0.0
+class TimedStore:
+    """Adds up the time that a table's saves take."""
+
+    def __init__(self, store: Store) -> None:
+        self.spent_s = 0.0
+        self._save, store.save = store.save, self.save
 
     def save(self, saved: StoreContents) -> bool:
         began = time.perf_counter()
-        worked = super().save(saved)
+        worked = self._save(saved)
         self.spent_s += time.perf_counter() - began
         return worked
 
 
 class Game:
-    def __init__(
-        self, hosted: HostedTable, store: TimedStore, guests: list[Guest], events: list
-    ) -> None:
+    def __init__(self, hosted: Place, store: TimedStore, guests: list[Guest], events: list) -> None:
         self.hosted, self.guests, self._store = hosted, guests, store
         self.events = events
         """All that guests on a broker were told."""
@@ -65,7 +67,7 @@ class Game:
 
     async def move(self) -> Timing | None:
         """The next move, after a new deal if need be. None once the match is over."""
-        table = self.hosted.host.table
+        table = self.hosted.table.host.table
         if table.saved.stage == "over":
             return None
         if table.saved.stage == "scores":
@@ -88,22 +90,21 @@ async def game(
     rules: Rules, network: NetworkOptions | None, port: int | None = None
 ) -> AsyncIterator[Game]:
     """With no network, the links are in memory. With `port`, the first guest dials that instead."""
-    hosted = HostedTable(
+    hosted = await open_place(
         TableToOpen(
-            TableConfig(TableOptions("classic", rules, "once", 0, starts_with=SEATS), network)
+            TableConfig(TableOptions("classic", rules, ONE_MATCH, 0, starts_with=SEATS), network)
         )
     )
-    store = hosted._store = TimedStore(hosted._store.path)
+    store = TimedStore(hosted.store._store)
     async with AsyncExitStack() as opened:
-        await hosted.open()
-        opened.push_async_callback(hosted.close, for_good=False)
+        opened.push_async_callback(hosted.close, "broken_off")
         guests, events = [], []
         for seat in range(SEATS):
             addresses = hosted.invite.brokers if hosted.invite else ()
             if port and seat == 0:
                 addresses = (Address("127.0.0.1", port),)
             links = [MqttLink(Broker(address)) for address in addresses]
-            links = links or [MemoryLink(hosted.near.listeners)]
+            links = links or [hosted.links.guest_link()]
             identity = Identity(os.urandom(32), f"Player {seat + 1}")
             guests.append(Guest(hosted.code, identity, *links, keeps_records=False))
             opened.push_async_callback(guests[-1].close, say_goodbye=False)

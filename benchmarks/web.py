@@ -27,7 +27,6 @@ from uno_tui.bots.easy import easy
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.log import KEPT
 from uno_tui.controller.profile import Medium, Profile
-from uno_tui.net.link import MemoryLink
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget
@@ -105,7 +104,7 @@ class Watcher:
 
     async def time_a_move(self) -> None:
         await asyncio.sleep(PAUSE_S)
-        guests, store = self._table.guests, self._table.hosted._store
+        guests, store = self._table.guests, self._table.hosted.store._store
         if any(guest.table.stage != "play" for guest in guests):
             await self._table.move()
             return
@@ -123,7 +122,7 @@ async def _table_to_watch(opened: AsyncExitStack) -> Game:
     for seat, far in enumerate(table.guests):
         await far.until(lambda far=far: far.table.stage == "play")
         await far.close(say_goodbye=False)
-        link = MemoryLink(table.hosted.near.listeners)
+        link = table.hosted.links.guest_link()
         near = table.guests[seat] = Guest(
             table.hosted.code, far.client.identity, link, keeps_records=False
         )

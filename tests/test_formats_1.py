@@ -18,6 +18,7 @@ from uno_tui.cli.tables import command_digest
 from uno_tui.client.client import Identity
 from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.totals import Friend, Totals
 from uno_tui.runtime.hosting.table_config import NetworkOptions, latest_table
@@ -104,7 +105,7 @@ def test_a_table_in_its_second_round():
 
 
 def test_a_guest_of_version_1_is_told_to_upgrade_and_gets_no_seat():
-    options = TableOptions("russian", PRESETS["russian"], "once", 0)
+    options = TableOptions("russian", PRESETS["russian"], ONE_MATCH, 0)
     host = Host(open_table(options, None, Random("host").randbytes, lambda: 0, 0), HOST_KEY)
     for packet in packets_to("host"):
         host.receive(packet, 0)

@@ -17,6 +17,7 @@ from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client, Identity, NewEntry, RoundRevealed
 from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal, check_match
 from uno_tui.runtime.hosting.table_config import latest_table
@@ -90,7 +91,7 @@ def test_a_table_on_a_relay_in_its_second_round():
 def test_todays_host_plays_a_match_with_the_packets_of_a_version_2_guest():
     """Both sides take their randomness from the seeds that they had when this was recorded."""
     rules = replace(PRESETS["flip"], hand_size=3, target=1)
-    options = TableOptions("flip", rules, "once", 0, bots=1, level="easy", starts_with=2)
+    options = TableOptions("flip", rules, ONE_MATCH, 0, bots=1, level="easy", starts_with=2)
     host = Host(
         open_table(options, None, Random("host").randbytes, lambda: 1_800_000_000, 0), HOST_KEY
     )

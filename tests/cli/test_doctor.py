@@ -88,4 +88,4 @@ def test_each_step_to_a_table_is_named_and_only_the_invite_is_dialled(
 async def test_it_takes_no_seat(running):
     hosted = await running.host(new_table())
     assert (await examine(hosted.network.broker, hosted.code)).host_s is not None
-    assert hosted.host.table.members == []
+    assert hosted.table.host.table.members == []

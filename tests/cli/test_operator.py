@@ -15,9 +15,10 @@ from uno_protocol.rules import Rules
 from uno_tui.cli import headless, tables
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
+from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
+from uno_tui.runtime.hosting import results
 from uno_tui.runtime.hosting.own_tables import hosted_leaderboard, statuses
 from uno_tui.runtime.hosting.table_config import latest_table, unfinished_tables
-from uno_tui.runtime.playing import results
 from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.seats import join_targets, past_tables
 
@@ -29,7 +30,7 @@ async def from_elsewhere(running, hosted, name):
 
 
 async def test_who_joins_from_the_hosts_account_owns_the_table(running):
-    hosted = await running.host(new_table(mode="standing"))
+    hosted = await running.host(new_table(policies=UNATTENDED))
     first = (await from_elsewhere(running, hosted, "First")).guest
     assert first.table.owner == first.table.you
     operator = (await running.join(hosted, "Operator")).guest
@@ -55,7 +56,7 @@ async def test_a_standing_table_logs_with_times_and_keeps_a_leaderboard(
     running, monkeypatch, capsys
 ):
     monkeypatch.setattr(headless, "_stop_on_signals", lambda: None)
-    to_open = new_table(Rules(hand_size=2, scoring="none"), mode="standing", bots=1)
+    to_open = new_table(Rules(hand_size=2, scoring="none"), policies=UNATTENDED, bots=1)
     hosting = asyncio.create_task(headless.host(to_open, open_doors, as_json=False))
     ((target, _),) = await until(join_targets)
     session = await join_table(target, "Ana")
@@ -71,10 +72,10 @@ async def test_a_standing_table_logs_with_times_and_keeps_a_leaderboard(
 
 
 async def test_a_table_that_was_left_is_listed_and_knows_the_player_again(running):
-    hosted = await running.host(new_table(mode="standing"))
+    hosted = await running.host(new_table(policies=UNATTENDED))
     session = await running.join(hosted, "Ana")
     await session.end()
-    await hosted.close(for_good=False)
+    await hosted.close("broken_off")
     assert join_targets() == []
     ((target, name, _),) = past_tables()
     await running.host(latest_table())
@@ -85,30 +86,28 @@ async def test_a_table_that_was_left_is_listed_and_knows_the_player_again(runnin
 
 async def with_a_guest(running):
     host = await host_table(
-        new_table(Rules(target=500), mode="screen", starts_with=2), "Ann", None, None
+        new_table(Rules(target=500), policies=WITH_SCREEN, starts_with=2), "Ann", None, None
     )
-    running.push_async_callback(host.end, on_purpose=False)
+    running.push_async_callback(host.end, "broken_off")
     guest = (await from_elsewhere(running, host.hosted, "Bob")).guest
     await until(lambda: guest.table.view)
     return host, guest
 
 
-@pytest.mark.parametrize(("on_purpose", "waiting"), [(True, "pause"), (False, "broker")])
-async def test_a_pause_reads_as_one_and_any_table_reopens_with_no_screen(
-    running, on_purpose, waiting
-):
+@pytest.mark.parametrize(("ending", "waiting"), [("for_now", "pause"), ("broken_off", "broker")])
+async def test_a_pause_reads_as_one_and_any_table_reopens_with_no_screen(running, ending, waiting):
     host, guest = await with_a_guest(running)
-    await host.end(on_purpose)
+    await host.end(ending)
     await until(lambda: guest.trouble)
     assert guest.waiting == waiting
     resumed = await running.host(tables.table_to_resume(parse(["--resume", "--headless"])))
     await until(lambda: guest.waiting is None and guest.table.owner == guest.table.you)
-    assert resumed.invite == host.invite and resumed.config.options.mode == "screen"
+    assert resumed.invite == host.invite and resumed.config.options.policies == WITH_SCREEN
 
 
 async def test_the_others_play_on_in_a_process_of_its_own_and_the_host_returns(running):
     host, guest = await with_a_guest(running)
-    await host.let_the_others_play_on()
+    await host.end("others_play_on")
     (child,) = [
         each for each in psutil.Process().children() if "uno_tui.cli.background" in each.cmdline()
     ]
@@ -119,7 +118,7 @@ async def test_the_others_play_on_in_a_process_of_its_own_and_the_host_returns(r
     await play([guest], lambda: guest.table.step > step + 2)
     ((target, name),) = join_targets()
     back = await join_table(target, name, any_name=True)
-    running.push_async_callback(back.end, on_purpose=False)
+    running.push_async_callback(back.end, "broken_off")
     assert (back.guest.table.seat, back.guest.table.owner) == (0, back.guest.table.you)
 
 
@@ -129,8 +128,8 @@ async def test_such_a_table_ends_when_all_have_gone(running, monkeypatch, in_mat
     monkeypatch.setattr(results, "ALL_LEFT_S", 0)
     host, guest = await with_a_guest(running)
     await host.guest.close(say_goodbye=True, to_bot=True)
-    await host.hosted.close(for_good=False)
-    to_open = latest_table()._replace(headless="standing")
+    await host.hosted.close("broken_off")
+    to_open = latest_table()._replace(headless=UNATTENDED)
     hosting = asyncio.create_task(headless.host(to_open, open_doors, True, ends_when_empty=True))
     await until(lambda: guest.waiting is None and guest.table.owner == guest.table.you)
     if not in_match:

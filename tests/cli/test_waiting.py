@@ -32,12 +32,14 @@ async def test_a_bot_says_what_it_waits_for_and_gives_up_in_the_end(running, mon
     hosted = await running.host(new_table())
     flags = parse(["--join", "--bot", "easy", "--json"])
     bot = asyncio.create_task(headless.join_as_bot(flags, JoinTarget(str(hosted.invite))))
-    await until(lambda: any(peer.window._is_timed for peer in hosted.host.table.peers.values()))
-    await hosted.close(for_good=False)
+    await until(
+        lambda: any(peer.window._is_timed for peer in hosted.table.host.table.peers.values())
+    )
+    await hosted.close("broken_off")
     await until(lambda: said)
     resumed = await running.host(latest_table())
     await until(lambda: said == ["bot_waits_for_broker", "table_back"])
     monkeypatch.setattr(headless, "LONGEST_WAIT_S", 0)
-    await resumed.close(for_good=False)
+    await resumed.close("broken_off")
     with pytest.raises(Problem, match="bot_gave_up"):
         await bot

@@ -1,6 +1,6 @@
 """The evening round the table: talk, the tally, and what its owner and its host can do."""
 
-from unittest.mock import AsyncMock
+from unittest.mock import DEFAULT, AsyncMock
 
 import pytest
 from msgspec.structs import replace
@@ -202,11 +202,11 @@ async def test_a_host_who_leaves_for_now_pauses_the_table_and_it_reads_so():
 
 async def test_a_host_can_let_the_others_play_on():
     async with seated("R1 B1", network=ON_LOOPBACK) as table:
-        table.session.let_the_others_play_on = AsyncMock()
+        table.session.end = AsyncMock(side_effect=[None, DEFAULT], wraps=table.session.end)
         await table.press("q")
         await table.answer("play_on")
         await table.binding.close(table.effects[-1])
-        table.session.let_the_others_play_on.assert_awaited_once()
+        table.session.end.assert_awaited_once_with("others_play_on")
         assert table.binding.parting_words.endswith("To return to it: uno-tui --join")
 
 

@@ -180,7 +180,7 @@ async def test_one_who_leaves_for_now_is_told_the_way_back():
     async with seated("R1 B1") as table:
         await table.press("q")
         await table.answer("leave")
-        assert table.effects[-1] == Leave(for_good=False)
+        assert table.effects[-1] == Leave("for_now")
         await table.binding.close(table.effects[-1])
         assert table.binding.parting_words == "To go on with this match: uno-tui --resume"
 

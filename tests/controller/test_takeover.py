@@ -56,7 +56,7 @@ async def test_the_host_hands_over_from_the_menu_or_on_leaving(running, key, lea
     choose(bob, "Host from here")
     await until(lambda: all_at(bob.session, ann.session, cyd.session))
     assert [each.display().board.hand for each in (ann, bob, cyd)] == hands
-    assert (Leave(for_good=False) in ann.take_effects()) == leaves
+    assert (Leave("for_now") in ann.take_effects()) == leaves
 
 
 async def test_an_offer_can_be_put_off_and_declined(running):

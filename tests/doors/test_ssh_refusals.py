@@ -26,8 +26,9 @@ from uno_tui.doors.ssh import door as door_module
 from uno_tui.doors.ssh.auth import WRONG_TOKEN_S
 from uno_tui.doors.ssh.host_keys import host_keys
 from uno_tui.doors.tokens import Tokens
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 
 aside = asyncio.to_thread
@@ -35,20 +36,19 @@ aside = asyncio.to_thread
 
 async def host(door_key=bytes(32), ssh_port=0):
     place = NetworkOptions(bind="127.0.0.1", port=0, ssh=True, ssh_port=ssh_port)
-    hosted = HostedTable(
+    return await open_place(
         TableToOpen(
-            TableConfig(TableOptions("classic", Rules(), "once", 0), place, door_key=door_key)
-        )
+            TableConfig(TableOptions("classic", Rules(), ONE_MATCH, 0), place, door_key=door_key)
+        ),
+        open_doors,
     )
-    await hosted.open(open_doors)
-    return hosted
 
 
 @pytest.fixture
 async def door():
     hosted = await host()
-    yield hosted.door
-    await hosted.close(for_good=True)
+    yield hosted.ssh
+    await hosted.close("for_good")
 
 
 def with_token(door, token):
@@ -243,8 +243,8 @@ async def test_a_busy_port_is_named_unless_it_is_the_default(monkeypatch):
 
         monkeypatch.setattr(door_module, "DEFAULT_PORT", port)
         hosted = await host(ssh_port=None)
-        assert hosted.door.port != port and is_listening(hosted.door.port)
-        await hosted.close(for_good=True)
+        assert hosted.ssh.port != port and is_listening(hosted.ssh.port)
+        await hosted.close("for_good")
 
 
 def test_a_damaged_host_key_is_left_alone_and_one_that_cannot_be_kept_still_serves(home):

@@ -220,10 +220,10 @@ async def test_a_page_is_told_whether_the_table_will_reopen(lobby, for_good, end
 
 async def test_a_page_that_goes_leaves_nothing_but_its_seat():
     async with staged(HANDS).running() as table:
-        listeners = len(table.hosted.near.listeners)
+        listeners = len(table.hosted.links.guest_link().listeners)
         table.page.socket.transport.abort()
         await until(lambda: not table.inside)
-        assert len(table.hosted.near.listeners) == listeners - 1
+        assert len(table.hosted.links.guest_link().listeners) == listeners - 1
         assert not table.table.saved.seats[0].gone
 
 

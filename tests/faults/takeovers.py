@@ -27,6 +27,7 @@ from uno_tui.client.client import Identity, RoundRevealed
 from uno_tui.engine import apply, deal, view_of
 from uno_tui.host.gathering import PATIENCE_S
 from uno_tui.host.outbox import Outbox
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import SavedTable, TableOptions
 from uno_tui.replay.checking import check_deal, check_match
 
@@ -147,7 +148,9 @@ class TakeoverWorld:
         people, bots = dice.choice([(2, 0), (3, 0), (3, 0), (4, 0), (2, 1), (3, 1)])
         self.seats = people + bots
         rules = replace(short_rules(dice, self.seats), hand_size=1, target=dice.choice([10, 40]))
-        self.options = TableOptions("classic", rules, "screen", 0.3, bots, starts_with=self.seats)
+        self.options = TableOptions(
+            "classic", rules, WITH_SCREEN, 0.3, bots, starts_with=self.seats
+        )
         host_key = dice.randbytes(32)
         invite = Invite(RELAY, code_of(public_key(host_key)))
         self.computers = [

@@ -17,6 +17,7 @@ from uno_protocol.options import OPTIONS
 from uno_protocol.rules import Rules
 from uno_tui.client.client import Identity
 from uno_tui.host.host import Host
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 
 RAM_DISK = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
@@ -50,7 +51,7 @@ class World:
         self.options = TableOptions(
             "classic",
             short_rules(dice, self.seats),
-            "once",
+            ONE_MATCH,
             pace_s=dice.choice([0, 0.3]),
             bots=bots,
             starts_with=dice.choice([None, self.seats]),

@@ -14,11 +14,12 @@ from uno_protocol.table import Standing
 from uno_tui.bots.easy import easy
 from uno_tui.cli import main
 from uno_tui.flows.looking_back import describe
+from uno_tui.host.policies import UNATTENDED
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.plain.statistics import statistics_aloud
 from uno_tui.replay.highlights import highlights
 from uno_tui.runtime.hosting import own_tables
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.history import past_matches, save_match
@@ -154,18 +155,17 @@ def test_plain_mode_says_every_table_of_the_statistics():
 
 
 async def test_a_table_that_was_left_is_offered_and_joined_with_the_same_key(home):
-    config = TableConfig(TableOptions("classic", Rules(), "standing", 0), ON_LOOPBACK)
-    hosted = HostedTable(TableToOpen(config))
-    await hosted.open()
+    config = TableConfig(TableOptions("classic", Rules(), UNATTENDED, 0), ON_LOOPBACK)
+    hosted = await open_place(TableToOpen(config))
     next((home / "data/uno-tui/tables").glob("*.invite")).unlink()
     earlier = await join_table(JoinTarget(str(hosted.invite)), "Zed")
-    (key,) = [member.key for member in hosted.host.table.members]
-    await earlier.end(for_good=True)
-    await until(lambda: not hosted.host.table.members)
+    (key,) = [member.key for member in hosted.table.host.table.members]
+    await earlier.end("for_good")
+    await until(lambda: not hosted.table.host.table.members)
     app = new_app()
     async with app.run_test() as pilot:
         await click_on(pilot, "Join")
         await click_on(pilot, "As Zed, 20")
         await see(app, "Zed  you")
-        assert [member.key for member in hosted.host.table.members] == [key]
-    await hosted.close(for_good=True)
+        assert [member.key for member in hosted.table.host.table.members] == [key]
+    await hosted.close("for_good")

@@ -22,6 +22,7 @@ from uno_protocol.requests import (
 )
 from uno_protocol.rules import Rules
 from uno_tui.client.client import Client
+from uno_tui.host.policies import ONE_MATCH
 
 LONG = Rules(hand_size=3, target=5000)
 FORFEIT = Rules(hand_size=3, target=1, forfeit=True)
@@ -179,7 +180,7 @@ def test_one_who_is_away_holds_up_neither_the_scores_nor_the_deal():
 
 
 def test_with_nobody_connected_the_match_pauses_and_nobody_is_charged_for_it():
-    room, ann, bob = Room.playing(bots=2, turn_s=20, mode="once")
+    room, ann, bob = Room.playing(bots=2, turn_s=20, policies=ONE_MATCH)
     ann.online = bob.online = False
     room.wait(10)
     steps = list(room.steps)

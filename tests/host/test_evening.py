@@ -19,6 +19,7 @@ from uno_protocol.requests import (
 from uno_protocol.rules import Rules
 from uno_protocol.table import Standing, Timing
 from uno_tui.host import tally
+from uno_tui.host.policies import UNATTENDED
 from uno_tui.replay.checking import check_match
 
 LONG = Rules(hand_size=3, target=5000)
@@ -52,7 +53,7 @@ def test_the_tally_counts_the_evening_keeps_those_who_left_and_outlasts_a_crash(
 
 
 def test_the_next_evening_has_a_new_tally_and_the_same_leaderboard_by_key():
-    room = Room(mode="standing")
+    room = Room(policies=UNATTENDED)
     ann, bob = room.join("Ann"), room.join("Bob")
     play_matches(room, ann, 2)
     bob.leave()
@@ -153,7 +154,7 @@ def test_removing_one_person_does_not_shut_out_those_who_had_a_place():
 
 
 def test_the_operator_gets_into_a_closed_full_table_and_owns_it():
-    room = Room(mode="standing", bots=9)
+    room = Room(policies=UNATTENDED, bots=9)
     squatter = room.join("Squatter")
     squatter.ask(SetClosed(True))
     assert room.join("Fake", operator_key=bytes(32)).farewell == "table_closed"

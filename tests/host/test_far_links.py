@@ -20,6 +20,7 @@ from uno_protocol.sealing import update_bytes
 from uno_protocol.transfer import PART_BYTES
 from uno_tui.client.client import Identity
 from uno_tui.host.flow_control import UpdateWindow
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 
 
@@ -32,7 +33,9 @@ def match_over(seed, host, *guests, bots=0, target=100):
         network.loss = network.repeats = network.delays = network.jitter_s = world.mishaps = 0
         world.seats = len(guests) + bots
         rules = Rules(target=target)
-        world.options = TableOptions("classic", rules, "once", 0.3, bots, starts_with=world.seats)
+        world.options = TableOptions(
+            "classic", rules, ONE_MATCH, 0.3, bots, starts_with=world.seats
+        )
         world.host.path, world.guests = host, []
         for number, path in enumerate(guests):
             identity = Identity(world.dice.randbytes(32), f"Guest {number}")

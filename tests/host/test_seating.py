@@ -18,6 +18,7 @@ from uno_protocol.requests import (
     WantSeat,
 )
 from uno_protocol.rules import PRESETS, Rules
+from uno_tui.host.policies import ONE_MATCH, UNATTENDED
 
 
 def test_a_name_that_is_taken_gets_a_number_and_still_fits():
@@ -76,7 +77,7 @@ def test_rules_and_bots_are_changed_in_the_lobby_alone():
 
 
 def test_the_match_starts_by_itself_when_enough_seats_are_taken():
-    room = Room(mode="once", bots=1, starts_with=3)
+    room = Room(policies=ONE_MATCH, bots=1, starts_with=3)
     room.join("Ann")
     room.join("Eye", watch=True)
     assert room.stage == "lobby"
@@ -85,7 +86,7 @@ def test_the_match_starts_by_itself_when_enough_seats_are_taken():
 
 
 def test_the_match_also_starts_by_itself_with_more_seats_taken_than_it_needs():
-    room = Room(mode="standing", starts_with=2)
+    room = Room(policies=UNATTENDED, starts_with=2)
     ann, _, _ = room.join("Ann"), room.join("Bob"), room.join("Cyd")
     room.play()
     first = ann.table.match
@@ -129,7 +130,7 @@ def test_the_owner_cannot_be_removed_nor_one_who_is_not_there():
 
 @pytest.mark.parametrize("says_goodbye", [True, False])
 def test_when_the_owner_of_a_headless_table_leaves_the_next_person_owns_it(says_goodbye):
-    room = Room(mode="standing")
+    room = Room(policies=UNATTENDED)
     room.join("Bot", bot=True)
     ann, bob = room.join("Ann"), room.join("Bob")
     assert bob.table.owner == ann.id
@@ -187,7 +188,7 @@ def test_one_who_arrives_during_a_match_watches_and_has_a_seat_at_the_next():
 
 
 def test_a_standing_table_returns_to_its_lobby_after_a_match():
-    room, ann, bob = Room.playing(mode="standing")
+    room, ann, bob = Room.playing(policies=UNATTENDED)
     room.play()
     ann.ask(Ready(1))
     assert room.stage == "over"
@@ -196,7 +197,7 @@ def test_a_standing_table_returns_to_its_lobby_after_a_match():
 
 
 def test_a_standing_table_shows_the_ranking_for_a_minute_at_most():
-    room, ann, _ = Room.playing(mode="standing")
+    room, ann, _ = Room.playing(policies=UNATTENDED)
     room.play()
     room.wait(59.5)
     assert ann.table.stage == "over"
@@ -205,11 +206,11 @@ def test_a_standing_table_shows_the_ranking_for_a_minute_at_most():
 
 
 @pytest.mark.parametrize(
-    ("mode", "leaves", "preset"),
-    [("standing", True, "classic"), ("standing", False, "party"), ("once", True, "party")],
+    ("policies", "leaves", "preset"),
+    [(UNATTENDED, True, "classic"), (UNATTENDED, False, "party"), (ONE_MATCH, True, "party")],
 )
-def test_a_reopened_lobby_forgets_its_rules_only_if_standing_and_empty(mode, leaves, preset):
-    room = Room(mode=mode)
+def test_a_reopened_lobby_forgets_its_rules_only_if_standing_and_empty(policies, leaves, preset):
+    room = Room(policies=policies)
     ann = room.join("Ann")
     ann.ask(SetRules("party", PRESETS["party"]))
     if leaves:
@@ -218,8 +219,8 @@ def test_a_reopened_lobby_forgets_its_rules_only_if_standing_and_empty(mode, lea
     assert room.join("Bob").table.preset == preset
 
 
-def deserted(mode="standing"):
-    room, *players = Room.playing(mode=mode, bots=1)
+def deserted(policies=UNATTENDED):
+    room, *players = Room.playing(policies=policies, bots=1)
     for player in players:
         player.leave()
     return room
@@ -247,13 +248,13 @@ def test_a_newcomer_who_came_sooner_and_waited_starts_afresh_too():
 
 
 def test_no_other_table_forgets_its_match():
-    room = deserted("once")
+    room = deserted(ONE_MATCH)
     room.wait(6000)
     assert room.join("Cyd").table.stage == "play"
 
 
 def test_a_lobby_that_was_only_just_emptied_keeps_its_rules():
-    room = Room(mode="standing")
+    room = Room(policies=UNATTENDED)
     ann = room.join("Ann")
     room.wait(700)
     ann.ask(SetRules("party", PRESETS["party"]))
@@ -262,7 +263,16 @@ def test_a_lobby_that_was_only_just_emptied_keeps_its_rules():
 
 
 def test_a_newcomer_does_not_wipe_a_match_of_bots_that_is_being_watched():
-    room = Room(mode="standing", bots=2, pace_s=200)
+    room = Room(policies=UNATTENDED, bots=2, pace_s=200)
     room.join("Eye", watch=True).ask(Start())
     room.wait(601)
     assert room.join("Bob").table.stage == "play"
+
+
+@pytest.mark.parametrize(("policies", "starts"), [(UNATTENDED, False), (ONE_MATCH, True)])
+def test_a_table_of_bots_waits_for_a_person_unless_it_plays_one_match(policies, starts):
+    room = Room(policies=policies, bots=2, starts_with=2)
+    room.wait(1)
+    assert (room.table.saved.match is not None) == starts
+    room.join("Ann", watch=True)
+    assert room.table.saved.match is not None

@@ -94,7 +94,7 @@ async def test_a_listener_reads_no_card_and_no_name_and_learns_nothing_from_a_le
     assert len({len(hand) for hand in hands}) > 5
     # The line of succession has names and keys, and no card.
     line_bytes = (
-        -(-(len(pack(line_update(table.hosted.host.table))) + 2) // SMALL_BYTES) * SMALL_BYTES
+        -(-(len(pack(line_update(table.hosted.table.host.table))) + 2) // SMALL_BYTES) * SMALL_BYTES
     )
     for guest in guests:
         # The lobby comes before the hands, and the round's record after them.
@@ -126,7 +126,7 @@ async def test_a_player_with_the_invite_cannot_read_anothers_hand(table):
 
 
 async def test_a_player_with_the_invite_cannot_move_for_another_seat(table):
-    (victim, player), host = table.guests, table.hosted.host
+    (victim, player), host = table.guests, table.hosted.table.host
     move, to_host = MakeMove(victim.table.decision, Draw()), topics.to_host(table.name)
     forged = player.client.connection.channel.seal(Ask(1, move))
     forged = forged.replace(channel_id(forged), victim.client.connection.channel.id, 1)

@@ -211,7 +211,7 @@ async def test_a_match_is_played_through_a_flood_of_junk_and_repeats(running):
     spy.writer.close()
     flooder = await running.connect(port, "flooder")
     flooder.write(b"".join([*overheard, publish(inbox, bytes(300))]) * 20_000)
-    await until(lambda: hosted.host.dropped > 1000)
+    await until(lambda: hosted.table.host.dropped > 1000)
     await play(guests, lambda: all(guest.verdict for guest in guests))
     assert [guest.verdict.flaw for guest in guests] == [None, None]
     assert hosted.network.embedded._broker._broadcast_queue.qsize() < 5000

@@ -69,7 +69,7 @@ async def test_leaving_a_match_is_asked_about():
     async with listening("R1 B2 B4") as table:
         assert (await table.type("quit"))[:2] == ["Leave the table?", "1: Stay."]
         await table.type("2")
-        assert table.sitting.result() == Leave(for_good=False)
+        assert table.sitting.result() == Leave("for_now")
 
 
 async def test_a_long_list_comes_a_part_at_a_time():

@@ -22,9 +22,10 @@ from uno_tui.cli.flags import parse
 from uno_tui.cli.tables import table_to_resume
 from uno_tui.host import stages
 from uno_tui.host.host import Host
+from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN
+from uno_tui.runtime.hosting.results import ResultReporter
 from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.runtime.playing import guest as guests
-from uno_tui.runtime.playing.results import ResultReporter
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.seats import JoinTarget
@@ -42,7 +43,7 @@ def bots_only(**options):
 async def test_a_bot_that_fails_does_not_stop_the_match(running, monkeypatch):
     monkeypatch.setitem(LEVELS, "easy", fail)
     hosted = await running.host(bots_only())
-    await until(lambda: hosted.host.table.records)
+    await until(lambda: hosted.table.host.table.records)
 
 
 @pytest.mark.parametrize("move", [Catch(), None])
@@ -51,7 +52,7 @@ async def test_a_bot_that_moves_illegally_gets_a_safe_move_and_is_logged(
 ):
     monkeypatch.setitem(LEVELS, "easy", lambda *_: move)
     hosted = await running.host(bots_only())
-    await until(lambda: hosted.host.table.records)
+    await until(lambda: hosted.table.host.table.records)
     assert "The easy bot made no legal move" in caplog.text
 
 
@@ -68,8 +69,8 @@ async def test_a_fault_in_the_host_stops_it_aloud_and_keeps_the_table(running, m
     monkeypatch.setattr(stages, "play", fail)
     hosted = await running.host(bots_only())
     with pytest.raises(RuntimeError, match="a bug"):
-        await ResultReporter(hosted, fail, fail).follow(once=True)
-    await hosted.close(for_good=True)
+        await ResultReporter(hosted.table, fail, fail).follow(once=True)
+    await hosted.close("for_good")
     assert latest_table().saved.stage == "play"
 
 
@@ -77,7 +78,7 @@ async def test_a_newcomer_keeps_a_key_that_the_host_may_have_seated(running, mon
     monkeypatch.setattr(Host, "_tell_everyone", lambda host: None)
     hosted = await running.host(new_table())
     joining = asyncio.create_task(join_table(JoinTarget(str(hosted.invite)), "Bob"))
-    await until(lambda: hosted.host.table.members)
+    await until(lambda: hosted.table.host.table.members)
     joining.cancel()
     await asyncio.wait([joining])
     assert len(list(data_folder("seats").glob("*.json"))) == 1
@@ -95,12 +96,12 @@ async def test_a_host_that_withholds_a_record_is_named(running, monkeypatch):
 
 
 async def test_resuming_picks_by_kind_and_can_move_the_table(running):
-    for mode in ("once", "screen"):
-        await (await running.host(new_table(mode=mode))).close(for_good=False)
+    for policies in (ONE_MATCH, WITH_SCREEN):
+        await (await running.host(new_table(policies=policies))).close("broken_off")
     config = table_to_resume(
         parse(["--resume", "--headless", "--ssh", "0", "--advertise", "a.b"])
     ).config
-    assert (config.options.mode, config.network.bind) == ("once", "127.0.0.1")
+    assert (config.options.policies, config.network.bind) == (ONE_MATCH, "127.0.0.1")
     assert (config.network.ssh, config.network.ssh_port, config.network.advertise) == (
         True,
         0,
@@ -116,7 +117,7 @@ def test_a_guest_who_can_send_but_hears_nothing_comes_to_be_away():
 
 
 def test_an_idle_owner_of_a_headless_table_gives_way_to_one_who_acts():
-    room = Room(mode="standing")
+    room = Room(policies=UNATTENDED)
     ann, bob = room.join("Ann"), room.join("Bob")
     room.wait(290)
     bob.ask(Say("anyone?"))
@@ -153,11 +154,12 @@ def test_the_log_of_a_store_that_was_moved_away_does_not_harm_the_next(tmp_path)
 def test_a_table_goes_on_when_nobody_reads_its_output(processes):
     reading, writing = os.pipe()
     fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, 4096)
-    flags = "--host --headless --port 0 --bots 2 --players 2 --pace 0 --level easy --json"
-    command = [*UNO, *flags.split(), "--set", "target=1", "--set", "hand_size=1", *LOOPBACK]
+    flags = "--host --headless --once --port 0 --bots 2 --players 2 --pace 0 --level easy --json"
+    command = [*UNO, *flags.split(), "--set", "target=3000", "--set", "hand_size=1", *LOOPBACK]
     host = processes.start(command, stdout=writing, stderr=subprocess.DEVNULL)
     os.close(writing)
-    wait_for(lambda: len(list(data_folder("replays").glob("*.uno"))) > 40, "forty matches")
-    host.terminate()
+    wait_for(lambda: list(data_folder("replays").glob("*.uno")), "the end of the match")
     with open(reading) as lines:
-        assert [json.loads(line)["event"] for line in lines].count("match") >= 40
+        printed = lines.readlines()
+    assert sum(map(len, printed)) > 2 * 4096 and json.loads(printed[-1])["event"] == "match"
+    assert host.wait() == 0

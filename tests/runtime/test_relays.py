@@ -76,7 +76,7 @@ async def test_a_spare_that_comes_and_goes_makes_nobody_shake_hands_again(two, r
     channel, spare = ann.client.connection.channel, 1 - ann.client.connection.route
     two[spare].hang_up()
     await until(lambda: ann.links[spare].trouble)
-    assert ann.waiting is None and not hosted.host.table.cut_off
+    assert ann.waiting is None and not hosted.table.host.table.cut_off
     await until(lambda: not ann.links[spare].trouble)
     ann.ask(Say("still here"))
     await until(lambda: not ann.client.requests)
@@ -85,13 +85,13 @@ async def test_a_spare_that_comes_and_goes_makes_nobody_shake_hands_again(two, r
 
 async def test_a_table_is_cut_off_only_when_every_relay_is_down_and_says_so(two, running):
     hosted, _ = await playing_on(two, running)
-    hosted.tell_news_to((news := []).append)
+    hosted.links.tell_news_to((news := []).append)
     two[1].kill()
     await until(lambda: news)
-    assert not hosted.host.table.cut_off
+    assert not hosted.table.host.table.cut_off
     two[0].hang_up()
-    await until(lambda: len(news) == 2 and hosted.host.table.cut_off)
-    await until(lambda: len(news) == 3 and not hosted.host.table.cut_off)
+    await until(lambda: len(news) == 2 and hosted.table.host.table.cut_off)
+    await until(lambda: len(news) == 3 and not hosted.table.host.table.cut_off)
     assert [each.code for each in news] == ["spare_down", "waiting_for_relay", "broker_back"]
 
 
@@ -108,14 +108,14 @@ async def test_a_table_opens_on_one_relay_and_not_on_none(two, running):
 
 async def test_a_resumed_table_keeps_its_relays_even_while_they_are_down(two, running):
     hosted, guests = await playing_on(two, running)
-    await hosted.close(for_good=False)
+    await hosted.close("broken_off")
     resumed = await running.host(tables.table_to_resume(parse(["--resume"])))
     assert resumed.invite == hosted.invite
     for guest in guests:
         guest.client.connection.route_changed(guest.client.connection.route, False, 0)
     step = guests[0].table.step
     await play(guests, lambda: guests[0].table.step > step)
-    await resumed.close(for_good=False)
+    await resumed.close("broken_off")
     for relay in two:
         relay.kill()
     assert (await running.host(latest_table())).invite == hosted.invite
@@ -133,7 +133,7 @@ async def test_a_local_table_becomes_a_relayed_one_and_loses_nobody(two, running
     bob = (await running.join(hosted, "Bob")).guest
     await play([ann, bob], lambda: ann.verdict and bob.verdict)
     assert ann.client.connection.channel is channel
-    await hosted.close(for_good=False)
+    await hosted.close("broken_off")
     assert latest_table().config.network.relays == (url(two[0].port),)
 
 
@@ -147,12 +147,12 @@ async def test_a_relay_that_is_down_does_not_hold_up_those_who_do_not_need_it(tw
     await until(lambda: hosted.network.relay_trouble)
     session.guest.ask(Say("still here"))
     await until(lambda: not session.guest.client.requests)
-    assert not hosted.host.table.cut_off
+    assert not hosted.table.host.table.cut_off
 
 
 async def test_a_returning_guest_waits_for_a_broker_that_is_unavailable(running):
     hosted = await running.host(new_table())
-    await (await running.join(hosted, "Ann")).end(on_purpose=False)
+    await (await running.join(hosted, "Ann")).end("broken_off")
 
     async def unavailable(reader, writer):
         await reader.read(1024)
@@ -240,7 +240,7 @@ async def test_no_relay_is_dialled_without_the_flag(running, monkeypatch):
     flags = parse(["--host", "--headless", "--bind", "127.0.0.1", "--port", "0"])
     hosted = await running.host(tables.table_to_host(flags))
     await running.join(hosted, "Ann")
-    await hosted.close(for_good=False)
+    await hosted.close("broken_off")
     await running.host(tables.table_to_resume(parse(["--resume"])))
     assert len(dialled) >= 3 and set(dialled) == {hosted.invite.address.port}
 
@@ -260,7 +260,7 @@ async def test_the_shipped_relay_gets_no_standing_table_fast_bots_or_crowd(
     with pytest.raises(BadInput, match="standing_on_shipped_relay"):
         tables.table_to_host(parse(["--host", "--headless", "--relay"]))
     hosted = await running.host(relayed(two[0].port))
-    assert hosted.host.table.timing.pace_s > 0.5
+    assert hosted.table.host.table.timing.pace_s > 0.5
     for number in range(relays.SHIPPED_SPECTATORS):
         await running.join(hosted, f"Eye {number}", watch=True)
     with pytest.raises(Problem, match="no_room_to_watch"):
@@ -291,6 +291,6 @@ def test_an_invite_cannot_send_a_password_to_another_server_or_in_clear(monkeypa
 
 async def test_a_standing_table_follows_flags_that_do_not_name_it(running):
     command = ["--host", "--headless", "--bind", "127.0.0.1", "--port", "0"]
-    await (await running.host(tables.table_to_host(parse(command)))).close(for_good=False)
+    await (await running.host(tables.table_to_host(parse(command)))).close("broken_off")
     again = tables.table_to_host(parse([*command, "--web-url", "https://uno.example"]))
     assert again.contents and again.config.network.web_url == "https://uno.example/"

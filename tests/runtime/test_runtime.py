@@ -15,8 +15,9 @@ from uno_protocol.problem import Problem
 from uno_protocol.requests import MakeMove, Say, Start, ToLobby
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
+from uno_tui.host.policies import UNATTENDED
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime.hosting.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import latest_table, read_table
 from uno_tui.runtime.playing import guest_bot
 from uno_tui.runtime.playing.guest_bot import GuestBot
 from uno_tui.storage.folders import data_folder
@@ -35,18 +36,18 @@ async def test_a_resumed_table_has_the_same_invite_and_position_and_guests_carry
     hosted, *sessions = await dealt(running, rules=Rules(target=1))
     guests = [session.guest for session in sessions]
     await play(guests, lambda: guests[0].table.step >= 3)
-    await hosted.close(for_good=False)
+    await hosted.close("broken_off")
     await until(lambda: all(guest.waiting == "broker" for guest in guests))
     resumed = await running.host(latest_table())
     assert (resumed.invite, resumed.config) == (hosted.invite, hosted.config)
-    assert resumed.host.table.state == hosted.host.table.state
+    assert resumed.table.host.table.state == hosted.table.host.table.state
     await play(guests, lambda: all(guest.verdict for guest in guests))
     assert [guest.verdict.flaw for guest in guests] == [None, None]
 
 
 async def test_a_table_is_hosted_once_and_never_without_its_lock(running, monkeypatch):
     hosted = await running.host(new_table(network=None))
-    await hosted.close(for_good=False)
+    await hosted.close("broken_off")
     kept = latest_table()
     await running.host(kept)
     with pytest.raises(Problem, match="table_is_open"):
@@ -58,7 +59,22 @@ async def test_a_table_is_hosted_once_and_never_without_its_lock(running, monkey
     monkeypatch.setattr(Lock, "take", read_only)
     with pytest.raises(Problem, match="not_saved"):
         await running.host(kept)
-    assert (await running.host(new_table(network=None))).warnings[0].code == "table_not_saved"
+    unsaved = await running.host(new_table(network=None))
+    assert unsaved.store.warnings[0].code == "table_not_saved"
+
+
+@pytest.mark.parametrize("then", ["a change", "closing"])
+async def test_a_table_that_began_unsaved_is_saved_once_it_can_be(running, monkeypatch, then):
+    with monkeypatch.context() as full:
+        full.setattr(Store, "save", lambda store, saved: False)
+        hosted, ann, _ = await dealt(running)
+        assert hosted.store.is_unsaved and not hosted.store.path.exists()
+    if then == "closing":
+        await hosted.close("for_now")
+    else:
+        ann.guest.ask(Say("room again"))
+    await until(lambda: not hosted.store.is_unsaved)
+    assert read_table(hosted.store.path).saved.stage == "play"
 
 
 async def test_guests_are_told_of_a_full_disk_and_go_on_when_it_has_room(running, monkeypatch):
@@ -75,7 +91,7 @@ async def test_guests_are_told_of_a_full_disk_and_go_on_when_it_has_room(running
 
 async def test_a_table_that_ends_for_good_says_so_and_leaves_no_file(running):
     hosted, ann, _ = await dealt(running)
-    await hosted.close(for_good=True)
+    await hosted.close("for_good")
     assert list(data_folder("tables").iterdir()) == []
     assert (await until(lambda: ann.guest.client.farewell)).code == "table_ended"
 
@@ -91,7 +107,7 @@ async def test_a_seat_is_kept_while_there_are_cards_to_come_back_to(running, far
 
 
 async def test_a_bot_that_arrives_as_a_match_ends_plays_the_next(running):
-    hosted = await running.host(new_table(mode="standing", bots=1))
+    hosted = await running.host(new_table(policies=UNATTENDED, bots=1))
     ann, news = (await running.join(hosted, "Ann")).guest, []
     ann.ask(Start())
     await play([ann], lambda: ann.record and ann.record.winners)
@@ -108,7 +124,7 @@ async def test_a_bot_that_arrives_as_a_match_ends_plays_the_next(running):
 async def test_a_bot_is_not_blamed_for_a_move_that_a_catch_made_illegal(running, monkeypatch):
     monkeypatch.setattr(guest_bot, "pause_s", lambda *_: 0)
     hosted, ann, bob = await dealt(running, bot=True, rules=Rules(free_draw=False))
-    table, asked, caught = hosted.host.table, Event(), Event()
+    table, asked, caught = hosted.table.host.table, Event(), Event()
     hands, pile = ((Card.G1, Card.G2), (Card.B1,)), (Card.R1, Card.R2, Card.R3)
     position = {"discards": (Card.R5,), "colour": Card.R5.colour, "exposed": 1}
     table.state = replace(table.state.turn_to(1), hands=hands, draw_pile=pile, **position)

@@ -16,6 +16,7 @@ from uno_protocol.requests import HandOver
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
 from uno_tui.cli.plan import plan_of
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings
@@ -27,9 +28,9 @@ __all__ = ["lose_the_host", "short_linger"]
 
 
 async def ann_hosts(running, seats, network=ON_LOOPBACK):
-    table = new_table(RULES, network, mode="screen", starts_with=seats)
+    table = new_table(RULES, network, policies=WITH_SCREEN, starts_with=seats)
     ann = await host_table(table, "Ann", open_doors, None)
-    running.push_async_callback(ann.end, on_purpose=False)
+    running.push_async_callback(ann.end, "broken_off")
     return ann
 
 
@@ -54,7 +55,7 @@ async def test_the_guests_of_both_doors_are_told_that_the_table_has_moved(runnin
     ann = await ann_hosts(running, seats=4, network=replace(WITH_WEB, ssh=True, ssh_port=0))
     bob = await running.join(ann.hosted, "Bob")
     page = await BarePage.sit(ann.hosted.web.link, "Cyd")
-    command = ssh(ann.hosted.door.command, tmp_path)
+    command = ssh(ann.hosted.ssh.command, tmp_path)
     dee = await asyncio.create_subprocess_exec(*command, "plain", stdin=PIPE, stdout=PIPE)
     running.callback(lambda: dee.returncode is None and dee.kill())
     dee.stdin.write(b"Dee\n")

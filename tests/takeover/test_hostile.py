@@ -19,6 +19,7 @@ from uno_protocol.wire import Unreadable, pack
 from uno_tui.host import succession
 from uno_tui.host.connections import Handshake
 from uno_tui.host.gathering import Gathering
+from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
 from uno_tui.takeover.follower import Follower
 
 
@@ -81,9 +82,9 @@ def test_a_standby_that_would_make_a_bad_invite_or_hide_anothers_is_dropped(addr
         assert succession.checked(room.table, member, bad) == Standby()
 
 
-@pytest.mark.parametrize(("mode", "belongs"), [("screen", True), ("standing", False)])
-def test_those_who_look_for_a_match_are_not_taken_into_a_clubs_next_one(mode, belongs):
-    room, ann, *_ = match_with_a_line(mode=mode)
+@pytest.mark.parametrize(("policies", "belongs"), [(WITH_SCREEN, True), (UNATTENDED, False)])
+def test_those_who_look_for_a_match_are_not_taken_into_a_clubs_next_one(policies, belongs):
+    room, ann, *_ = match_with_a_line(policies=policies)
     looked_for = ann.table.match.id
     assert succession.has_match(room.table, looked_for)
     for request in (ToLobby(), Start()):

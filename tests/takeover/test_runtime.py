@@ -12,7 +12,7 @@ from uno_protocol.requests import AnswerOffer, HandOver, Say, SetLastRound, Take
 from uno_protocol.rules import Rules
 from uno_protocol.table import Notice
 from uno_tui.client.client import Identity, NewEntry
-from uno_tui.net.link import MemoryLink
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.hosting.table_config import latest_table, read_table, unfinished_tables
 from uno_tui.runtime.playing import following
 from uno_tui.runtime.playing.guest import Guest
@@ -37,7 +37,7 @@ def lose_the_host(monkeypatch):
 
     async def lose(*sessions):
         for each in sessions:
-            await each.end(on_purpose=False)
+            await each.end("broken_off")
         for name in ("ORPHANED_AFTER_S", "SILENCE_S", "_OLD_HOST_GONE_S", "_TRY_AGAIN_S"):
             monkeypatch.setattr(follower, name, 0.3)
         monkeypatch.setattr("uno_tui.host.gathering.GATHER_S", 0.5)
@@ -55,9 +55,9 @@ def network_on(where, processes):
 
 async def in_a_later_round(running, network=ON_LOOPBACK):
     """Ann hosts. Returns the three sessions."""
-    table = new_table(RULES, network, mode="screen", starts_with=3)
+    table = new_table(RULES, network, policies=WITH_SCREEN, starts_with=3)
     sessions = [await host_table(table, "Ann", None, None)]
-    running.push_async_callback(sessions[0].end, on_purpose=False)
+    running.push_async_callback(sessions[0].end, "broken_off")
     sessions += [await running.join(sessions[0].hosted, name) for name in ("Bob", "Cyd")]
     guests = [each.guest for each in sessions]
     await play(
@@ -121,7 +121,7 @@ async def test_a_planned_handover_goes_on_exactly_where_it_was(running, processe
 
 async def test_an_offer_that_is_declined_or_cannot_be_reached_changes_nothing(running, monkeypatch):
     ann, bob, cyd = await in_a_later_round(running)
-    heir, table = bob.guest.table.you, ann.hosted.host.table
+    heir, table = bob.guest.table.you, ann.hosted.table.host.table
     ann.guest.ask(HandOver(heir))
     await until(lambda: bob.following.follower.chance == "offered")
     bob.guest.ask(AnswerOffer(accepts=False))
@@ -133,12 +133,12 @@ async def test_an_offer_that_is_declined_or_cannot_be_reached_changes_nothing(ru
     await until(lambda: table.saved.log[-1].what == Notice("heir_unreachable", "Bob"))
     cyd.guest.ask(HandOver(heir))
     await finish(ann, bob, cyd)
-    assert ann.hosted.host.table is table
+    assert ann.hosted.table.host.table is table
 
 
 async def test_those_who_cannot_follow_are_told_and_so_is_the_host_beforehand(running):
     ann, bob, _ = await in_a_later_round(running)
-    link = MemoryLink(ann.hosted.near.listeners)
+    link = ann.hosted.links.guest_link()
     door = Guest(ann.hosted.code, Identity(os.urandom(32), "Door"), link)
     running.push_async_callback(door.close, say_goodbye=False)
     await door.open()
@@ -163,7 +163,7 @@ async def test_a_guest_hosts_from_here_and_the_old_host_resumes_as_a_guest(
     table = bob.guest.table
     assert (table.round, table.view.scores, table.seats[0].stand_in) == (round, scores, True)
     back = await host_table(latest_table(), "Ann", None, None)
-    running.push_async_callback(back.end, on_purpose=False)
+    running.push_async_callback(back.end, "broken_off")
     await until(lambda: all_at(cyd, back, bob))
     assert (back.hosted, back.guest.table.seat) == (None, 0)
     await finish(back, bob, cyd)
@@ -179,11 +179,11 @@ async def test_a_guest_and_then_the_heir_restart_and_return_by_the_old_invite(
     cyd.following.accept()
     await until(lambda: all_at(cyd))
     bob = await join_table(old, "Bob")
-    running.push_async_callback(bob.end, on_purpose=False)
+    running.push_async_callback(bob.end, "broken_off")
     await until(lambda: all_at(cyd, bob))
-    await cyd.end(on_purpose=False)
+    await cyd.end("broken_off")
     cyd = await join_table(old, "Cyd")
-    running.push_async_callback(cyd.end, on_purpose=False)
+    running.push_async_callback(cyd.end, "broken_off")
     bob.guest.ask(Say("still here"))
     await until(lambda: all_at(cyd, bob) and not bob.guest.client.requests)
     assert (bob.guest.table.seat, cyd.guest.table.seat) == (1, 2)
@@ -194,11 +194,11 @@ async def test_a_table_that_cannot_save_its_retirement_is_not_closed(running, mo
     old = ann.hosted
     monkeypatch.setattr(incumbent, "WAIT_FOR_HEIR_S", 0.2)
     with monkeypatch.context() as full:
-        tries, save = [], old._store.save
+        tries, save = [], old.store.save
         full.setattr(
-            old._store,
+            old.store,
             "save",
-            lambda contents: tries.append(0) if old.successor else save(contents),
+            lambda table: tries.append(0) if table.saved.retirement else save(table),
         )
         ann.guest.ask(HandOver(bob.guest.table.you))
         await until(lambda: bob.following.follower.chance)
@@ -211,12 +211,12 @@ async def test_a_table_that_cannot_save_its_retirement_is_not_closed(running, mo
 
 async def test_an_heir_who_asks_for_the_old_table_gets_it_if_it_is_back(running, lose_the_host):
     ann, bob, cyd = await in_a_later_round(running)
-    first = ann.hosted._store.path
+    first = ann.hosted.store.path
     await lose_the_host(bob, ann)
     await until(lambda: cyd.following.follower.chance)
     cyd.following.accept()
     await until(lambda: all_at(cyd))
-    await cyd.end(on_purpose=False)
+    await cyd.end("broken_off")
     back = await running.join(await running.host(read_table(first)), "Cyd")
     assert (back.hosted, back.invite.code, back.guest.table.seat) == (None, ann.invite.code, 2)
 

@@ -11,8 +11,9 @@ from tools.harness.processes import free_port
 from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.stage import Stage, click_on, find, new_app, press, see, session_of, shown
 from uno_protocol.rules import PRESETS, Rules
+from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.storage.history import save_match
 from uno_tui.storage.rules_files import find_rules
@@ -36,7 +37,7 @@ async def test_the_first_run_offers_the_accounts_name_and_remembers_the_answer(m
 
 async def test_a_quick_game_is_one_round_two_keys_away_and_can_be_resumed(monkeypatch):
     monkeypatch.setattr("socket.create_server", None)
-    app = new_app(options=TableOptions("classic", Rules(), "screen", pace_s=60))
+    app = new_app(options=TableOptions("classic", Rules(), WITH_SCREEN, pace_s=60))
     async with app.run_test() as pilot:
         await see(app, "Play against bots")
         await press(pilot, "enter")
@@ -97,10 +98,9 @@ async def test_house_rules_are_edited_saved_and_picked_again():
 
 
 async def test_a_pasted_command_joins_after_a_mistyped_one_is_explained(home):
-    hosted = HostedTable(
-        TableToOpen(TableConfig(TableOptions("classic", Rules(), "standing", 0), ON_LOOPBACK))
+    hosted = await open_place(
+        TableToOpen(TableConfig(TableOptions("classic", Rules(), UNATTENDED, 0), ON_LOOPBACK))
     )
-    await hosted.open()
     next((home / "data/uno-tui/tables").glob("*.invite")).unlink()
     app = new_app("join")
     async with app.run_test() as pilot:
@@ -111,7 +111,7 @@ async def test_a_pasted_command_joins_after_a_mistyped_one_is_explained(home):
         app.post_message(events.Paste(str(hosted.invite)[-3:] + "\n"))
         await press(pilot, "enter")
         await see(app, "Di  you, owner")
-    await hosted.close(for_good=True)
+    await hosted.close("for_good")
 
 
 async def test_a_replay_steps_plays_jumps_and_changes_its_view():
@@ -160,7 +160,7 @@ KEYS = [
 async def test_random_keys_clicks_and_resizes_never_crash(seed):
     dice, preset = Random(seed), list(PRESETS)[-1 - seed % 2]
     save_match(random_match(seed), 0)
-    options = TableOptions(preset, PRESETS[preset], "screen", pace_s=0, level="easy")
+    options = TableOptions(preset, PRESETS[preset], WITH_SCREEN, pace_s=0, level="easy")
     app = new_app(options=options, animations=True, language=("en", "fr", "ru")[seed % 3])
     size = (80, 24)
     async with app.run_test(size=size) as pilot:

@@ -8,8 +8,9 @@ from tools.harness.table import ONE_ROUND
 from tools.harness.terminal import PATIENCE_S
 from uno_protocol.requests import MakeMove, Ready
 from uno_tui.bots.easy import easy
+from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget
@@ -25,9 +26,9 @@ async def until(condition):
     return value
 
 
-def new_table(rules=ONE_ROUND, network=ON_LOOPBACK, mode="once", **options):
+def new_table(rules=ONE_ROUND, network=ON_LOOPBACK, policies=ONE_MATCH, **options):
     return TableToOpen(
-        TableConfig(TableOptions("classic", rules, mode, pace_s=0, **options), network)
+        TableConfig(TableOptions("classic", rules, policies, pace_s=0, **options), network)
     )
 
 
@@ -35,14 +36,13 @@ class Running(AsyncExitStack):
     """Whatever is opened through it is closed with it."""
 
     async def host(self, to_open):
-        hosted = HostedTable(to_open)
-        await hosted.open()
-        self.push_async_callback(hosted.close, for_good=False)
+        hosted = await open_place(to_open)
+        self.push_async_callback(hosted.close, "broken_off")
         return hosted
 
     async def join(self, hosted, name, **kind):
         session = await join_table(JoinTarget(str(hosted.invite)), name, **kind)
-        self.push_async_callback(session.end, on_purpose=False)
+        self.push_async_callback(session.end, "broken_off")
         return session
 
     async def connect(self, port, client_id=None, **greeting):

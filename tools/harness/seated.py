@@ -19,8 +19,8 @@ from uno_tui.controller.intents import Press
 from uno_tui.controller.profile import OWN_FILES, Medium, Profile
 from uno_tui.dialogs.answers import Answer
 from uno_tui.host import match
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.net.link import MemoryLink
 from uno_tui.referee import Case, position
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.runtime.playing.guest import Guest
@@ -54,7 +54,7 @@ class StagedTable:
         options = TableOptions(
             preset,
             replace(PRESETS[preset], **set or {}),
-            "screen",
+            WITH_SCREEN,
             pace_s=0,
             level="easy",
             turn_s=turn_s,
@@ -70,7 +70,7 @@ class StagedTable:
     async def gather(self):
         self.session = await self.sit_down()
         self.hosted, self.guests = self.session.hosted, [self.session.guest]
-        self.table = self.hosted.host.table
+        self.table = self.hosted.table.host.table
         self.table.entropy = Random(7).randbytes
         for name in self.names[1:]:
             await self.join(name)
@@ -81,7 +81,7 @@ class StagedTable:
         guest = Guest(
             self.hosted.code,
             identity,
-            MemoryLink(self.hosted.near.listeners),
+            self.hosted.links.guest_link(),
             keeps_records=False,
         )
         self.guests.append(guest)

@@ -7,6 +7,7 @@ from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.seated import StagedTable
 from uno_protocol.rules import Rules
 from uno_tui.flows.plan import Plan
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.storage.settings import Settings
 from uno_tui.ui.app import UnoApp
@@ -24,7 +25,7 @@ def new_app(
     **plan,
 ):
     """Its clock jumps a second at every look, so no key comes too soon."""
-    options = options or TableOptions("classic", Rules(), "screen", pace_s=0, level="easy")
+    options = options or TableOptions("classic", Rules(), WITH_SCREEN, pace_s=0, level="easy")
     settings = Settings(name, language, theme=theme, ascii=ascii, animations=animations)
     app = UnoApp(Plan(mode, options, ON_LOOPBACK, **plan), settings)
     app.clock = count().__next__

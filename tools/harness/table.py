@@ -16,6 +16,7 @@ from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered, RoundRevealed
 from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
+from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal
 
@@ -99,10 +100,10 @@ class Player:
 class Room:
     """Packets arrive at once, and time passes only in `wait`. The host's bots play as `easy`."""
 
-    def __init__(self, rules=ONE_ROUND, seed=0, mode="screen", pace_s=1.0, **options):
+    def __init__(self, rules=ONE_ROUND, seed=0, policies=WITH_SCREEN, pace_s=1.0, **options):
         self.dice = Random(seed)
         self.now = 1000.0
-        self.options = TableOptions("classic", rules, mode, pace_s, **options)
+        self.options = TableOptions("classic", rules, policies, pace_s, **options)
         self.host_key = self.dice.randbytes(32)
         self.code = code_of(public_key(self.host_key))
         self.players = []

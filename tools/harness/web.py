@@ -14,7 +14,7 @@ from tools.harness.running import ON_LOOPBACK
 from tools.harness.seated import PILE, StagedTable
 from tools.harness.terminal import PATIENCE_S
 from uno_tui.doors.http.door import open_web_door
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import read_table
 from uno_tui.runtime.playing.session import Session
 
@@ -130,8 +130,7 @@ class WebTable(StagedTable):
         return list(self.hosted.web._admission.inside)
 
     async def host(self):
-        self.hosted = HostedTable(self.to_open)
-        await self.hosted.open(with_web_door)
+        self.hosted = await open_place(self.to_open, with_web_door)
 
     async def sit_down(self):
         await self.host()
@@ -140,12 +139,12 @@ class WebTable(StagedTable):
 
     async def stop(self, for_good=False):
         await self.send_guests_home()
-        await self.hosted.close(for_good)
+        await self.hosted.close("for_good" if for_good else "broken_off")
 
     async def resume(self):
-        self.to_open = read_table(self.hosted._store.path)
+        self.to_open = read_table(self.hosted.store.path)
         await self.host()
-        self.table = self.hosted.host.table
+        self.table = self.hosted.table.host.table
 
     @asynccontextmanager
     async def running(self, dealt=True):

@@ -8,6 +8,7 @@ from uno_tui.cli.doors import open_doors
 from uno_tui.cli.event_loop import run_async
 from uno_tui.cli.headless import host
 from uno_tui.cli.output import never_waiting
+from uno_tui.host.policies import UNATTENDED
 from uno_tui.runtime.hosting.table_config import read_table
 from uno_tui.storage.diagnostic_log import start_logging
 
@@ -15,7 +16,7 @@ from uno_tui.storage.diagnostic_log import start_logging
 def main(store: Path) -> int:
     start_logging()
     try:
-        to_open = read_table(store)._replace(headless="standing")
+        to_open = read_table(store)._replace(headless=UNATTENDED)
         with never_waiting():
             run_async(host(to_open, open_doors, as_json=True, ends_when_empty=True))
     except Exception:

@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from uno_tui.runtime.hosting.hosted_table import HostedTable
+    from uno_tui.runtime.hosting.place import Place
 
 
-async def open_doors(hosted: "HostedTable") -> None:
-    options = hosted.config.network
+async def open_doors(place: "Place") -> None:
+    options = place.config.network
     if options and options.ssh:
         from uno_tui.doors.ssh.door import open_door
 
-        hosted.door = await open_door(hosted)
+        place.ssh = await open_door(place)
     if options and options.web:
         from uno_tui.doors.http.door import open_web_door
 
-        hosted.web = await open_web_door(hosted)
+        place.web = await open_web_door(place)

@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from uno_protocol.problem import BadInput, Problem, ProblemCode
@@ -18,13 +19,12 @@ from uno_tui.cli import headless_output, tables
 from uno_tui.cli.login_prompt import logging_in
 from uno_tui.cli.output import complain
 from uno_tui.replay.checking import Verdict
-from uno_tui.runtime.hosting.hosted_table import HostedTable, OpenDoor
+from uno_tui.runtime.hosting.place import OpenDoors, open_place
+from uno_tui.runtime.hosting.results import ResultReporter
 from uno_tui.runtime.hosting.table_config import TableToOpen
-from uno_tui.runtime.joining import Login
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.guest_bot import GuestBot
 from uno_tui.runtime.playing.guest_events import GuestEvent, Waiting
-from uno_tui.runtime.playing.results import ResultReporter
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.runtime.relays import is_shipped
 from uno_tui.storage.history import save_match
@@ -36,14 +36,9 @@ _BOTS_NAME = "Bot"
 
 
 async def host(
-    to_open: TableToOpen, open_door: OpenDoor, as_json: bool, ends_when_empty: bool = False
+    to_open: TableToOpen, open_doors: OpenDoors, as_json: bool, ends_when_empty: bool = False
 ) -> None:
     """Run a table until it is stopped, its one match is over, or with a flag all have gone."""
-
-    async def open_table(login: Login | None) -> HostedTable:
-        hosted = HostedTable(to_open)
-        await hosted.open(open_door, login)
-        return hosted
 
     def report(record: MatchRecord) -> None:
         headless_output.report_round(record, len(record.rounds), as_json)
@@ -59,19 +54,20 @@ async def host(
         if not as_json:
             headless_output.report_notice(notice)
 
-    hosted = await logging_in(open_table)
-    table, once = hosted.host.table, to_open.options.mode == "once"
+    hosted = await logging_in(partial(open_place, to_open, open_doors))
+    table, once = hosted.table.host.table, to_open.options.policies.rematch == "never"
     try:
         _stop_on_signals()
         headless_output.report_open(hosted, as_json)
         with suppress(asyncio.CancelledError):
-            reporter = ResultReporter(hosted, report, complain, tell)
+            hosted.links.tell_news_to(complain)
+            reporter = ResultReporter(hosted.table, report, complain, tell)
             await (reporter.follow_until_empty() if ends_when_empty else reporter.follow(once))
-        if hosted.successor:
-            headless_output.report_move(hosted.successor, as_json)
+        if retirement := table.saved.retirement:
+            headless_output.report_move(retirement.successor, as_json)
     finally:
         for_good = (once or ends_when_empty) and not table.in_match
-        await _to_the_end(hosted.close(for_good, is_pause=True))
+        await _to_the_end(hosted.close("for_good" if for_good else "for_now"))
 
 
 async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
@@ -118,7 +114,9 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
         assert guest.record is not None
         headless_output.report_match(guest.record, flags.json)
         if session.hosted:
-            await ResultReporter(session.hosted, lambda record: None, complain).follow(once=True)
+            await ResultReporter(session.hosted.table, lambda record: None, complain).follow(
+                once=True
+            )
     except asyncio.CancelledError:
         raise Problem("interrupted") from None
     finally:

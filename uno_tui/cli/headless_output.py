@@ -7,7 +7,7 @@ from uno_protocol.address import Address
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice, Reaction
 from uno_tui.cli.output import complain, say, say_json
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place
 from uno_tui.text.language import _, listed
 from uno_tui.text.lines import text_of
 from uno_tui.text.log import log_line
@@ -22,8 +22,8 @@ from uno_tui.text.share import outcome
 from uno_tui.text.web import http_warning
 
 
-def report_open(hosted: HostedTable, as_json: bool) -> None:
-    invite, door = hosted.invite, hosted.door
+def report_open(hosted: Place, as_json: bool) -> None:
+    invite, door = hosted.invite, hosted.ssh
     assert invite is not None
     if as_json:
         say_json(
@@ -45,7 +45,7 @@ def report_open(hosted: HostedTable, as_json: bool) -> None:
             _warn(http_warning(hosted.web.link))
             _warn(link_limit(hosted.web.link, invite))
         _warn(login_warning())
-    for problem in hosted.warnings:
+    for problem in hosted.store.warnings:
         complain(problem)
 
 

@@ -37,7 +37,7 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
 
         record = replay_to_show(Path(flags.replay) if flags.replay is not True else None)
 
-    headless = to_open is not None and to_open.options.mode != "screen"
+    headless = to_open is not None and not to_open.options.policies.host_at_screen
     if not (headless or flags.bot or flags.mode in ("verify", "stats", "simulate")):
         if _wants_plain(flags, settings):
             from uno_tui.cli.plain import run as show

@@ -35,7 +35,7 @@ def plan_of(
         named=flags.name is not None,
         watch=bool(flags.watch),
         heir=bool(flags.heir),
-        open_door=open_doors,
+        open_doors=open_doors,
         warning=fault or (remember(**changes) if changes else None),
         **start,
     )

@@ -14,6 +14,7 @@ from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_protocol.table import Preset
 from uno_tui.bots.pacing import DEFAULT_PACE_S
+from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN, Policies
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.runtime.hosting.table_config import (
     NetworkOptions,
@@ -45,13 +46,17 @@ def ca_file_of(flags: Namespace) -> str | None:
     return os.path.abspath(flags.ca_file) if flags.ca_file else None
 
 
+def _policies_of(flags: Namespace) -> Policies:
+    return ONE_MATCH if flags.once else UNATTENDED if flags.headless else WITH_SCREEN
+
+
 def options_of(flags: Namespace) -> TableOptions:
     room = (flags.players or MAX_SEATS) - (0 if flags.headless or flags.watch else 1)
     if (flags.bots or 0) > room:
         raise BadInput("too_many_bots", most=room)
     return TableOptions(
         *rules_of(flags),
-        mode="once" if flags.once else "standing" if flags.headless else "screen",
+        policies=_policies_of(flags),
         pace_s=pace_of(flags),
         bots=flags.bots or 0,
         level=flags.level or "normal",
@@ -103,7 +108,7 @@ def table_to_host(flags: Namespace) -> TableToOpen:
     if flags.watch and flags.headless:
         raise BadInput("flags_clash", flag="--watch", other="--headless")
     config = TableConfig(options_of(flags), network_of(flags), watch=bool(flags.watch))
-    if config.options.mode != "standing":
+    if not config.options.policies.lasts:
         return TableToOpen(config)
     if config.network and any_is_shipped(config.network.relays):
         raise BadInput("standing_on_shipped_relay")
@@ -122,11 +127,11 @@ def _latest(flags: Namespace) -> TableToOpen:
     """With no screen, a table that never had one comes first."""
     if flags.once or flags.headless:
         try:
-            return latest_table(("once",) if flags.once else ("once", "standing"))
+            return latest_table(ONE_MATCH, _policies_of(flags))
         except Problem as problem:
             if isinstance(problem, BadInput) or not flags.headless:
                 raise
-        return latest_table(("screen",))
+        return latest_table(WITH_SCREEN)
     return latest_table()
 
 
@@ -134,9 +139,9 @@ def table_to_resume(flags: Namespace) -> TableToOpen:
     """The latest table, moved by any network flags, for when its port or its broker is gone."""
     to_open = _latest(flags)
     network = to_open.config.network
-    if flags.headless and to_open.config.options.mode == "screen":
+    if flags.headless and to_open.options.policies.host_at_screen:
         to_open, network = (
-            to_open._replace(headless="once" if flags.once else "standing"),
+            to_open._replace(headless=_policies_of(flags)),
             network or NetworkOptions(),
         )
     if network is None:
@@ -154,6 +159,6 @@ def table_to_resume(flags: Namespace) -> TableToOpen:
         network = replace(network, pins=())
     if flags.port is not None and network.broker:
         raise BadInput("flags_clash", flag="--port", other="--broker")
-    if to_open.options.mode == "standing" and any_is_shipped(network.relays):
+    if to_open.options.policies.lasts and any_is_shipped(network.relays):
         raise BadInput("standing_on_shipped_relay")
     return to_open._replace(config=replace(to_open.config, network=network))

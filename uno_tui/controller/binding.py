@@ -50,7 +50,7 @@ class Binding:
         session, table = self.session, self.session.guest.table
         self._on_change = on_change
         if session.hosted:
-            session.hosted.on_change = self._watch_host
+            session.hosted.table.listen(self._watch_host)
         session.guest.listen(self._update)
         warnings = [*session.warnings, *warnings]
         seat_is_empty = table and table.seat is None and any(each.away for each in table.seats)
@@ -68,8 +68,7 @@ class Binding:
 
     def take_effects(self) -> list[Effect]:
         effects = self._controller.take_effects()
-        hosted = self.session.hosted
-        return [Leave(for_good=False)] if hosted and hosted.fault else effects
+        return [Leave("broken_off")] if self._fault else effects
 
     def send(self, intent: Intent) -> None:
         self._controller.handle(intent, self.clock())
@@ -113,23 +112,26 @@ class Binding:
         with using(self.profile.locale):
             parting = self._controller.recap(), self._way_back(leave)
         self.parting_words = "\n".join(filter(None, parting))
-        if leave.others_play_on:
-            try:
-                await session.let_the_others_play_on()
-            except Problem:
-                self.parting_words = ""
-                raise
-        await session.end(for_good=leave.for_good)
-        if session.hosted and session.hosted.fault:
-            raise session.hosted.fault
+        try:
+            await session.end(leave.ending)
+        except Problem:
+            self.parting_words = ""
+            raise
+        if self._fault:
+            raise self._fault
         if farewell and not (table and table.stage == "over"):
             raise farewell
 
+    @property
+    def _fault(self) -> Exception | None:
+        """The bug that has stopped the table which this player hosts."""
+        return self.session.hosted.table.fault if self.session.hosted else None
+
     def _way_back(self, leave: Leave) -> str:
         session = self.session
-        if leave.others_play_on:
+        if leave.ending == "others_play_on":
             return _("The table goes on. To return to it: {command}", command="uno-tui --join")
-        if leave.for_good or not session.in_match:
+        if leave.ending == "for_good" or not session.in_match:
             return ""
         command = "uno-tui --resume" if session.hosted else "uno-tui --join"
         command = self._door.way_back if self._door else command
@@ -140,7 +142,7 @@ class Binding:
             self._timer.cancel()
 
     def _watch_host(self) -> None:
-        if self.session.hosted and self.session.hosted.fault:
+        if self._fault:
             self._update(())
 
     def _update(self, events: Iterable[GuestEvent]) -> None:
@@ -181,7 +183,7 @@ class Binding:
     def _hosting(self) -> Hosting | None:
         if (hosted := self.session.hosted) is None:
             return None
-        embedded, door = hosted.network and hosted.network.embedded, hosted.door
+        embedded, door = hosted.network and hosted.network.embedded, hosted.ssh
         relayed = hosted.config.network and hosted.config.network.relays
         return Hosting(
             is_local=self.session.is_local,

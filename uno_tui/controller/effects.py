@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from uno_tui.controller.display import CardFace
+from uno_tui.runtime.ending import Ending
 
 
 class _Effect(Struct, frozen=True, tag_field="is"):
@@ -60,10 +61,8 @@ class Moment(_Effect, frozen=True, tag="moment"):
 class Leave(_Effect, frozen=True, tag="leave"):
     """The player's stay is over. The front end closes its binding with this."""
 
-    for_good: bool | None = None
-    """Whether the seat or the table is given up. None if the player was not asked."""
-    others_play_on: bool = False
-    """A host's table is to go on in the background."""
+    ending: Ending | None = None
+    """None if the player was not asked."""
 
 
 Effect = Bell | Copy | OpenChat | ReturnLine | CardsPlayed | CardsDrawn | Moment | Leave

@@ -28,10 +28,10 @@ def _for_a_guest(context: Context) -> Iterator[Item]:
     situation, table, way = context.situation, context.situation.table, partial(_way, context)
     if situation.in_match and (table is None or table.seat is not None):
         kept = _("Your seat is kept. After a minute, a bot plays it until you are back.")
-        yield way("leave", _("Leave for now"), kept, Leave(for_good=False))
+        yield way("leave", _("Leave for now"), kept, Leave("for_now"))
         if situation.has_saved_seat:
             lost = _("You cannot come back to it.")
-            yield way("end", _("Give up this seat"), lost, Leave(for_good=True))
+            yield way("end", _("Give up this seat"), lost, Leave("for_good"))
 
 
 def _for_a_host(context: Context, hosting: Hosting) -> Iterator[Item]:
@@ -43,18 +43,16 @@ def _for_a_host(context: Context, hosting: Hosting) -> Iterator[Item]:
         kept = _("The table is kept. Reopen it from the home screen, or with --resume.")
         if has_company:
             kept = _("The others have to wait for you.") + " " + kept
-        yield way("leave", _("Leave for now"), kept, Leave(for_good=False))
+        yield way("leave", _("Leave for now"), kept, Leave("for_now"))
         sent_away = _("The others are sent away.") if has_company else ""
-        yield way("end", _("End the match for good"), sent_away, Leave(for_good=True))
+        yield way("end", _("End the match for good"), sent_away, Leave("for_good"))
     elif has_company:
-        yield way("end", _("End the table for everyone"), "", Leave(for_good=True))
+        yield way("end", _("End the table for everyone"), "", Leave("for_good"))
     if has_company and not hosting.is_local:
         goes_on = _(
             "The table goes on here with no screen, until all have gone. --join returns to it."
         )
         if hosting.ssh_command:
             goes_on += " " + _("Guests by SSH have to run their command again.")
-        yield way(
-            "play_on", _("Let the others play on"), goes_on, Leave(False, others_play_on=True)
-        )
+        yield way("play_on", _("Let the others play on"), goes_on, Leave("others_play_on"))
     yield from handover_items(context, then_leave=True)

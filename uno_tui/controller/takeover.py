@@ -42,7 +42,7 @@ class Takeover:
             return
         if context.leaves_after_handover and situation.hosting is None:
             context.leaves_after_handover = False
-            context.effects.append(Leave(for_good=False))
+            context.effects.append(Leave("for_now"))
         if self._owes_an_invite and situation.hosting and situation.invite:
             self._owes_an_invite = False
             command = f"uno-tui --join {situation.invite}"

@@ -7,8 +7,7 @@ from uno_protocol.keys import public_key
 from uno_protocol.limits import MAX_SEATS, MAX_SPECTATORS
 from uno_tui.doors.pending import PendingConnections
 from uno_tui.doors.tokens import SeatClaim, Tokens
-from uno_tui.host.seating import admits, holder
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place
 
 MAX_GUESTS = MAX_SEATS + MAX_SPECTATORS
 NAMING_S = 300.0
@@ -35,32 +34,31 @@ class Admission(Generic[GuestT]):
     whom it would refuse.
     """
 
-    def __init__(self, hosted: HostedTable) -> None:
-        self.tokens = Tokens(hosted.config.door_key)
+    def __init__(self, place: Place) -> None:
+        self.tokens = Tokens(place.config.door_key)
         self.pending = PendingConnections()
         self.inside: dict[GuestT, SeatClaim] = {}
         """Every guest whose game runs, including one who is dismissed and has not yet left."""
-        self._hosted = hosted
+        self._place = place
         self._naming_timers: dict[GuestT, asyncio.TimerHandle] = {}
 
     def refusal(self, claim: SeatClaim) -> DoorRefusal | None:
         """Why this claim cannot come in now, or None if it can."""
-        table, key = self._hosted.host.table, public_key(claim.seat_key)
-        if not admits(table, key):
-            return "removed" if key in table.saved.removed else "table_closed"
+        if refusal := self._place.refusal(public_key(claim.seat_key)):
+            return refusal
         # Newcomers cannot crowd out one who has a place, and nobody can log in without end.
         limit = 2 * MAX_GUESTS if self.has_place(claim) else MAX_GUESTS
         return "door_full" if len(self.inside) >= limit else None
 
     def has_place(self, claim: SeatClaim) -> bool:
         """Whether the claim holds a seat, or a spectator's place."""
-        return holder(self._hosted.host.table.members, public_key(claim.seat_key)) is not None
+        known = self._place.who_is(public_key(claim.seat_key))
+        return known is not None and known.is_at_table
 
     def name_of(self, claim: SeatClaim) -> str | None:
         """The name under which the table knows this claim, if it does."""
-        table = self._hosted.host.table
-        member = holder(table.members + table.saved.dropped, public_key(claim.seat_key))
-        return member.name if member else None
+        known = self._place.who_is(public_key(claim.seat_key))
+        return known.name if known else None
 
     def enter(self, guest: GuestT, claim: SeatClaim) -> None:
         """Count a guest in, and dismiss whoever was inside with the same claim."""

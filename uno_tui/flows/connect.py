@@ -50,7 +50,7 @@ async def sit(front: FrontEnd, connect: Connect, door: Door | None = None) -> No
     finally:
         binding.stop()
         front.parting_words = binding.parting_words
-        await session.end(on_purpose=False)
+        await session.end("broken_off")
 
 
 async def _logging_in(front: FrontEnd, connect: Connect, can_ask: bool) -> Session | None:

@@ -118,7 +118,7 @@ async def resume(front: FrontEnd, plan: Plan) -> None:
         except Problem as problem:
             picks.append(Pick(_("A table that cannot be opened"), problem, path.name))
             continue
-        if to_open.config.options.mode == "screen":
+        if to_open.options.policies.host_at_screen:
             picks.append(Pick(_started(path, to_open), to_open, _names(to_open)))
     if not picks:
         raise Problem("nothing_to_resume")
@@ -139,4 +139,4 @@ def _names(to_open: TableToOpen) -> str:
 
 
 async def open_table(front: FrontEnd, plan: Plan, to_open: TableToOpen) -> None:
-    await sit(front, partial(host_table, to_open, name_of(front), plan.open_door))
+    await sit(front, partial(host_table, to_open, name_of(front), plan.open_doors))

@@ -10,7 +10,7 @@ from uno_protocol.problem import Problem
 if TYPE_CHECKING:
     from uno_protocol.record import MatchRecord
     from uno_tui.host.saved_table import TableOptions
-    from uno_tui.runtime.hosting.hosted_table import OpenDoor
+    from uno_tui.runtime.hosting.place import OpenDoors
     from uno_tui.runtime.hosting.table_config import NetworkOptions, TableToOpen
     from uno_tui.runtime.playing.session import Session
     from uno_tui.storage.seats import JoinTarget
@@ -28,7 +28,7 @@ class Plan(Struct, frozen=True):
     watch: bool = False
     heir: bool = False
     """Take a table over from its host without being asked."""
-    open_door: "OpenDoor | None" = None
+    open_doors: "OpenDoors | None" = None
     warning: Problem | None = None
     to_open: "TableToOpen | None" = None
     target: "JoinTarget | None" = None

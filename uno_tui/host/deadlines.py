@@ -40,7 +40,9 @@ def _absences(table: Table) -> Iterator[Deadline]:
         elif member.kind == "bot" or table.cut_off:
             continue
         elif saved.stage == "lobby" or member not in saved.seats:
-            if table.options.mode != "screen" or not (member.operator or member.id == saved.owner):
+            if not (
+                table.policies.host_at_screen and (member.operator or member.id == saved.owner)
+            ):
                 at = table.away_since[member.id] + DROP_AFTER_S
                 yield Deadline(at, partial(seating.drop, member=member))
         elif table.in_match and not table.paused and not member.stand_in:

@@ -274,7 +274,7 @@ class Host:
         if (
             not join.operator
             or join.bot
-            or (self.table.options.mode == "screen" and route != IN_PROCESS)
+            or (self.table.policies.host_at_screen and route != IN_PROCESS)
         ):
             return False
         return compare_digest(join.operator, prove_operator(handshake.channel, self._operator_key))

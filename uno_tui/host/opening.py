@@ -32,7 +32,7 @@ def open_table(
     if saved.stage in ("play", "scores", "over"):
         match.rebuild_position(table)
     nobody_is_seated = not any(each.key for each in table.members)
-    if options.mode == "standing" and saved.stage == "lobby" and nobody_is_seated:
+    if table.policies.rematch == "by_itself" and saved.stage == "lobby" and nobody_is_seated:
         stages.start_afresh(table)
     return table
 
@@ -51,6 +51,6 @@ def recover_from_loss(table: Table) -> None:
         # Guests may have seen what came after these, and never go back.
         case "scores":
             stages.next_round(table)
-        case "over" if table.options.mode != "once":
+        case "over" if table.policies.rematch != "never":
             stages.to_lobby(table)
     table.note(Notice("moves_lost", ""))

@@ -110,7 +110,7 @@ def _make_owner(table: Table, member: Member | None) -> Refusal | None:
 
 def _may_go_on(table: Table) -> bool:
     """Whether another match may follow this one. A dare that is due comes first."""
-    return table.options.mode != "once" and not match.dare_pickers(table)
+    return table.policies.rematch != "never" and not match.dare_pickers(table)
 
 
 def _start(table: Table) -> Refusal | None:

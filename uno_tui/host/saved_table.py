@@ -1,7 +1,5 @@
 """All of a table that is saved. These structs are the store's format: see docs/files.md."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from uno_protocol.record import Player
@@ -9,9 +7,7 @@ from uno_protocol.requests import Refusal
 from uno_protocol.rules import Rules
 from uno_protocol.succession import Standby
 from uno_protocol.table import Dare, Entry, Kind, Level, MatchTag, Preset, Stage, Timing
-
-Mode = Literal["screen", "standing", "once"]
-"""Whether the host has a screen, and if not, whether the table outlasts its first match."""
+from uno_tui.host.policies import Policies
 
 
 class TableOptions(Struct, frozen=True):
@@ -19,7 +15,7 @@ class TableOptions(Struct, frozen=True):
 
     preset: Preset
     rules: Rules
-    mode: Mode
+    policies: Policies
     pace_s: float
     bots: int = 0
     level: Level = "normal"

@@ -28,9 +28,9 @@ def holder(members: list[Member], key: bytes) -> Member | None:
 
 
 def afresh_at(table: Table) -> float | None:
-    """From when a newcomer may have a standing table that its players have left."""
+    """From when a newcomer may have an unattended table that its players have left."""
     played_by_bots = table.in_match and not table.paused
-    if table.options.mode != "standing" or not table.empty or played_by_bots:
+    if table.policies.rematch != "by_itself" or not table.empty or played_by_bots:
         return None
     return table.empty_since + AFRESH_AFTER_S
 
@@ -117,7 +117,7 @@ def settle_owner(table: Table) -> None:
     owner = table.member(saved.owner)
     if owner in candidates and not _is_in_the_way(table, candidates):
         return
-    if table.options.mode == "screen" and saved.owner is not None:
+    if table.policies.host_at_screen and saved.owner is not None:
         # Its host will be back, and nobody else gets the table unasked.
         candidates = [each for each in candidates if each.operator]
     if others := [each for each in candidates if each is not owner]:
@@ -127,7 +127,7 @@ def settle_owner(table: Table) -> None:
 def _is_in_the_way(table: Table, candidates: list[Member]) -> bool:
     """Whether a headless table's owner only watches, or has left the game open in a window."""
     owner = table.member(table.saved.owner)
-    if owner is None or owner.operator or table.options.mode == "screen":
+    if owner is None or owner.operator or table.policies.host_at_screen:
         return False
     seats = table.saved.seats
     rivals = [each for each in candidates if each in seats or owner not in seats]

@@ -143,7 +143,7 @@ def starts_with(table: Table) -> int | None:
     A host with a screen who goes back to the lobby does so to change something.
     """
     first = table.saved.match is None
-    return table.options.starts_with if first or table.options.mode == "standing" else None
+    return table.options.starts_with if first or table.policies.rematch == "by_itself" else None
 
 
 def new_round(table: Table, number: int, scores: tuple[int, ...]) -> Round:
@@ -204,7 +204,11 @@ def _after_the_match(table: Table) -> Deadline | None:
         return (_for_people if is_here else _after)(table, DARE_S, match.draw_dare)
     if pickers:
         return _after(table, 0, match.draw_dare)
-    return _after_reading(table, RANKING_S, to_lobby) if table.options.mode == "standing" else None
+    return (
+        _after_reading(table, RANKING_S, to_lobby)
+        if table.policies.rematch == "by_itself"
+        else None
+    )
 
 
 def _for_people(table: Table, longest_s: float, act: Action) -> Deadline | None:
@@ -223,9 +227,15 @@ def _after_reading(table: Table, longest_s: float, act: Action) -> Deadline | No
 def _enough_to_start(table: Table) -> bool:
     wanted = starts_with(table)
     taken = sum(not table.is_away(member) for member in table.saved.seats)
-    host_is_in = table.options.mode != "screen" or table.saved.owner in table.heard_at
     enough = wanted is not None and taken >= wanted
-    return host_is_in and enough and not table.saved.rules.clash(taken)
+    return enough and _is_wanted(table) and not table.saved.rules.clash(taken)
+
+
+def _is_wanted(table: Table) -> bool:
+    """Whether someone is here for a match. Bots alone play one, but not one after another."""
+    if table.policies.host_at_screen:
+        return table.saved.owner in table.heard_at
+    return table.policies.rematch == "never" or bool(table.heard_at)
 
 
 def _start_by_itself(table: Table) -> None:

@@ -187,7 +187,7 @@ def rank_of(table: Table) -> Rank:
 def has_match(table: Table, match_id: bytes) -> bool:
     """Whether those who look for a match belong here. A rematch counts, but not a club's."""
     is_the_same = table.saved.stage != "lobby" and table.match.tag.id == match_id
-    return table.invite is not None and (is_the_same or table.options.mode != "standing")
+    return table.invite is not None and (is_the_same or not table.policies.lasts)
 
 
 def possible_rivals(table: Table) -> list[Invite]:

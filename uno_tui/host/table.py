@@ -55,6 +55,7 @@ class Table:
         now: float,
     ) -> None:
         self.options = options
+        self.policies = options.policies
         self.saved = saved
         self.records = records
         """The packed record of each finished round of the match."""

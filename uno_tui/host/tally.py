@@ -24,7 +24,7 @@ def count_round(table: Table) -> None:
     for seat, member in enumerate(saved.seats):
         gain = bool(state.result.winners), seat in state.result.winners, seat in round_winners
         member.score = _plus(member.score, gain)
-        if member.key and table.options.mode == "standing":
+        if member.key and table.policies.lasts:
             _add_to_leaderboard(table, member, gain)
 
 

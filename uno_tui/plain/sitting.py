@@ -86,7 +86,7 @@ class Sitting:
         """Keep the seat or the table, wherever there is something to come back to."""
         session = self._binding.session
         is_done = self._conversation.display.stage == "over" or session.is_local
-        return Leave() if is_done else Leave(for_good=False)
+        return Leave() if is_done else Leave("for_now")
 
 
 def _waits(typed: Typed) -> bool:

@@ -9,6 +9,7 @@ round is moved into the main file at once, and saves are counted twice, in the d
 import logging
 import os
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -25,8 +26,8 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-STORE_VERSION = 2
-"""A store of an earlier version lacks only fields that have defaults, and is saved as this one."""
+STORE_VERSION = 3
+"""An earlier store is migrated as it is read, and saved as this version."""
 
 # Row 0 is how the table was set up, row -1 its present state, and rows from 1 its match's rounds.
 _CONFIG, _TABLE = 0, -1
@@ -70,14 +71,18 @@ def read_store(path: Path) -> StoreContents:
     return StoreContents(config, table, rounds, lost_saves)
 
 
-def decode_part(data: bytes, kind: type[T], path: Path) -> T:
+def decode_part(
+    data: bytes, kind: type[T], path: Path, migrate: Callable[[object], None] = lambda part: None
+) -> T:
     """Decode a part of the store at `path`, refusing one that this version would misread.
 
     The part has passed its checksum, so an unknown field or value was written on purpose, by a
-    newer version. Ignored, it would be lost at the next save.
+    newer version. Ignored, it would be lost at the next save. `migrate` changes the plain data of
+    an older version in place.
     """
     try:
-        written, understood = msgpack.decode(data), msgpack.decode(data, type=kind)
+        migrate(written := msgpack.decode(data))
+        understood = msgpack.decode(msgpack.encode(written), type=kind)
     except ValidationError:
         raise BadInput("file_is_newer", path=path) from None
     except (DecodeError, UnicodeError):

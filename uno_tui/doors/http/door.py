@@ -20,7 +20,7 @@ from uno_tui.doors.http.guest import WebGuest, end_message
 from uno_tui.doors.pending import PENDING_S, Progress
 from uno_tui.doors.tokens import SeatClaim
 from uno_tui.net.addresses import listen
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place
 from uno_tui.text.language import Locale, using
 from uno_tui.web import site
 from uno_tui.web.messages import Hello, read_hello
@@ -37,9 +37,9 @@ _silent = logging.Logger("websockets", logging.CRITICAL + 1)
 class WebDoor:
     """The HTTP and WebSocket server of one table."""
 
-    def __init__(self, hosted: HostedTable, port: int, address: str) -> None:
-        self._hosted, self._address = hosted, address
-        self._admission = Admission[WebGuest](hosted)
+    def __init__(self, place: Place, port: int, address: str) -> None:
+        self._place, self._address = place, address
+        self._admission = Admission[WebGuest](place)
         self.port = port
         self.link = f"{address}#{self._admission.tokens.table}"
         """The link that the host passes on."""
@@ -109,7 +109,7 @@ class WebDoor:
         # Behind a tunnel, only the page knows the address that works. It is shown to nobody else.
         address = plain(hello.address) or self._address
         door = Door("web", f"{address}#{claim.token}", f"{address}#{self._admission.tokens.table}")
-        guest = WebGuest(self._hosted, connection, hello, claim)
+        guest = WebGuest(self._place, connection, hello, claim)
         self._admission.pending.discard(connection)
         self._admission.enter(guest, claim)
         try:
@@ -129,13 +129,13 @@ async def _send_away(connection: PageConnection, hello: Hello, why: str) -> None
         await connection.tell(end_message(why))
 
 
-async def open_web_door(hosted: HostedTable) -> WebDoor:
+async def open_web_door(place: Place) -> WebDoor:
     """Listen where the table's network options say."""
-    options = hosted.config.network
-    assert options is not None and hosted.network is not None
+    options = place.config.network
+    assert options is not None and place.network is not None
     port = DEFAULT_PORT if options.web_port is None else options.web_port
     listening = listen(options.bind, port, or_any=options.web_port is None, flag="--web")
     port = listening.getsockname()[1]
-    door = WebDoor(hosted, port, options.web_url or direct_address(hosted.network.own_host, port))
+    door = WebDoor(place, port, options.web_url or direct_address(place.network.own_host, port))
     await door.serve(listening)
     return door

@@ -24,10 +24,8 @@ from uno_tui.dialogs.stack import Dialog, Dialogs
 from uno_tui.doors.admission import Dismissal
 from uno_tui.doors.http.connection import PageConnection
 from uno_tui.doors.tokens import SeatClaim
-from uno_tui.host.seating import holder
 from uno_tui.host.token_bucket import TokenBucket
-from uno_tui.net.link import MemoryLink
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import Session
 from uno_tui.text.language import _, using
@@ -67,10 +65,10 @@ class WebGuest:
     """
 
     def __init__(
-        self, hosted: HostedTable, connection: PageConnection, hello: Hello, claim: SeatClaim
+        self, place: Place, connection: PageConnection, hello: Hello, claim: SeatClaim
     ) -> None:
         self.page = hello.page
-        self._hosted, self._connection, self._claim = hosted, connection, claim
+        self._place, self._connection, self._claim = place, connection, claim
         self._offered_name = hello.name
         self._profile = Profile(hello.settings(), Medium.PAGE)
         self._frames = Frames()
@@ -103,9 +101,8 @@ class WebGuest:
             await self._connection.tell(end_message(self._why_ended or "left", recap))
 
     def _former_wish(self) -> _Wish | None:
-        table = self._hosted.host.table
-        member = holder(table.members + table.saved.dropped, public_key(self._claim.seat_key))
-        return _Wish(member.name, not member.wants_seat) if member else None
+        known = self._place.who_is(public_key(self._claim.seat_key))
+        return _Wish(known.name, known.watches) if known else None
 
     async def _read(self) -> None:
         allowance = TokenBucket(BURST_INTENTS, INTENTS_PER_S)
@@ -154,15 +151,15 @@ class WebGuest:
                 await self._show(binding.display(), effects)
         finally:
             binding.stop()
-            await session.end(on_purpose=False)
+            await session.end("broken_off")
         if farewell := session.guest.client.farewell:
             raise farewell
 
     async def _join(self, wish: _Wish) -> Session:
         """One who finds every seat taken watches."""
         identity = Identity(self._claim.seat_key, wish.name, watch=wish.watch)
-        link = MemoryLink(self._hosted.near.listeners)
-        session = Session(Guest(self._hosted.code, identity, link, keeps_records=False))
+        link = self._place.links.guest_link()
+        session = Session(Guest(self._place.code, identity, link, keeps_records=False))
         try:
             await session.begin()
         except Problem as refusal:

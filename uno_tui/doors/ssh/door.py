@@ -17,7 +17,7 @@ from uno_tui.doors.ssh.session import SshSession
 from uno_tui.doors.ssh.ticket import Ticket
 from uno_tui.doors.tokens import SeatClaim
 from uno_tui.net.addresses import listen
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place
 
 DEFAULT_PORT = 2222
 _HANG_UP_S = 3.0
@@ -29,11 +29,11 @@ logging.getLogger("asyncssh").disabled = True
 class SshDoor:
     """The SSH server of one table."""
 
-    def __init__(self, hosted: HostedTable, port: int, keys: list[asyncssh.SSHKey]) -> None:
-        self._hosted, self._keys = hosted, keys
-        self._admission = Admission[SshSession](hosted)
-        assert hosted.network is not None
-        self.host_name = hosted.network.own_host
+    def __init__(self, place: Place, port: int, keys: list[asyncssh.SSHKey]) -> None:
+        self._place, self._keys = place, keys
+        self._admission = Admission[SshSession](place)
+        assert place.network is not None
+        self.host_name = place.network.own_host
         self.port = port
         self.command = self._command_for(self._admission.tokens.table)
         """The ssh command that the host passes on."""
@@ -75,20 +75,20 @@ class SshDoor:
         return f"ssh -p {self.port} {token}@{self.host_name}"
 
     def _ticket_for(self, claim: SeatClaim) -> Ticket:
-        network = self._hosted.network
+        network = self._place.network
         assert network is not None
         name, way_back = self._admission.name_of(claim), self._command_for(claim.token)
-        return Ticket(self._hosted.code, network.broker, claim.seat_key, name, way_back)
+        return Ticket(self._place.code, network.broker, claim.seat_key, name, way_back)
 
 
-async def open_door(hosted: HostedTable) -> SshDoor:
+async def open_door(place: Place) -> SshDoor:
     """Listen where the table's network options say."""
     if sys.platform == "win32":
         raise BadInput("no_door_here")
-    network, keys = hosted.config.network, host_keys()
+    network, keys = place.config.network, host_keys()
     assert network is not None
     port = DEFAULT_PORT if network.ssh_port is None else network.ssh_port
     listening = listen(network.bind, port, or_any=network.ssh_port is None, flag="--ssh")
-    door = SshDoor(hosted, listening.getsockname()[1], keys)
+    door = SshDoor(place, listening.getsockname()[1], keys)
     await door.serve(listening)
     return door

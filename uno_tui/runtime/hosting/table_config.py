@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct, field, msgpack
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from uno_protocol.invite import code_of, table_of
+from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.table import under_way
-from uno_tui.host.saved_table import Mode, SavedTable, TableOptions
+from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN, Policies
+from uno_tui.host.saved_table import SavedTable, TableOptions
 from uno_tui.storage.folders import data_folder, files_in
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.store import Store, StoreContents, decode_part, read_store
@@ -54,6 +57,11 @@ class TableConfig(Struct, frozen=True):
     """The seat of the host's own screen."""
     door_key: bytes = field(default_factory=_fresh_key)
 
+    @property
+    def code(self) -> str:
+        """The code of the invite."""
+        return code_of(public_key(self.host_key))
+
 
 class TableToOpen(NamedTuple):
     """A table to open. It is new if nothing of it was saved."""
@@ -61,13 +69,19 @@ class TableToOpen(NamedTuple):
     config: TableConfig
     path: Path | None = None
     contents: StoreContents | None = None
-    headless: Mode | None = None
-    """The mode in which to run a table that had a screen. Its store keeps its own."""
+    headless: Policies | None = None
+    """How to run a table that had a screen. Its store keeps its own policies."""
 
     @property
     def options(self) -> TableOptions:
         options = self.config.options
-        return replace(options, mode=self.headless, starts_with=None) if self.headless else options
+        if self.headless is None:
+            return options
+        return replace(options, policies=self.headless, starts_with=None)
+
+    @property
+    def store_path(self) -> Path:
+        return self.path or data_folder("tables") / f"{table_of(self.config.code)}.sqlite"
 
     @property
     def saved(self) -> SavedTable:
@@ -79,7 +93,16 @@ def read_table(path: Path) -> TableToOpen:
     """Read a saved table, and leave its file as it is. Raises a Problem."""
     contents = read_store(path)
     decode_part(contents.table, SavedTable, path)
-    return TableToOpen(decode_part(contents.config, TableConfig, path), path, contents)
+    config = decode_part(contents.config, TableConfig, path, _mode_into_policies)
+    return TableToOpen(config, path, contents)
+
+
+def _mode_into_policies(config: object) -> None:
+    """Migrate versions 1 and 2, which stored the name of a mode."""
+    policies = {"screen": WITH_SCREEN, "once": ONE_MATCH, "standing": UNATTENDED}
+    match config:
+        case {"terms": {"mode": str(mode)} as options} if mode in policies:
+            options["policies"] = asdict(policies[options.pop("mode")])
 
 
 def unfinished_tables() -> list[Path]:
@@ -88,9 +111,9 @@ def unfinished_tables() -> list[Path]:
     return [path for path in stores if not Lock(path).is_taken()]
 
 
-def latest_table(modes: tuple[str, ...] | None = None) -> TableToOpen:
+def latest_table(*with_policies: Policies) -> TableToOpen:
     for to_open in map(read_table, unfinished_tables()):
-        if modes is None or to_open.config.options.mode in modes:
+        if not with_policies or to_open.options.policies in with_policies:
             return to_open
     some_open = len(files_in(data_folder("tables"), ".sqlite")) > len(unfinished_tables())
     raise Problem("table_is_open" if some_open else "nothing_to_resume")
@@ -103,7 +126,7 @@ def interrupted_table() -> TableToOpen | None:
             to_open = read_table(path)
             saved = to_open.saved
             recent = saved.match and time.time() - saved.match.tag.started < _A_DAY_S
-            with_guests = to_open.config.network and to_open.config.options.mode == "screen"
+            with_guests = to_open.config.network and to_open.options.policies.host_at_screen
             if recent and with_guests and under_way(saved.stage):
                 return to_open
     return None

@@ -15,10 +15,11 @@ from uno_protocol.reach import reach_of, reaches
 from uno_protocol.succession import MatchCopy
 from uno_protocol.succession_keys import standby_key
 from uno_tui.host.gathering import Gathering
-from uno_tui.host.saved_table import Mode, TableOptions
+from uno_tui.host.policies import ONE_MATCH, WITH_SCREEN
+from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.addresses import address_towards, is_specific
-from uno_tui.net.link import Link, MemoryLink
-from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.net.link import Link
+from uno_tui.runtime.hosting.place import Place, open_place
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 from uno_tui.runtime.joining import Credentials
 from uno_tui.runtime.playing.guest import Guest
@@ -37,7 +38,7 @@ class Whereabouts(NamedTuple):
     """Where a guest is playing now."""
 
     invite: Invite
-    hosted: HostedTable | None
+    hosted: Place | None
     brokers: Sequence[Address]
 
 
@@ -67,7 +68,7 @@ class Following:
         credentials: Credentials,
         *,
         seat: HeldSeat | None,
-        hosted: HostedTable | None = None,
+        hosted: Place | None = None,
         bind: str | None = None,
         unasked: bool = False,
     ) -> None:
@@ -85,7 +86,7 @@ class Following:
             is_hosting=hosted is not None,
         )
         self._guest, self._credentials, self._hosted = guest, credentials, hosted
-        self._retired: HostedTable | None = None
+        self._retired: Place | None = None
         self._relays: Sequence[str] = ()
         self._links = SearchLinks(self.follower.search, credentials, guest.pump)
         self._timer = WakeTimer(guest.pump)
@@ -106,8 +107,8 @@ class Following:
             await self._work
         if self._retired:
             await self._retired.wait_closed()
-        if self._hosted and self._hosted.host.gathering:
-            await self._hosted.close(for_good=False)
+        if self._hosted and self._hosted.table.host.gathering:
+            await self._hosted.close("broken_off")
 
     def _step(self, now: float) -> object:
         follower = self.follower
@@ -118,7 +119,7 @@ class Following:
                 case OpenTable(invite, gathering):
                     self._in_turn(self._open(invite, gathering))
                 case CloseTable() if self._hosted:
-                    self._in_turn(self._hosted.close(for_good=False))
+                    self._in_turn(self._hosted.close("broken_off"))
                     self._hosted = None
                 case MoveTo(invite, is_own):
                     self._move(invite, is_own)
@@ -146,11 +147,11 @@ class Following:
     async def _open(self, invite: Invite | None, gathering: Gathering) -> None:
         client, line = self._guest.client, gathering.line
         if self._retired:
-            await self._retired.close(for_good=True)
+            await self._retired.close("for_good")
         key = standby_key(client.identity.seat_key)
-        mode: Mode = "once" if client.identity.bot else "screen"
+        policies = ONE_MATCH if client.identity.bot else WITH_SCREEN
         options = TableOptions(
-            line.preset, line.rules, mode, line.timing.pace_s, turn_s=line.timing.turn_s
+            line.preset, line.rules, policies, line.timing.pace_s, turn_s=line.timing.turn_s
         )
         try:
             config = TableConfig(
@@ -159,8 +160,7 @@ class Following:
                 host_key=key,
                 seat_key=client.identity.seat_key,
             )
-            hosted = HostedTable(TableToOpen(config), gathering)
-            await hosted.open(login=self._credentials.login)
+            hosted = await open_place(TableToOpen(config), None, self._credentials.login, gathering)
         except Problem as problem:
             _log.warning("The standby table did not open: %s", problem.code)
             self.follower.failed(asyncio.get_running_loop().time())
@@ -198,14 +198,15 @@ class Following:
         guest, hosted = self._guest, self._hosted
         if is_own:
             assert hosted is not None
-            hosted.on_change = lambda: guest.crash(hosted.fault) if hosted.fault else None
-            hosted.tell_news_to(guest.report)
-            hosted.wake()
+            table = hosted.table
+            table.listen(lambda: guest.crash(table.fault) if table.fault else None)
+            hosted.links.tell_news_to(guest.report)
+            table.pump()
             addresses: list[Address] = []
-            links: list[Link] = [MemoryLink(hosted.near.listeners)]
+            links: list[Link] = [hosted.links.guest_link()]
         else:
-            if hosted:
-                self._credentials = self._links.credentials = hosted.credentials
+            if hosted and hosted.network:
+                self._credentials = self._links.credentials = hosted.network.credentials
                 self._retired, self._hosted = hosted, None
             addresses = self._credentials.ways_to(invite)
             links = [self._credentials.link_to(each) for each in addresses]

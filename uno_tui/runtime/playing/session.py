@@ -10,8 +10,8 @@ from uno_protocol.invite import Invite, read_invite
 from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.table import under_way
 from uno_tui.client.client import Identity
-from uno_tui.net.link import MemoryLink
-from uno_tui.runtime.hosting.hosted_table import HostedTable, OpenDoor
+from uno_tui.runtime.ending import Ending
+from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import TableToOpen, read_table
 from uno_tui.runtime.joining import Credentials, Login, brokers_at
 from uno_tui.runtime.playing.following import Following, Whereabouts, standby_table
@@ -46,7 +46,7 @@ class Session:
 
     guest: Guest
     invite: Invite | None = None
-    hosted: HostedTable | None = None
+    hosted: Place | None = None
     seat: HeldSeat | None = None
     warnings: list[Problem] = field(default_factory=list)
     brokers: Sequence[Address] = ()
@@ -108,46 +108,33 @@ class Session:
         try:
             await self.guest.open()
         except BaseException:
-            await self.end(on_purpose=False)
+            await self.end("broken_off")
             raise
 
-    async def end(self, on_purpose: bool = True, for_good: bool | None = None) -> None:
-        """Leave. Unless told, a match in progress and any accident can be returned to.
+    async def end(self, ending: Ending | None = None) -> None:
+        """Leave: unless told otherwise, for now in a match, and else for good.
 
         Once begun it goes on to the end, and a second call only waits for that.
         """
         if self._ending is None:
-            for_good = on_purpose and not self.in_match if for_good is None else for_good
-            self._ending = asyncio.create_task(self._end(on_purpose, for_good))
+            ending = ending or ("for_now" if self.in_match else "for_good")
+            self._ending = asyncio.create_task(self._end(ending))
         await asyncio.shield(self._ending)
 
-    async def let_the_others_play_on(self) -> None:
-        """Leave one's own table, which goes on in the background. `--join` returns to the seat."""
-        if self._ending is None:
-            self._ending = asyncio.create_task(self._go_to_background())
-        await asyncio.shield(self._ending)
-
-    async def _go_to_background(self) -> None:
-        assert self.hosted is not None and self.hosted.own_target is not None
-        key, name, *_ = self.guest.client.identity
-        seat = self.seat or new_seat(self.hosted.own_target, name, key)
-        seat.save()
-        seat.release(for_good=False)
-        await self.guest.close(say_goodbye=True, to_bot=True)
-        if self.following:
-            await self.following.close()
-        try:
-            await self.hosted.go_on_in_background()
-        finally:
-            await self.hosted.close(for_good=False, is_pause=True)
-
-    async def _end(self, on_purpose: bool, for_good: bool) -> None:
-        table, gives_up = self.guest.table, for_good and self.in_match
-        await self.guest.close(say_goodbye=on_purpose and self.hosted is None, to_bot=gives_up)
+    async def _end(self, ending: Ending) -> None:
+        table, for_good = self.guest.table, ending == "for_good"
+        gives_up = for_good and self.in_match
+        if ending == "others_play_on":
+            self._keep_a_seat_at_own_table()
+            await self.guest.close(say_goodbye=True, to_bot=True)
+        else:
+            # A host's own screen says nothing: its table speaks for it.
+            say_goodbye = ending != "broken_off" and self.hosted is None
+            await self.guest.close(say_goodbye, to_bot=gives_up)
         if self.following:
             await self.following.close()
         if self.hosted:
-            await self.hosted.close(for_good, is_pause=on_purpose)
+            await self.hosted.close(ending)
         if self.seat is None:
             return
         may_return = table and not (gives_up or self.turned_away or self.guest.client.identity.bot)
@@ -156,35 +143,42 @@ class Session:
         else:
             self.seat.release(for_good)
 
+    def _keep_a_seat_at_own_table(self) -> None:
+        """Write the seat file by which `--join` returns to a table in the background."""
+        assert self.hosted is not None and self.hosted.own_target is not None
+        key, name, *_ = self.guest.client.identity
+        seat, self.seat = self.seat or new_seat(self.hosted.own_target, name, key), None
+        seat.save()
+        seat.release(for_good=False)
+
 
 async def host_table(
-    to_open: TableToOpen, name: str, open_door: OpenDoor | None, login: Login | None
+    to_open: TableToOpen, name: str, open_doors: OpenDoors | None, login: Login | None
 ) -> Session:
     """Open a table and sit down at it, as a guest like any other on a link in memory."""
     identity = Identity(to_open.config.seat_key, name, watch=to_open.config.watch)
-    return await _host(to_open, identity, open_door, login)
+    return await _host(to_open, identity, open_doors, login)
 
 
 async def _host(
     to_open: TableToOpen,
     identity: Identity,
-    open_door: OpenDoor | None,
+    open_doors: OpenDoors | None,
     login: Login | None,
     seat: HeldSeat | None = None,
     heir: bool = False,
 ) -> Session:
-    hosted = HostedTable(to_open)
-    await hosted.open(open_door, login)
+    hosted = await open_place(to_open, open_doors, login)
     identity = identity._replace(operator_key=operator_key(hosted.config.host_key))
-    guest = Guest(hosted.code, identity, MemoryLink(hosted.near.listeners))
-    session = Session(guest, hosted.invite, hosted, seat, warnings=hosted.warnings)
+    guest = Guest(hosted.code, identity, hosted.links.guest_link())
+    session = Session(guest, hosted.invite, hosted, seat, warnings=hosted.store.warnings)
     if hosted.invite and hosted.network:
         bind = hosted.network.options.bind
         session.follow(
             Following(
                 guest,
                 hosted.invite,
-                hosted.credentials,
+                hosted.network.credentials,
                 seat=seat,
                 hosted=hosted,
                 bind=bind,
@@ -192,7 +186,7 @@ async def _host(
             )
         )
     await session.begin()
-    hosted.tell_news_to(guest.report)
+    hosted.links.tell_news_to(guest.report)
     return session
 
 
@@ -257,7 +251,7 @@ async def join_table(
             return await host_again()
         if absent and may_be_seated and (not bot or following.follower.copy):
             return session
-        await session.end(on_purpose=False, for_good=session.turned_away or not may_be_seated)
+        await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")
         raise
     if guest.table and guest.table.me.name != seat.file.name:
         seat.file.name = guest.table.me.name

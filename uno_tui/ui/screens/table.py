@@ -73,7 +73,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
     async def on_unmount(self) -> None:
         if not self._leaving:
             self.binding.stop()
-            await self.binding.session.end(on_purpose=False)
+            await self.binding.session.end("broken_off")
 
     def _mark_stale(self) -> None:
         if not self._stale:

@@ -43,7 +43,7 @@ class ResultReporter:
         table = self._table
         await self._until(
             lambda: (
-                self._hosted.is_closed
+                not self._hosted.is_running
                 or (
                     once
                     and table.saved.stage == "over"
@@ -51,7 +51,7 @@ class ResultReporter:
                 )
             )
         )
-        if self._hosted.is_closed:
+        if not self._hosted.is_running:
             return
         # The last update, the round's record and the word that it has come are a round trip each.
         wait_s = RESULT_S + 4 * max(map(table.round_trip_s, table.members), default=0)
@@ -72,8 +72,7 @@ class ResultReporter:
                 return
 
     def _start(self) -> None:
-        self._hosted.on_change = self._look
-        self._hosted.tell_news_to(self._warn)
+        self._hosted.listen(self._look)
         self._look()
 
     def _tell_notices(self) -> None:
