@@ -26,17 +26,19 @@ from uno_tui.bots.levels import find_bot
 from uno_tui.bots.match import play_match
 from uno_tui.bots.normal import normal
 from uno_tui.runtime.simulation import interval, simulate
+from uno_tui.text.problems import explain
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
 ONE_ROUND = Rules(scoring="none")
 FAULTY = """
 import os, sys, time
-from uno_tui.bots import Draw, Pass, Play
+from uno_tui.bots import Challenge, Draw, Pass, Play
 
 def raises(view, events, dice): return 1 / 0
 def exits(view, events, dice): sys.exit(3)
 def dies(view, events, dice): os._exit(3)
 def passes(view, events, dice): return Pass()
+def challenges(view, events, dice): return Challenge()
 def babbles(view, events, dice): return "R5"
 def swaps(view, events, dice): return Play(view.hand[:1], swap=2**70)
 def swaps_more(view, events, dice): return Play(view.hand[:1], swap=10**5000)
@@ -147,11 +149,11 @@ def test_the_manual_has_every_public_name() -> None:
         ("exits", 1, "bot_raised", "SystemExit"),
         ("dies", 2, "bot_raised", "ended"),
         ("passes", 2, "bot_illegal", "Pass"),
-        ("babbles", 1, "bot_illegal", "R5"),
+        ("babbles", 1, "bot_gave_no_move", "R5"),
         ("swaps", 1, "bot_illegal", str(2**70)),
         ("swaps_more", 1, "bot_illegal", "Play"),
         ("interrupts", 1, "bot_raised", "KeyboardInterrupt"),
-        ("dozes", 1, "bot_illegal", "None"),
+        ("dozes", 1, "bot_gave_no_move", "None"),
     ],
 )
 def test_a_faulty_bot_is_named_and_stops_the_run(
@@ -161,7 +163,7 @@ def test_a_faulty_bot_is_named_and_stops_the_run(
         simulate(ONE_ROUND, ["easy", f"faulty:{bot}"], 10**9, seed=1, cores=cores)
     fields = caught.value.fields
     assert (caught.value.code, fields["bot"]) == (code, f"faulty:{bot}")
-    assert clue in str(fields["detail" if code == "bot_raised" else "move"])
+    assert clue in explain(caught.value)
     assert not multiprocessing.active_children()
 
 
@@ -215,6 +217,29 @@ def test_a_faulty_bot_at_a_table_is_named_in_one_line(processes, bot: str, clue:
     (processes.folder / "faulty.py").write_text(impatient + FAULTY)
     status, said = processes.uno("--join", invite, "--bot", f"faulty:{bot}", "--pace", 0).ending()
     assert (status, said.count("\n")) == (1, 1) and f"faulty:{bot}" in said and clue in said
+
+
+@pytest.mark.parametrize("mode", ["--simulate", "--join"])
+def test_a_bot_that_raises_gets_its_traceback_and_an_illegal_move_its_reason(processes, mode):
+    (processes.folder / "faulty.py").write_text(FAULTY)
+    (processes.folder / "broken.py").write_text("import os\nos.nothing\n")
+
+    def said_by(bot):
+        if mode == "--simulate":
+            return processes.uno(mode, 1, "--bot", "easy", "--bot", bot).ending()[1]
+        host = processes.host("--once", "--players", 2, "--bots", 1, "--pace", 0)
+        invite = host.next("open")["invite"]
+        return processes.uno(mode, invite, "--bot", bot, "--pace", 0).ending()[1]
+
+    for bot, place in [
+        ("faulty:raises", 'faulty.py", line 5, in raises'),
+        ("broken:bot", 'broken.py", line 2, in <module>'),
+    ]:
+        first, frame, *_, last = said_by(bot).splitlines()
+        assert first == "Traceback (most recent call last):" and frame.endswith(place)
+        assert last.startswith(f"uno-tui: The bot {bot} ")
+    assert said_by("absent:bot").count("\n") == 1
+    assert said_by("faulty:challenges").endswith("Challenge(). There is no +4 to challenge.\n")
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import dropwhile
 from random import Random
+from traceback import TracebackException
 
 from msgspec import ValidationError, convert, to_builtins
 
 from uno_protocol.events import Event
-from uno_protocol.moves import Move, Play
+from uno_protocol.moves import Foul, Move, Play
 from uno_protocol.problem import BadInput, Problem, nearest
 from uno_protocol.view import View
 from uno_tui.bots import Bot
@@ -31,7 +33,8 @@ def find_bot(name: str) -> Bot:
     try:
         bot = getattr(import_module(module), function)
     except (Exception, SystemExit) as error:
-        raise BadInput("bot_not_loaded", bot=name, detail=_describe(error)) from error
+        problem = BadInput("bot_not_loaded", bot=name, detail=_describe(error))
+        raise _with_traceback(problem, error) from error
     return _guarded(name, bot)
 
 
@@ -47,28 +50,46 @@ def _guarded(name: str, bot: Bot) -> Bot:
         try:
             answer = bot(view, tuple(events), dice)
         except BaseException as error:
-            raise Problem("bot_raised", bot=name, detail=_describe(error)) from error
+            problem = Problem("bot_raised", bot=name, detail=_describe(error))
+            raise _with_traceback(problem, error) from error
         if answer is None and not view.my_turn:
             return None
-        if (move := _as_move(answer, view)) is None:
-            raise Problem("bot_illegal", bot=name, move=_describe(answer))
+        if (move := _as_move(answer)) is None:
+            raise Problem("bot_gave_no_move", bot=name, answer=_describe(answer))
+        if foul := _out_of_range(move, view):
+            raise Problem("bot_illegal", bot=name, move=_describe(move), refusal=foul)
         return move
 
     return guarded
 
 
-def _as_move(answer: object, view: View) -> Move | None:
-    """The answer as a move that fits in a packet, or None. The engine says if it is legal."""
+def _with_traceback(problem: Problem, error: BaseException) -> Problem:
+    """Note where the bot's own code raised. A note, unlike a cause, crosses between processes."""
+    trace = TracebackException.from_exception(error)
+    # The first frame is ours, and those of an import come next.
+    trace.stack[:] = dropwhile(lambda frame: "importlib" in frame.filename, trace.stack[1:])
+    if trace.stack:
+        problem.add_note("".join(trace.format()).rstrip())
+    return problem
+
+
+def _as_move(answer: object) -> Move | None:
+    """The answer as a move, with plain strings and lists turned into cards, or None."""
     try:
-        # The round trip turns plain strings and lists into cards, and refuses all else.
         move: Move = convert(to_builtins(answer), Move)
     except (ValidationError, TypeError, ValueError, RecursionError):
         return None
-    if isinstance(move, Play):
-        seats = range(len(view.counts))
-        if len(move.cards) > len(view.hand) or move.swap not in (None, *seats):
-            return None
     return move
+
+
+def _out_of_range(move: Move, view: View) -> Foul | None:
+    """What is wrong with a move that might not fit in a packet. The engine judges all others."""
+    if isinstance(move, Play):
+        if len(move.cards) > len(view.hand):
+            return "not_held"
+        if move.swap not in (None, *range(len(view.counts))):
+            return "swap_missing" if view.rules.seven_zero else "swap_not_wanted"
+    return None
 
 
 def _describe(thing: object) -> str:

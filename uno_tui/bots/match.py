@@ -82,9 +82,10 @@ def play_round(
         step = _next_step(state, players, races)
         try:
             state, events = apply(state, step)
-        except Illegal:
+        except Illegal as illegal:
             assert not isinstance(step, Timeout)
-            raise Problem("bot_illegal", bot=players[step[0]].name, move=repr(step[1])) from None
+            name, move = players[step[0]].name, repr(step[1])
+            raise Problem("bot_illegal", bot=name, move=move, refusal=illegal.foul) from None
         if state.result:
             yield state
             return
@@ -106,7 +107,7 @@ def _next_step(state: State, players: list[Player], races: Random) -> Step:
         elif move is not None:
             return seat, move
     if in_turn is None:
-        raise Problem("bot_illegal", bot=players[state.turn].name, move=repr(None))
+        raise Problem("bot_gave_no_move", bot=players[state.turn].name, answer=None)
     if state.exposed is not None and judge(state, Timeout()) is None:
         return Timeout()
     return state.turn, in_turn

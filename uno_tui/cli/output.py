@@ -10,6 +10,7 @@ from threading import Thread
 from typing import TextIO
 
 from uno_protocol.problem import Problem
+from uno_tui.text.problems import explain
 
 _BACKLOG_LINES = 10_000
 _LAST_LINES_S = 3.0
@@ -76,7 +77,7 @@ def say_json(event: str, **fields: object) -> None:
 
 
 def complain(problem: Problem) -> None:
-    """Print a problem's sentence on standard error."""
-    from uno_tui.text.problems import explain
-
+    """Print a problem's sentence on standard error, after its notes, such as a bot's traceback."""
+    for note in getattr(problem, "__notes__", ()):
+        _write(note, sys.stderr)
     _write(f"uno-tui: {explain(problem)}", sys.stderr)

@@ -30,7 +30,6 @@ class GuestBot:
         self._dice = Random(os.urandom(16))
         self._round = self._step = 0
         self._events: list[Event] = []
-        self._last_move = ""
         self._fault: Problem | None = None
         self._asked_at: tuple[int, int] | None = None
 
@@ -75,7 +74,12 @@ class GuestBot:
             # In any other position, somebody else was quicker: even a catch changes what is legal.
             table = self._guest.table
             if table and table.view and (table.decision, table.step) == self._asked_at:
-                self._fault = Problem("bot_illegal", bot=self._name, move=self._last_move)
+                self._fault = Problem(
+                    "bot_illegal",
+                    bot=self._name,
+                    move=repr(news.request.move),
+                    refusal=news.refusal,
+                )
 
     async def _act(self, table: TableView) -> None:
         view, moment = table.view, (table.decision, table.step)
@@ -90,7 +94,6 @@ class GuestBot:
             self._asked_at = moment
             events = list(self._events) if self._round == table.round else []
             if move := await self._think(view, events):
-                self._last_move = repr(move)
                 self._guest.ask(MakeMove(table.decision, move))
 
     async def _think(self, view: View, events: list[Event]) -> Move | None:

@@ -4,7 +4,7 @@ from uno_protocol.problem import Problem
 from uno_protocol.text import plain
 from uno_tui.text.language import _
 from uno_tui.text.problems import command_line, deals, files, joining, network, rules, ssh
-from uno_tui.text.refusals import REFUSALS
+from uno_tui.text.refusals import REFUSALS, refusal
 
 _FIELD_CHARACTERS = 300
 
@@ -16,11 +16,15 @@ SENTENCES: dict[str, str] = REFUSALS | {
 
 
 def explain(problem: Problem) -> str:
-    """Fields hold what was typed or sent, so they are cleaned like any player's text."""
-    fields = {
-        name: explain(value)
-        if isinstance(value, Problem)
-        else plain(str(value)[:_FIELD_CHARACTERS])
-        for name, value in problem.fields.items()
-    }
+    """A problem's sentence, in the current language."""
+    fields = {name: _in_words(name, value) for name, value in problem.fields.items()}
     return _(SENTENCES[problem.code], **fields)
+
+
+def _in_words(field: str, value: object) -> str:
+    if isinstance(value, Problem):
+        return explain(value)
+    if field == "refusal":
+        return refusal(str(value))
+    # The rest hold what was typed or sent, so they are cleaned like any player's text.
+    return plain(str(value)[:_FIELD_CHARACTERS])

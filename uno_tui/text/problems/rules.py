@@ -4,7 +4,6 @@ from uno_protocol.problem import ProblemCode
 from uno_tui.text.language import N_
 
 SENTENCES: dict[ProblemCode, str] = {
-    "rules_too_new": N_("The host's uno-tui is too old for these rules."),
     "unknown_preset": N_("There are no rules called “{name}”; did you mean {nearest}? ({valid})"),
     "unknown_option": N_("There is no option “{option}”; did you mean {nearest}?"),
     "option_twice": N_("{option} is given twice; keep one."),
@@ -19,7 +18,8 @@ SENTENCES: dict[ProblemCode, str] = {
         "The bot {bot} could not be loaded from this folder or from Python's path: {detail}"
     ),
     "bot_raised": N_("The bot {bot} failed: {detail}"),
-    "bot_illegal": N_("The bot {bot} made an illegal move: {move}"),
+    "bot_illegal": N_("The bot {bot} made an illegal move: {move}. {refusal}"),
+    "bot_gave_no_move": N_("The bot {bot} must return a move, and returned {answer}."),
     "bot_hung": N_("The bot {bot} did not answer within {seconds} seconds."),
     "bot_only_draws": N_("The bot {bot} chose not to play {times} times in a row; it must play."),
     "bots_stalled": N_(
