@@ -1,6 +1,7 @@
 """Opening a table to friends anywhere, on a relay of the test's own."""
 
 import pytest
+from msgspec.structs import replace
 
 from tools.harness.mosquitto import shipped, start
 from tools.harness.processes import free_port
@@ -114,5 +115,8 @@ async def test_each_way_in_tells_its_own_reach(broker, ssh_host, web_host, said)
 @pytest.mark.parametrize("is_host", [True, False])
 async def test_a_listener_hears_of_an_address_only_with_the_address(is_host):
     async with hosting() as table:
-        heard = " ".join(Narrator(is_host).news(table.display))
+        await table.join("Eve")
+        display = table.display if is_host else table.controller_for(table.guests[-1]).display()
+        lobby = replace(display.lobby, invitations=table.display.lobby.invitations)
+        heard = " ".join(Narrator().news(replace(display, lobby=lobby)))
     assert ("uno://" in heard, MACHINE in heard) == (is_host, is_host)

@@ -12,7 +12,7 @@ async def test_a_check_that_is_still_to_come_is_passed_over_whatever_its_words()
     async with seated("R1") as table:
         await table.press("enter")
         controller, situation = Controller(table.profile), Situation(table.guests[0].table)
-    narrator = Narrator(is_host=False)
+    narrator = Narrator()
     controller.update(situation, [], 0)
     display = controller.display(0)
     assert display.scores.awaits_check

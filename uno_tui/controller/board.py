@@ -34,7 +34,8 @@ def faces(cards: Cards) -> tuple[CardFace, ...]:
 @cache
 def _face(card: Card, language: str) -> CardFace:
     colour = card.colour.value if card.colour else "W"
-    return CardFace(card.value, colour, words.sign(card), words.label(card), words.card_name(card))
+    sign, label = words.sign(card), words.label(card)
+    return CardFace(card.value, colour, sign, label.replace(sign, ""), label, words.card_name(card))
 
 
 def board_of(people: Sequence[Person], view: View, picked: Sequence[int] = ()) -> Board:
@@ -102,6 +103,7 @@ def _seat(people: Sequence[Person], view: View, seat: int) -> SeatRow:
         tag=_tag(view, seat),
         status=status,
         status_role=status_role,
+        holds_up=seat == view.turn and people[seat].away and not people[seat].stand_in,
         backs=faces(view.backs[seat]) if view.backs else (),
     )
 
@@ -153,6 +155,7 @@ def score_sheet_of(people: Sequence[Person], view: View, round: int) -> ScoreShe
             status="" if result.hands[seat] else _empty_hand(view, seat),
             figures=tuple(figures[seat] for figures in columns.values()),
             status_role="bad" if seat in view.knocked_out else "good",
+            wins_match=seat in result.winners,
         )
         for seat in sorted(range(len(people)), key=places.__getitem__)
     )

@@ -7,11 +7,10 @@ from math import ceil
 from msgspec.structs import replace
 
 from uno_protocol.address import Address
-from uno_protocol.events import Drew
 from uno_protocol.limits import LINE_CHARACTERS
 from uno_protocol.problem import Problem
 from uno_protocol.requests import HandOver, Say, TakeBack
-from uno_protocol.table import Notice, Said, Standing, TableView
+from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.controller import intents, leaving, menu, status
 from uno_tui.controller.display import ActionId, Display
@@ -31,7 +30,6 @@ from uno_tui.dialogs.questions import inline, modal
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text.language import _, using
-from uno_tui.text.log import log_line
 from uno_tui.text.reach import connected_through
 from uno_tui.text.verdicts import verdict_in_log
 
@@ -98,13 +96,18 @@ class Controller:
             connection = {None: _("online"), "pause": _("paused")}.get(
                 situation.waiting, _("offline")
             )
+            title = status.title(self._stage.table) if self._stage else ()
             shown = self._talk.added_to(self._stage.display()) if self._stage else Display()
             return replace(
                 shown,
-                title=status.title(self._stage.table) if self._stage else "",
+                title=" · ".join(title),
+                title_parts=title,
+                is_local=situation.is_local,
                 is_last_round=self._stage is not None and status.is_last_round(self._stage.table),
                 connection="" if situation.is_local else connection,
                 needs_player=needed,
+                awaits_answer=bool(situation.pending),
+                halt=status.halt(situation),
                 window_title=_("Your turn") + " - UNO" if needed else "UNO",
                 alert=self._takeover.alert() or status.alert(context),
                 feedback=context.feedback,
@@ -157,28 +160,20 @@ class Controller:
     def _note_broker(self, broker: Address | None) -> None:
         if broker and broker != self._broker:
             self._broker = broker
-            self._context.log.add("notice", lambda: [(connected_through(broker), "dim")])
+            log = self._context.log
+            log.add("notice", lambda: [(connected_through(broker), "dim")], is_aside=True)
 
     def _hear(self, event: GuestEvent) -> None:
-        context, log = self._context, self._context.log
+        context, log, table = self._context, self._context.log, self._context.situation.table
         match event:
             case NewEntry(entry, names):
-                words = partial(log_line, entry.what, names)
-                match entry.what:
-                    case Drew(seat, count) if count and self._hears_own_cards(seat):
-                        pass
-                    case Said(name):
-                        log.add("chat", words, name)
-                    case Notice():
-                        log.add("notice", words)
-                    case _:
-                        log.add("move", words)
+                log.tell(entry.what, names, table.seat if table else None)
                 if self._stage:
                     self._stage.hear(entry)
             case Verdict():
                 # The scores show it. The log keeps it if it is bad, or if they have gone already.
                 if event.flaw or not isinstance(self._stage, ScoresStage):
-                    log.add("notice", partial(verdict_in_log, event))
+                    log.add("notice", partial(verdict_in_log, event), is_aside=not event.flaw)
             case Problem():
                 context.warn(event)
             case RequestAnswered(request, refusal) if refusal:
@@ -187,11 +182,6 @@ class Controller:
                     context.leaves_after_handover = False
                 if isinstance(request, Say):
                     context.effects.append(ReturnLine(request.text))
-
-    def _hears_own_cards(self, seat: int) -> bool:
-        """Whether a draw needs no line of its own, since the next one names the cards in words."""
-        table, profile = self._context.situation.table, self._context.profile
-        return profile.locale.cards_in_words and table is not None and table.seat == seat
 
     def _say(self, text: str) -> None:
         self._context.hold_keys()

@@ -1,7 +1,8 @@
 """The value that a front end draws: plain data, in the player's language, encodable as JSON.
 
 A `Line` is a list of (text, role) pairs, and a role is the name of a style. Any text may come
-from another player, so none may be read as markup.
+from another player, so none may be read as markup. Nor is anything to be learnt from a text or
+a role: whatever a front end decides by is a field of its own.
 """
 
 from enum import StrEnum, auto
@@ -82,8 +83,9 @@ class CardFace(Struct, frozen=True):
     colour: str
     """The code of its colour, and "W" for a wild."""
     sign: str
+    initial: str
+    """What its label has besides the sign."""
     label: str
-    """Its colour's initial and its sign."""
     name: str
 
 
@@ -133,6 +135,8 @@ class SeatRow(Struct, frozen=True):
     status: str
     """Such as "UNO!" or "away"."""
     status_role: str
+    holds_up: bool = False
+    """It is their turn, and they are away with no bot playing for them."""
     says: str = ""
     """Chat, a reaction or a remark, for the moment in which it is shown at this seat."""
     backs: tuple[CardFace, ...] = ()
@@ -162,6 +166,7 @@ class ScoreRow(Struct, frozen=True):
     """What stands in the place of an empty hand."""
     figures: tuple[str, ...]
     status_role: str = "good"
+    wins_match: bool = False
 
 
 class ScoreSheet(Struct, frozen=True):
@@ -221,6 +226,9 @@ class Lobby(Struct, frozen=True):
     """What stands in the way of newcomers, and what to know of the host."""
     people: tuple[PersonRow, ...]
     rules: tuple[Paragraph, ...]
+    is_hosted_here: bool = False
+    awaits_start: bool = False
+    """The match could begin, and it is for this player to start it."""
 
 
 class LogEntry(Struct, frozen=True):
@@ -229,6 +237,10 @@ class LogEntry(Struct, frozen=True):
     kind: Literal["move", "chat", "notice"]
     line: Line
     speaker: str = ""
+    cards: tuple[str, ...] = ()
+    """The codes of the cards that it names."""
+    is_aside: bool = False
+    """It is of no use to one who comes later."""
 
 
 class Countdown(Struct, frozen=True):
@@ -243,6 +255,8 @@ class MoveChoice(Struct, frozen=True):
     id: str
     """The move in the notation of replays: "play W G uno", "draw"."""
     label: str
+    parts: tuple[str, ...]
+    """The clauses of its label. The first of a play names its cards."""
     cards: tuple[CardFace, ...] = ()
     colour: str | None = None
 
@@ -256,21 +270,32 @@ class Preferences(Struct, frozen=True):
     remarks: bool = True
 
 
+Halt = Literal["ended", "outage", "pause", "stand_in", "deserted", "dealing"]
+"""Why the game stands still for a player. `deserted` is a match of which no player is here."""
+
+
 class Display(Struct, frozen=True, kw_only=True):
     """All that a player sees. At most one of `lobby`, `board` and `scores` is set."""
 
     stage: Literal["connecting", "lobby", "play", "scores", "over"] = "connecting"
     title: str = ""
+    title_parts: tuple[str, ...] = ()
+    """What the title is made of, for a front end that says only what is new in it."""
     is_last_round: bool = False
     """The owner has made this round, or the next, the last. The title says which."""
+    is_local: bool = False
+    """Nobody else can reach this table."""
     connection: str = ""
-    """Whether the player is online. Empty at a table that nobody else can reach."""
+    """Whether the player is online, unless the table is local."""
     needs_player: bool = False
+    awaits_answer: bool = False
+    """The host has yet to answer something that the player asked."""
+    halt: Halt | None = None
     window_title: str = "UNO"
     prompt: Line = []
     note: Line = []
     alert: Line = []
-    """What stops the game. It takes the prompt's place."""
+    """The `halt` in words. It takes the prompt's place."""
     feedback: Line = []
     """The answer to the last intent, such as a refusal. It takes the note's place."""
     countdown: Countdown | None = None

@@ -108,7 +108,13 @@ class LobbyStage(StageController):
             for each in copyables(self.context.situation)
         )
         lobby = Lobby(
-            invitations, (*self._notices(), *self._about_the_host()), tuple(people), self._rules()
+            invitations,
+            (*self._notices(), *self._about_the_host()),
+            tuple(people),
+            self._rules(),
+            is_hosted_here=self.context.situation.hosting is not None,
+            awaits_start=self.is_owner
+            and not (table.starts_with or table.rules.clash(len(table.seats))),
         )
         return Display(
             stage="lobby", prompt=self._prompt(), lobby=lobby, standings=standings_of(table)

@@ -23,7 +23,7 @@ from uno_tui.text import cards as words
 from uno_tui.text.language import _, colon
 from uno_tui.text.lines import Line, Paragraph, chips, sentence, text_of
 from uno_tui.text.log import log_line
-from uno_tui.text.turn import colour_question, move_label, turn_prompt
+from uno_tui.text.turn import colour_question, move_clauses, move_label, turn_prompt
 
 SLOW_S = 0.4
 """A move that is not answered by then is shown to be on its way."""
@@ -39,6 +39,7 @@ class PlayStage(RoundStage):
         self.selection = Selection(self.view)
         self._challenge: events.Challenged | None = None
         self._discards: Cards = ()
+        self._uno_was_heard = False
         self._first_step = table.step
         self._sent_at = 0.0
         self._decisions = 0
@@ -79,6 +80,8 @@ class PlayStage(RoundStage):
                 self._discards = (*self._discards, *cards)[-_DISCARDS_IN_SIGHT:]
             case events.Reshuffled():
                 self._discards = self._discards[-1:]
+            case events.CalledUno() | events.MissedUno():
+                self._uno_was_heard = entry.round == self.table.round
         if entry.round != self.table.round or entry.step <= self._first_step:
             return
         animate, event, names = self.context.animate, entry.what, self.table.names
@@ -339,7 +342,7 @@ class PlayStage(RoundStage):
         return Display(
             stage="play",
             prompt=self._prompt(),
-            note=turn_note(self.context, self.table, selection),
+            note=turn_note(self.context, self.table, selection, self._uno_was_heard),
             board=replace(board, cursor=cursor, uno_armed=selection.armed),
             moves=self._move_choices() if self.context.profile.medium is Medium.LINES else (),
         )
@@ -349,6 +352,7 @@ class PlayStage(RoundStage):
             MoveChoice(
                 id,
                 move_label(move, self.view, self.table.names),
+                tuple(move_clauses(move, self.view, self.table.names)),
                 faces(move.cards) if isinstance(move, moves.Play) else (),
                 move.colour if isinstance(move, moves.Play | moves.NameColour) else None,
             )

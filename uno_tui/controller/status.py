@@ -4,7 +4,8 @@ from math import ceil
 
 from uno_protocol.problem import Problem
 from uno_protocol.table import TableView
-from uno_tui.controller.display import Countdown
+from uno_tui.controller.display import Countdown, Halt
+from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import Context
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line, sentence
@@ -26,13 +27,28 @@ def is_last_round(table: TableView) -> bool:
     return table.last_round and table.stage in ("play", "scores")
 
 
-def title(table: TableView) -> str:
+def title(table: TableView) -> tuple[str, ...]:
     parts = [preset_title(table.preset), length(table.rules)]
     if table.stage != "lobby" and table.rules.scoring != "none":
         parts.insert(1, _("round {round}", round=table.round))
     if is_last_round(table):
         parts[-1] = _("the last") if table.stage == "play" else _("one more to go")
-    return " · ".join(parts)
+    return tuple(parts)
+
+
+def halt(situation: Situation) -> Halt | None:
+    table = situation.table
+    if situation.farewell:
+        return "ended"
+    if situation.obstacle or situation.waiting:
+        return "pause" if situation.waiting == "pause" else "outage"
+    if table is None:
+        return None
+    if table.me.stand_in:
+        return "stand_in"
+    if table.paused:
+        return "deserted"
+    return "dealing" if table.stage in ("promise", "reveal") else None
 
 
 def alert(context: Context) -> Line:
@@ -51,14 +67,15 @@ def alert(context: Context) -> Line:
             return sentence("The host has paused the table. Your seat is kept.", "warning")
         case "disk":
             return [(explain(Problem("disk_full")), "bad")]
-    if table is None:
-        return []
-    if table.me.stand_in:
-        with_key = _("A bot is playing for you. Press any key to take over.")
-        return [(context.worded(with_key, _("A bot is playing for you.")), "accent")]
-    if table.paused and table.wait_ms is not None:
-        deserted = _("None of the players is here. Unless one returns, a new lobby opens in")
-        return [(deserted, "warning")]
-    if table.paused:
-        return sentence("The match is paused until one of its players is back.", "warning")
-    return sentence("Dealing…", "dim") if table.stage in ("promise", "reveal") else []
+    match halt(situation):
+        case "stand_in":
+            with_key = _("A bot is playing for you. Press any key to take over.")
+            return [(context.worded(with_key, _("A bot is playing for you.")), "accent")]
+        case "deserted" if table and table.wait_ms is not None:
+            deserted = _("None of the players is here. Unless one returns, a new lobby opens in")
+            return [(deserted, "warning")]
+        case "deserted":
+            return sentence("The match is paused until one of its players is back.", "warning")
+        case "dealing":
+            return sentence("Dealing…", "dim")
+    return []

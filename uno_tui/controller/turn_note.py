@@ -11,7 +11,9 @@ from uno_tui.text.language import N_, _, listed, ngettext
 from uno_tui.text.lines import Line, sentence
 
 
-def turn_note(context: Context, table: TableView, selection: Selection) -> Line:
+def turn_note(
+    context: Context, table: TableView, selection: Selection, uno_was_heard: bool
+) -> Line:
     """The one thing most worth knowing besides the prompt."""
     view, worded = selection.view, context.worded
     if view.seat is None:
@@ -45,6 +47,8 @@ def turn_note(context: Context, table: TableView, selection: Selection) -> Line:
         room = view.rules.knock_out - len(view.hand)
         warning = ngettext("{n} more card knocks you out.", "{n} more cards knock you out.", room)
         return [(warning, "bad")]
+    if uno_was_heard and context.profile.medium is Medium.LINES:
+        return []  # Whoever is down to one card has said so, and the log is read out.
     counts = enumerate(view.counts)
     nearly_out = [seat for seat, count in counts if count == 1 and seat != view.seat]
     names = listed(table.names[seat] for seat in nearly_out)

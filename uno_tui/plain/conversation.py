@@ -34,7 +34,7 @@ class Conversation:
         self.has_moved = False
         """Whether the last line asked anything of the table."""
         self._binding, self._console = binding, console
-        self._narrator = Narrator(is_host=binding.session.hosted is not None)
+        self._narrator = Narrator()
         self._asker = Asker()
         self._recent: deque[str] = deque(maxlen=_LINES_AGAIN)
         self.narrowed: tuple[MoveChoice, ...] = ()
@@ -120,7 +120,7 @@ class Conversation:
         said_before = self._console.lines_said
         is_offered = any(action.key == latin(key.key) for action in self.display.actions)
         self._send(key)
-        is_sent = bool(self._binding.session.guest.client.requests)
+        is_sent = self.display.awaits_answer
         if not (is_offered or is_sent or self.leave or self._console.lines_said > said_before):
             self.has_moved = False
             self._console.say([not_understood()])

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from uno_protocol.cards import ALL_CARDS, DRAW_TWO, Colour
-from uno_tui.controller.board import faces
-from uno_tui.controller.display import CardFace, MoveChoice
-from uno_tui.text.cards import colour_name, initial
-from uno_tui.text.language import clause_comma, clauses
+from uno_protocol.cards import ALL_CARDS, DRAW_TWO, Card, Colour
+from uno_tui.controller.display import MoveChoice
+from uno_tui.text.cards import card_name, colour_name, face_name, initial, label, sign
+from uno_tui.text.language import clauses
 from uno_tui.text.plain import squeezed
-
-_WILD = "W"
 
 
 class Branch(NamedTuple):
@@ -40,7 +37,7 @@ def _cards_in_common(moves: Sequence[MoveChoice]) -> int:
 
 
 def _parts_in_common(moves: Sequence[MoveChoice]) -> list[str]:
-    first, *others = (move.label.split(clause_comma()) for move in moves)
+    first, *others = (move.parts for move in moves)
     return [part for part in first if all(part in each for each in others)]
 
 
@@ -75,7 +72,7 @@ def read_plays(typed: str) -> list[TypedPlay]:
     """
     # The player's language comes before the codes, where V is purple and not vert or verde.
     spellings = {squeezed(card): card.value for card in ALL_CARDS}
-    spellings |= {each: face.code for face in faces(ALL_CARDS) for each in _spellings(face)}
+    spellings |= {squeezed(each): card.value for card in ALL_CARDS for each in _spellings(card)}
     longest_first = sorted(spellings, key=len, reverse=True)
     rest, codes = squeezed(typed), []
     readings: list[TypedPlay] = []
@@ -88,17 +85,15 @@ def read_plays(typed: str) -> list[TypedPlay]:
     return readings
 
 
-def _spellings(face: CardFace) -> Iterator[str]:
-    yield from map(squeezed, (face.name, face.label))
-    if face.colour == _WILD:
-        yield squeezed(face.code.replace("+", ""))
-        if face.sign != DRAW_TWO:  # Alone, that is more likely a coloured +2 without its colour.
-            yield squeezed(face.sign)
+def _spellings(card: Card) -> Iterator[str]:
+    yield from (card_name(card), label(card))
+    if card.colour is None:
+        yield card.value.replace("+", "")
+        if sign(card) != DRAW_TWO:  # Alone, that is more likely a coloured +2 without its colour.
+            yield sign(card)
     else:
-        colour, letter = colour_name(Colour(face.colour)), face.label[0]
-        rest = face.name.replace(colour, "")
-        yield from map(squeezed, (colour + rest, rest + colour, letter + rest))
-        yield squeezed(letter + face.code[1:])
+        colour, letter, face = colour_name(card.colour), initial(card.colour), face_name(card)
+        yield from (colour + face, face + colour, letter + face, letter + card.face)
 
 
 def described_by(words: str, moves: Sequence[MoveChoice]) -> list[MoveChoice]:
@@ -115,6 +110,5 @@ def _letters(colour: Colour) -> tuple[str, str]:
 
 def _endings(move: MoveChoice) -> Iterator[str]:
     """Of "Wild, name blue": "nameblue" and "blue"."""
-    parts = move.label.split(clause_comma())
-    for words in map(str.split, parts[1:] if move.cards else parts):
+    for words in map(str.split, move.parts[1:] if move.cards else move.parts):
         yield from (squeezed("".join(words[start:])) for start in range(len(words)))

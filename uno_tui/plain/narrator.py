@@ -12,10 +12,9 @@ from uno_tui.plain.asking import numbered
 from uno_tui.plain.moves import branches
 from uno_tui.text.language import _, clauses, ngettext
 from uno_tui.text.lines import text_of
-from uno_tui.text.plain import aloud, has_role, stopped
+from uno_tui.text.plain import aloud, stopped
 
 _ENTRIES_ON_ARRIVAL = 6
-_BETWEEN_TITLES = " · "
 
 
 class _Turn(NamedTuple):
@@ -28,17 +27,15 @@ class _Turn(NamedTuple):
 
 
 class Narrator:
-    """Remembers what the listener has been told. Roles tell it what a screen would stress."""
+    """Remembers what the listener has been told."""
 
-    def __init__(self, is_host: bool) -> None:
-        self._is_host = is_host
+    def __init__(self) -> None:
         self._last = Display()
         self._last_entry = 0
         self._told: set[str] = set()
         """What holds for the whole of this stage, and has been said."""
         self._offered: _Turn | list[str] | None = None
         """The last offer: that of a turn, or else its lines."""
-        self._has_heard_uno = False
         self._knows_the_clock = False
 
     def news(self, display: Display) -> list[str]:
@@ -48,11 +45,12 @@ class Narrator:
             display.board and display.title != last.title
         )
         if is_new_stage:
-            self._told, self._offered, self._has_heard_uno = set(), None, False
-        events = [*map(_entry_aloud, self._new_entries(display, is_arriving))]
+            self._told, self._offered = set(), None
+        entries = self._new_entries(display, is_arriving)
+        events = [*map(_entry_aloud, entries)]
         if display.board:
             heading = _heading(display, last) if is_new_stage else []
-            about = self._about_round(display.board, is_new_stage, is_arriving, " ".join(events))
+            about = self._about_round(display.board, is_new_stage, is_arriving, entries)
             lines = [*heading, *events, *about]
             if is_arriving and not display.needs_player:
                 lines.append(f"{facts.top_card(display.board)} {facts.turn(display.board)}")
@@ -61,7 +59,6 @@ class Narrator:
             remarks = [*map(aloud, display.scores.remarks)] if display.scores else []
             lines = [each for each in events if each not in remarks]
             lines += self._about_pause(display, has_news=bool(events))
-        self._has_heard_uno |= any("UNO" in event for event in events)
         notices = dict.fromkeys(self._notices(display))
         self._last = display
         return [*lines, *(each for each in notices if each not in lines)]
@@ -70,27 +67,30 @@ class Narrator:
         entries = [entry for entry in display.log if entry.id > self._last_entry]
         self._last_entry = entries[-1].id if entries else self._last_entry
         if is_arriving:
-            entries = [entry for entry in entries if not has_role(entry.line, "dim")]
+            entries = [entry for entry in entries if not entry.is_aside]
             return entries[-_ENTRIES_ON_ARRIVAL:]
         return entries
 
-    def _about_round(self, board: Board, is_new: bool, is_arriving: bool, said: str) -> list[str]:
+    def _about_round(
+        self, board: Board, is_new: bool, is_arriving: bool, told: list[LogEntry]
+    ) -> list[str]:
         """The hand is said when it has changed in a way that the log has not spelled out."""
         lines = facts.counts(board) if is_arriving else []
         old = (
-            Counter(card.face for card in self._last.board.hand) if self._last.board else Counter()
+            Counter(card.face.code for card in self._last.board.hand)
+            if self._last.board
+            else Counter()
         )
-        new = Counter(card.face for card in board.hand)
-        unexplained = any(face.name not in said for face in (new - old) + (old - new))
+        new = Counter(card.face.code for card in board.hand)
+        unexplained = {*(new - old), *(old - new)}.difference(*(entry.cards for entry in told))
         return [*lines, facts.hand(board)] if board.hand and (is_new or unexplained) else lines
 
     def _about_pause(self, display: Display, has_news: bool) -> list[str]:
         """The lobby, or the result of a round."""
         lines, last = [], self._last
-        if display.lobby:
+        if lobby := display.lobby:
             # An invite is long to listen to, and a guest has just used it.
-            shown = display.lobby if self._is_host else replace(display.lobby, invitations=())
-            lines = facts.lobby(shown)
+            lines = facts.lobby(lobby if lobby.is_hosted_here else replace(lobby, invitations=()))
             # Rules can change and change back, so only what still stands counts as told.
             self._told &= set(lines)
         elif sheet := display.scores:
@@ -101,9 +101,7 @@ class Narrator:
         fresh = [line for line in lines if line not in self._told]
         self._told.update(lines)
         # The log tells who comes and goes, but not of bots, teams or a change of seat.
-        if (lobby := display.lobby) and (
-            last.lobby is None or (lobby.people != last.lobby.people and not has_news)
-        ):
+        if lobby and (last.lobby is None or (lobby.people != last.lobby.people and not has_news)):
             fresh += facts.people(lobby)
         return fresh
 
@@ -111,26 +109,24 @@ class Narrator:
         last = self._last
         if display.feedback is not last.feedback:
             yield aloud(display.feedback)
-        if display.alert != last.alert and not has_role(display.alert, "dim"):
+        if display.alert != last.alert and display.halt != "dealing":
             if display.alert:
-                clock = display.countdown if text_of(display.alert)[-1].isalnum() else None
+                clock = display.countdown if display.halt == "deserted" else None
                 yield stopped(
                     f"{text_of(display.alert)} {_seconds(clock.seconds) if clock else ''}"
                 )
-            elif has_role(last.alert, "bad"):
+            elif last.halt == "outage":
                 yield _("The game goes on.")
-        # The warning lists those with one card, who have said so if UNO is called at this table.
-        is_known = self._has_heard_uno and has_role(display.note, "warning")
-        if display.note != last.note and not is_known:
+        if display.note != last.note:
             yield aloud(display.note)
 
     def offer(self, display: Display, anew: bool = False) -> list[str]:
         """What the player can do now, unless that has been said."""
-        if has_role(display.alert, "dim") or display.stage == "connecting":
+        if display.halt == "dealing" or display.stage == "connecting":
             return []
         if display.board and display.needs_player:
             return self._offer_turn(display, display.board, anew)
-        is_routine = display.board and not has_role(display.prompt, "accent", "warning")
+        is_routine = display.board and not _concerns_the_player(display.board)
         lines = [
             aloud(display.prompt) if anew or not is_routine else "",
             *numbered([action.label for action in offers.ways_on(display)]),
@@ -161,9 +157,13 @@ class Narrator:
 
 def _heading(display: Display, last: Display) -> list[str]:
     """The parts of the title that are new, which is mostly the number of the round."""
-    old = last.title.split(_BETWEEN_TITLES)
-    parts = clauses(part for part in display.title.split(_BETWEEN_TITLES) if part not in old)
+    parts = clauses(part for part in display.title_parts if part not in last.title_parts)
     return [stopped(parts[:1].upper() + parts[1:])]
+
+
+def _concerns_the_player(board: Board) -> bool:
+    """Whether, out of turn, they could jump in, or the table waits for someone who is away."""
+    return any(card.fits for card in board.hand) or any(seat.holds_up for seat in board.seats)
 
 
 def _entry_aloud(entry: LogEntry) -> str:

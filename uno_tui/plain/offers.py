@@ -1,7 +1,6 @@
 """Which of a display's moves and actions are offered in lines, and which of those by number."""
 
 from uno_tui.controller.display import Action, ActionId, Display, MoveChoice
-from uno_tui.text.plain import has_role
 
 _BY_POINTING = (ActionId.PLAY, ActionId.PICK, ActionId.CANCEL)
 _RACES = (ActionId.UNO, ActionId.CATCH)
@@ -28,7 +27,7 @@ def ways_on(display: Display) -> list[Action]:
 
     A lobby that is short of players, or starts by itself, does not ask its owner to start.
     """
-    is_asked = display.scores or (display.lobby and has_role(display.prompt, "strong"))
+    is_asked = display.scores or (display.lobby and display.lobby.awaits_start)
     return [each for each in actions(display) if each.urgent] if is_asked else []
 
 

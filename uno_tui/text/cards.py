@@ -97,8 +97,12 @@ def card_name(card: Card) -> str:
     """A card in words, such as "red Skip"."""
     if card.colour is None:
         return _(_WILDS[card.face][2])
-    face = _(_ACTIONS[card.face][1]) if card.face in _ACTIONS else card.face
-    return _("{colour} {face}", colour=colour_name(card.colour), face=face)
+    return _("{colour} {face}", colour=colour_name(card.colour), face=face_name(card))
+
+
+def face_name(card: Card) -> str:
+    """What is on a card that has a colour, such as "Skip" or "5"."""
+    return _(_ACTIONS[card.face][1]) if card.face in _ACTIONS else card.face
 
 
 def what_fits(top: Card, colour: Colour) -> str:

@@ -6,17 +6,23 @@ from uno_protocol.cards import Card, Cards
 from uno_protocol.decks import COLOURS_OF, NO_EFFECT, Deck, Effect, Side
 from uno_protocol.rules import Rules
 from uno_tui.text.cards import colour_name, initial, side_name
-from uno_tui.text.language import N_, _, list_comma, ngettext
+from uno_tui.text.language import N_, _, current_locale, list_comma, ngettext
 from uno_tui.text.lines import BULLET, Line, Paragraph, chips
 from uno_tui.text.rules import preset_title, rule_book
 
-_EFFECTS = {
+_NAMED_EFFECTS = {
     NO_EFFECT: N_("Wild: fits on anything, and you name the colour."),
     Effect(skips=True): N_("Skip: the next player loses the turn."),
     Effect(reverses=True): N_("Reverse: the direction of play turns."),
     Effect(skips_everyone=True): N_("Skip Everyone: you play again."),
     Effect(flips=True): N_("Flip: every hand and both piles are turned over."),
     Effect(discards_colour=True): N_("Discard All: your cards of its colour go down with it."),
+    Effect(roulette=True): N_(
+        "Roulette: the next player names a colour, and draws face up until it comes."
+    ),
+}
+"""The sentences that begin with the card's name."""
+_EFFECTS = _NAMED_EFFECTS | {
     Effect(swaps_hands=True): N_("A Wild that swaps your hand with one you choose."),
     Effect(shuffles_hands=True): N_("A Wild that shuffles all hands, and deals them anew."),
     Effect(draws=4, reverses=True): N_(
@@ -25,9 +31,6 @@ _EFFECTS = {
     ),
     Effect(draws_to_colour=True, restricted=True): N_(
         "A Wild after which the next player draws until the colour that you name comes."
-    ),
-    Effect(roulette=True): N_(
-        "Roulette: the next player names a colour, and draws face up until it comes."
     ),
 }
 
@@ -53,10 +56,7 @@ def _heading(text: str) -> Paragraph:
 
 def _cards(deck: Deck, side: Side) -> list[Paragraph]:
     """One side of a deck: each card that is no number, with what it does."""
-    listed = [
-        Paragraph([(_what_it_does(card, deck.effects[card]), "text")], chips([card]))
-        for card in _examples(deck, side)
-    ]
+    listed = [_explained(card, deck.effects[card]) for card in _examples(deck, side)]
     if not deck.two_sided:
         return [_heading(_("Cards")), *listed]
     colours: Line = []
@@ -76,6 +76,11 @@ def _examples(deck: Deck, side: Side) -> Cards:
         Card(colours[place % len(colours)] + face) if card.colour else card
         for place, (face, card) in enumerate(by_face.items())
     )
+
+
+def _explained(card: Card, effect: Effect) -> Paragraph:
+    is_named = current_locale().cards_in_words and effect in _NAMED_EFFECTS
+    return Paragraph([(_what_it_does(card, effect), "text")], [] if is_named else chips([card]))
 
 
 def _what_it_does(card: Card, effect: Effect) -> str:

@@ -75,19 +75,11 @@ def labelled(head: object, text: str) -> str:
     return colon(str(head)) + stopped(text)
 
 
-def has_role(line: Line, *roles: str) -> bool:
-    """Whether a line begins in one of these styles, which tell how much it matters."""
-    return bool(line) and line[0][1] in roles
-
-
 def aloud(line: Line) -> str:
     """A line without the signs that only make sense to the eye."""
     return stopped(_LEADING_SIGN.sub("", text_of(line)).replace(" · ", clause_comma()))
 
 
 def paragraph_aloud(paragraph: Paragraph) -> str:
-    """With its term, unless its own first words name that."""
     text, head = aloud(paragraph.line), text_of(paragraph.head).strip()
-    term, has_term, _rest = squeezed(text).partition(":")
-    is_repeated = has_term and term in squeezed(head)
-    return labelled(head, text) if head and paragraph.head != BULLET and not is_repeated else text
+    return labelled(head, text) if head and paragraph.head != BULLET else text

@@ -81,6 +81,10 @@ def colour_question(view: View) -> str:
 
 def move_label(move: moves.Move, view: View, names: tuple[str, ...]) -> str:
     """A whole move, such as "Wild, name green, call UNO"."""
+    return clauses(move_clauses(move, view, names))
+
+
+def move_clauses(move: moves.Move, view: View, names: tuple[str, ...]) -> list[str]:
     match move:
         case moves.Play(cards, colour, swap, uno):
             parts = [" + ".join(map(card_name, cards))]
@@ -94,16 +98,16 @@ def move_label(move: moves.Move, view: View, names: tuple[str, ...]) -> str:
                 parts.append(_("swap hands with {name}", name=names[swap]))
             if uno and view.rules.uno_check != "off":
                 parts.append(_("call UNO"))
-            return clauses(parts)
+            return parts
         case moves.Draw():
-            return _("draw {count}", count=view.owed) if view.owed else _("draw")
+            return [_("draw {count}", count=view.owed) if view.owed else _("draw")]
         case moves.Pass():
-            return _("keep")
+            return [_("keep")]
         case moves.NameColour(colour):
-            return colour_name(colour)
+            return [colour_name(colour)]
         case moves.Challenge():
-            return _("challenge")
+            return [_("challenge")]
         case moves.CallUno():
-            return _("call UNO")
+            return [_("call UNO")]
         case moves.Catch():
-            return _("catch")
+            return [_("catch")]

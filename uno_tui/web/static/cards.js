@@ -19,8 +19,7 @@ const DRAWN_SIGNS = {
 export function card(face, attributes = {}) {
   const sign = () =>
     [...face.sign].map((each) => (each in DRAWN_SIGNS ? icon(DRAWN_SIGNS[each]) : each));
-  const initial = face.label.replace(face.sign, "");
-  const corner = () => el("span.corner", {}, el("b", {}, sign()), el("small", {}, initial));
+  const corner = () => el("span.corner", {}, el("b", {}, sign()), el("small", {}, face.initial));
   return el(
     "span.card",
     {
