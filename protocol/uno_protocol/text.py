@@ -19,7 +19,17 @@ _BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]")
 _MODIFIERS = re.compile(
     "[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
 )
-"""Marks with no shape, and skin tones. Terminals disagree on how wide they make an emoji."""
+"""Marks with no shape, and skin tones. Outside an emoji they only hide."""
+_PICTURE = (
+    "[©®‼⁉™ℹ↔-↪⌚-⏺Ⓜ▪-➿⤴⤵⬅-⭕〰〽㊗㊙\U0001f000-\U0001f3fa\U0001f400-\U0001faff]"
+    "[\ufe0f\U0001f3fb-\U0001f3ff]?"
+)
+EMOJI = re.compile(
+    "([0-9#*]\ufe0f\u20e3"  # a keycap
+    "|🏴\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"  # a flag within Britain
+    f"|{_PICTURE}(?:\u200d{_PICTURE}){{0,3}})"
+)
+"""One emoji, with the unseen characters that give it its colour or join its parts."""
 _CONTROLS = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 _MARKS = frozenset({"Mn", "Me"})
 _MARKS_ON_A_LETTER = 2
@@ -35,33 +45,42 @@ _LOOKALIKES = str.maketrans(
 
 def plain(text: str) -> str:
     """One line, without anything that a terminal would act on or that cannot be seen."""
-    text = _MODIFIERS.sub("", _BLANKS.sub(" ", _ESCAPE_SEQUENCE.sub("", text)))
+    pieces = EMOJI.split(" ".join(_BLANKS.sub(" ", _ESCAPE_SEQUENCE.sub("", text)).split()))
+    pieces[::2] = map(_visible, pieces[::2])
+    return " ".join("".join(pieces).split())
+
+
+def _visible(text: str) -> str:
     kept: list[str] = []
     marks, joiner = 0, None
-    for character in " ".join(text.split()):
+    for character in _MODIFIERS.sub("", text):
         category = unicodedata.category(character)
         if character in JOINERS:
             joiner = character
         elif category not in _CONTROLS:
             marks = marks + 1 if category in _MARKS else 0
             if marks <= _MARKS_ON_A_LETTER:
-                if joiner and kept and _has_effect(joiner, kept, character):
+                if joiner and kept and _has_effect(joiner, kept[-1], character):
                     kept.append(joiner)
                 kept.append(character)
             joiner = None
-    return " ".join("".join(kept).split())
+    return "".join(kept)
 
 
-def _has_effect(joiner: str, before: list[str], after: str) -> bool:
-    """Whether a joiner changes how its neighbours are drawn. Anywhere else it only hides."""
-    last = before[-1]
-    if unicodedata.category(after) == "Lo":
-        in_persian = joiner == _NON_JOINER and _is_arabic(last) and _is_arabic(after)
-        return in_persian or unicodedata.combining(last) == _VIRAMA
-    between_symbols = unicodedata.category(last) == unicodedata.category(after) == "So"
-    # Joined emoji are as wide as the first, which is right only if that one is wide.
-    in_wide_emoji = _is_wide(last) or before[-2:-1] == [_JOINER]
-    return joiner == _JOINER and between_symbols and in_wide_emoji
+def _has_effect(joiner: str, before: str, after: str) -> bool:
+    """Whether a joiner changes how two letters are drawn. Anywhere else it only hides."""
+    in_persian = joiner == _NON_JOINER and _is_arabic(before) and _is_arabic(after)
+    is_bound = unicodedata.combining(before) == _VIRAMA
+    return unicodedata.category(after) == "Lo" and (in_persian or is_bound)
+
+
+def simplified(emoji: str) -> str:
+    """An emoji in a form on whose width terminals agree: no tone, no keycap, nothing to widen it.
+
+    Joined emoji are as wide as the first, which is right only if that one is wide.
+    """
+    parts = [part[0] for part in emoji.split(_JOINER)]
+    return (_JOINER if _is_wide(parts[0]) else "").join(parts)
 
 
 def _is_arabic(character: str) -> bool:
@@ -75,9 +94,10 @@ def _is_wide(character: str) -> bool:
 def cells(text: str) -> int:
     """How many columns of a terminal a plain text takes. What is joined on takes none."""
     return sum(
-        2 if _is_wide(character) else 1
-        for character in re.sub(f"{_JOINER}.?|{_NON_JOINER}", "", text)
-        if unicodedata.category(character) not in _MARKS
+        2 if _is_wide(character) or in_colour else 1
+        for joiner, character, in_colour in re.findall(f"({_JOINER}?)(.)(\ufe0f?)", text)
+        if not (joiner or _MODIFIERS.match(character))
+        and unicodedata.category(character) not in _MARKS | _CONTROLS
     )
 
 
@@ -112,4 +132,5 @@ def checked_name(typed: str) -> str:
 
 def name_key(name: str) -> str:
     """What names are compared by: two with the same key could be taken for one another."""
-    return unicodedata.normalize("NFKD", plain_name(name)).casefold().translate(_LOOKALIKES)
+    bare = _visible(plain_name(name))
+    return unicodedata.normalize("NFKD", bare).casefold().translate(_LOOKALIKES)

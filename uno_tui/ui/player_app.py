@@ -15,7 +15,7 @@ from uno_tui.storage.settings import Settings
 from uno_tui.text.language import speak
 from uno_tui.ui.keyboard import KeyQueue
 from uno_tui.ui.palettes import PALETTES, theme_for_terminal
-from uno_tui.ui.terminal import AsciiOnly, TerminalApp, terminal_name
+from uno_tui.ui.terminal import AsciiOnly, SimpleEmoji, TerminalApp, terminal_name
 
 _LOOKING_AWAY_S = 10.0
 
@@ -92,7 +92,8 @@ class PlayerApp(TerminalApp):
         theme = settings.theme
         if theme == "auto":
             theme = theme_for_terminal(self.no_color, self.console.color_system)
-        self._line_filters = [AsciiOnly()] if settings.ascii else []
+        self._line_filters = [SimpleEmoji()]
+        self._line_filters += [AsciiOnly()] if settings.ascii else []
         self._line_filters += [NoColor()] if theme == "plain" else []
         self.register_theme(PALETTES[theme].theme)
         if first:

@@ -3,14 +3,17 @@
 import asyncio
 import io
 import os
+import re
 import sys
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.segment import Segment
 from textual.color import Color
 from textual.driver import Driver
 from textual.filter import LineFilter
 
+from uno_protocol.text import EMOJI, simplified
 from uno_tui.text.ascii import TO_ASCII
 from uno_tui.ui.textual_internals import AppWithInternals
 
@@ -64,3 +67,16 @@ class AsciiOnly(LineFilter):
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(text.translate(TO_ASCII), style) for text, style, _ in segments]
+
+
+class SimpleEmoji(LineFilter):
+    """Draws each emoji in a form that all terminals measure alike, in the cells laid out for it."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(EMOJI.sub(_in_its_cells, text), style) for text, style, _ in segments]
+
+
+def _in_its_cells(emoji: re.Match[str]) -> str:
+    """Where its parts do not fit side by side, the last says the most: the rainbow of that flag."""
+    simple, cells = simplified(emoji[0]), cell_len(emoji[0])
+    return set_cell_size(simple if cell_len(simple) <= cells else simple[-1], cells)

@@ -6,14 +6,13 @@ from itertools import compress, pairwise
 from math import ceil
 from operator import ne
 
-from rich.cells import cell_len, get_character_cell_size
+from rich.cells import cell_len, split_graphemes
 from textual.geometry import Offset, Region
 
 from uno_tui.controller.intents import Intent
 from uno_tui.text.layout import width_of
 from uno_tui.text.lines import Line
 
-_JOINER = chr(0x200D)
 _COVERED = ""
 """The cell under the right half of a wide character."""
 
@@ -22,12 +21,9 @@ _COVERED = ""
 def _cells(text: str) -> tuple[tuple[str, ...], bool]:
     """The cells that a text fills, and whether any character is wide."""
     cells: list[str] = []
-    for before, character in pairwise(" " + text):
-        size = 0 if before == _JOINER else get_character_cell_size(character)
+    for start, end, size in split_graphemes(text)[0]:
         if size:
-            cells += [character] + [_COVERED] * (size - 1)
-        elif cells:
-            cells[-1 if cells[-1] else -2] += character
+            cells += [text[start:end]] + [_COVERED] * (size - 1)
     return tuple(cells), _COVERED in cells
 
 
