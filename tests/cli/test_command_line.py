@@ -163,10 +163,10 @@ def test_no_such_table_a_full_table_and_a_match_under_way(processes):
 
 
 def test_a_guest_starts_without_the_modules_that_only_unix_has():
-    """The terminal driver and the locks choose by platform, so the check is made as Windows."""
+    """The terminal driver chooses by platform, so the check is made as Windows."""
     code = """
 import asyncio, getpass, sqlite3, ssl, sys, types
-import aiomqtt, platformdirs, textual.app, textual.widgets
+import aiomqtt, filelock, platformdirs, textual.app, textual.widgets
 sys.platform, sys.modules["msvcrt"] = "win32", types.ModuleType("msvcrt")
 sys.modules.update(dict.fromkeys(["fcntl", "termios", "pty", "tty", "pwd", "grp", "resource"]))
 import uno_tui.cli.modes, uno_tui.cli.headless, uno_tui.ui.front_end, uno_tui.net.mqtt

@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import sqlite3
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -21,7 +23,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Entry, Said
 from uno_tui.host.saved_table import SavedTable
 from uno_tui.runtime.hosting.table_config import latest_table, standing_table
-from uno_tui.storage import locks, seats
+from uno_tui.storage import seats
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import JoinTarget, join_targets, take_seat
@@ -194,17 +196,49 @@ def test_a_store_has_one_holder_at_a_time(store):
 
 
 def test_a_lock_that_is_deleted_as_it_is_taken_does_not_let_two_in(tmp_path, monkeypatch):
+    fcntl = pytest.importorskip("fcntl")
     first, second, third = (Lock(tmp_path / "file") for _ in range(3))
     assert first.take()
-    lock = locks._lock
+    flock = fcntl.flock
 
-    def after_the_first_has_gone(descriptor):
-        first.release(for_good=True)
-        lock(descriptor)
+    def after_the_first_has_gone(descriptor, operation):
+        monkeypatch.setattr(fcntl, "flock", flock)
+        first.release()
+        flock(descriptor, operation)
 
-    monkeypatch.setattr(locks, "_lock", after_the_first_has_gone)
-    assert (second.take(), third.take()) == (True, False)
+    monkeypatch.setattr(fcntl, "flock", after_the_first_has_gone)
+    assert (second.take(), third.take(wait_s=0)) == (True, False)
     second.release()
+
+
+def test_asking_whether_a_table_is_open_does_not_stop_it_from_opening(tmp_path):
+    path, done = tmp_path / "table.sqlite", threading.Event()
+
+    def keep_asking():
+        while not done.is_set():
+            Lock(path).is_taken()
+
+    with ThreadPoolExecutor() as pool:
+        asking = pool.submit(keep_asking)
+        try:
+            for _ in range(50):
+                path.with_suffix(".lock").touch()  # As a killed host leaves it.
+                store = Store(path)
+                store.hold()
+                assert Lock(path).is_taken()
+                store.close()
+        finally:
+            done.set()
+        asking.result()
+
+
+def test_no_lock_file_is_left_behind_and_that_of_a_killed_process_is_cleared(store):
+    store.close()
+    seat_left_by("Ann")
+    killed = store.path.with_name("killed.sqlite")
+    killed.with_suffix(".lock").touch()
+    assert not Lock(killed).is_taken()
+    assert [*store.path.parent.glob("*.lock"), *data_folder("seats").glob("*.lock")] == []
 
 
 def seat_left_by(name, target=WAY):

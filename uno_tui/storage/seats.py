@@ -126,7 +126,7 @@ class HeldSeat:
         if for_good:
             _delete(self._path)
             _delete(self._copy_path)
-        self._lock.release(for_good)
+        self._lock.release()
 
 
 def _save(path: Path, contents: Struct) -> bool:
@@ -174,7 +174,8 @@ def take_seat(target: JoinTarget, name: str, any_name: bool) -> HeldSeat:
     for path, file in sorted(at_table, key=lambda seat: -_likeness(seat[1].name, name)):
         lock = Lock(path)
         with suppress(OSError):
-            if ((any_name and not file.left) or _likeness(file.name, name)) and lock.take():
+            is_wanted = (any_name and not file.left) or _likeness(file.name, name)
+            if is_wanted and lock.take(wait_s=0.1):
                 returning, file.target, file.left = not file.left, target, False
                 return HeldSeat(file, path, lock, returning)
     return new_seat(target, name, os.urandom(32))
@@ -186,7 +187,7 @@ def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
     path = data_folder("seats") / f"{sha256(b'uno seat file' + key).hexdigest()[:24]}.json"
     lock = Lock(path)
     with suppress(OSError):
-        lock.take()
+        lock.take(wait_s=0.1)
     return HeldSeat(SeatFile(1, target, name, key), path, lock, returning=False)
 
 
@@ -195,12 +196,12 @@ def _forget_old_seats() -> None:
     for path, _file in _seat_files()[ALWAYS_KEPT:]:
         lock = Lock(path)
         with suppress(OSError):
-            if time.time() - path.stat().st_mtime > KEPT_FOR_S and lock.take(tries=1):
+            if time.time() - path.stat().st_mtime > KEPT_FOR_S and lock.take(wait_s=0):
                 try:
                     path.unlink()
                     path.with_suffix(".match").unlink()
                 finally:
-                    lock.release(for_good=True)
+                    lock.release()
 
 
 class _Announcement(JoinTarget, frozen=True):

@@ -226,4 +226,4 @@ class Store:
             for ending in (".sqlite", ".sqlite-wal", ".sqlite-shm", ".saves", ".invite", ".new"):
                 with suppress(OSError):
                     self.path.with_suffix(ending).unlink()
-        self._lock.release(for_good)
+        self._lock.release()
