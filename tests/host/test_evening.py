@@ -68,15 +68,13 @@ def test_the_next_evening_has_a_new_tally_and_the_same_leaderboard_by_key():
     assert board == [("Ann", 3), ("Bob", 1), ("Bob", 2)]
 
 
-def test_reactions_and_nudges_reach_those_who_know_them_and_are_limited():
+def test_reactions_and_nudges_reach_everyone_and_are_limited():
     room, ann, bob = Room.playing()
     room.arrange("R1 R2", "B1 B2")
-    old = room.join("Old", 1)
     assert (ann.ask(Nudge(bob.id)), ann.ask(Nudge(ann.id))) == ("not_now", "no_such_person")
     answers = [bob.ask(each) for each in (Nudge(ann.id), *[React("laughs")] * 3)]
     assert answers == [None, None, None, "too_often"]
     assert ann.notices[-3:] == [("nudged", "Ann"), ("laughs", "Bob"), ("laughs", "Bob")]
-    assert (old.notices, old.client.dropped) == ([("watching", "Old")], 0)
     assert bob.ask(Say("chat has a limit of its own")) is None
 
 
@@ -103,9 +101,9 @@ def test_a_seat_that_is_given_up_is_played_at_once():
 
 
 @pytest.mark.parametrize("restart", [False, True])
-def test_the_last_round_ends_the_match_and_an_older_guest_raises_no_alarm(restart):
+def test_the_last_round_ends_the_match(restart):
     room = Room(LONG)
-    ann, old = room.join("Ann"), room.join("Old", 1)
+    ann, bob = room.join("Ann"), room.join("Bob")
     ann.ask(Start())
     room.play(until=lambda: len(room.table.records) == 2 and room.stage == "play")
     assert ann.ask(SetLastRound(True)) is None and ann.table.last_round
@@ -117,9 +115,8 @@ def test_the_last_round_ends_the_match_and_an_older_guest_raises_no_alarm(restar
     assert (ann.table.stage, ann.view.result.winners) == ("over", (leader,))
     check_match(record := ann.client.audit.record)
     assert (record.winners, len(record.rounds), ann.table.tally[0].wins) == ((leader,), 3, 1)
-    assert (old.table.stage, old.view.result.winners, old.client.dropped) == ("scores", (), 0)
     assert [each.flaw for each in ann.verdicts] == [None] * 3
-    assert ann.ask(Start()) is None and old.table.stage == "play" and not ann.table.last_round
+    assert ann.ask(Start()) is None and bob.table.stage == "play" and not ann.table.last_round
 
 
 def test_the_last_round_can_be_taken_back_and_a_match_given_up_for_the_lobby():
