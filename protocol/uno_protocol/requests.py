@@ -64,6 +64,12 @@ class AskForSeat(_Request, frozen=True, tag="ask_for_seat"):
     """A spectator asks the owner for a seat of this match, as one who has lost their key would."""
 
 
+class Rename(_Request, frozen=True, tag="rename"):
+    """Go by another name. The place stays with the key, and a name that is taken gets a number."""
+
+    name: str
+
+
 class HandOver(_Request, frozen=True, tag="hand_over"):
     """The host's own screen offers the table to a player, or with None takes the offer back."""
 
@@ -91,7 +97,13 @@ class AddBot(OwnersRequest, frozen=True, tag="add_bot"):
 
 
 class Remove(OwnersRequest, frozen=True, tag="remove"):
-    """Remove a bot from the lobby, or a person from the table for good."""
+    """Remove a bot from the lobby, or a person from the table until they are let back."""
+
+    person: int
+
+
+class LetBack(OwnersRequest, frozen=True, tag="let_back"):
+    """Undo the removal of a person. They can join again, even if the table is closed."""
 
     person: int
 
@@ -156,6 +168,7 @@ Request = (
     | WantSeat
     | PickDare
     | AskForSeat
+    | Rename
     | UnknownRequest
     | GiveSeat
     | React
@@ -167,6 +180,7 @@ Request = (
     | SetLastRound
     | AddBot
     | Remove
+    | LetBack
     | HandToBot
     | SetRules
     | SetClosed
@@ -193,4 +207,5 @@ Refusal = Literal[
     "too_often",
     "not_the_host",
     "cannot_host",
+    "name_refused",
 ]

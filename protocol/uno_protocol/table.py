@@ -35,8 +35,11 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
     """A bot plays this seat for now."""
     ready: bool = False
     wants_seat: bool = False
+    """Spectators who do are seated in the order in which they are listed."""
     version: int | None = None
     """The wire's version. An owner on release 2.0 gives no seat to a person without it."""
+    gone: bool = False
+    """Left or was removed during this match. The seat is freed when it ends."""
 
 
 class MatchTag(Struct, frozen=True, gc=False):
@@ -122,6 +125,10 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     """It changes when a new host rebuilds the match: the log and the live round start again."""
     heir: int | None = None
     """The person to whom the host is offering the table."""
+    removed: Annotated[tuple[Person, ...], Meta(max_length=MAX_SEATS)] = ()
+    """The latest of those who were removed, and whom the owner can let back."""
+    last_match: bool = False
+    """The table ends with its first match."""
 
     @property
     def seat(self) -> int | None:
@@ -169,14 +176,20 @@ NoticeCode = Literal[
     "heir_unreachable",
     "now_hosts",
     "too_old",
+    "let_back",
+    "renamed",
+    "table_closed",
+    "table_opened",
 ]
 
 
-class Notice(Struct, frozen=True, tag_field="is", tag="notice", gc=False):
+class Notice(Struct, frozen=True, tag_field="is", tag="notice", omit_defaults=True, gc=False):
     """Something that happened at the table and is no part of the game, such as an arrival."""
 
     news: NoticeCode
     name: str
+    was: str = ""
+    """The earlier name of one who is renamed."""
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):

@@ -57,7 +57,7 @@ def longest_draw(deck, cards, over):
 
 def longest_update(seats, spectators, over, deck="classic"):
     """Every field at its longest at once, which no real position reaches."""
-    people = [Person(BIG, NAME, "guest_bot", "normal", True, True, True, True, 99)] * (
+    people = [Person(BIG, NAME, "guest_bot", "normal", True, True, True, True, 99, True)] * (
         seats + spectators
     )
     rules, two_sided = longest_rules(deck), DECKS[deck].two_sided
@@ -97,6 +97,7 @@ def longest_update(seats, spectators, over, deck="classic"):
         line=2**31,
         lineage=2**31,
         heir=BIG,
+        last_match=True,
     )
     # A penalty, a play and the longest draw. A challenge or a Discard All shows no more.
     happenings = [

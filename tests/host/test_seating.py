@@ -35,11 +35,11 @@ def test_a_name_that_is_empty_or_over_sixteen_cells_is_refused(name):
 def test_ten_seats_and_twenty_spectators():
     room = Room(bots=8)
     ann, bob = room.join("Ann"), room.join("Bob")
-    assert room.join("Cyd").farewell == "table_full"
+    assert room.join("Cyd", bot=True).farewell == "table_full"
     assert ann.ask(AddBot("easy")) == "seats_full"
     watching = [room.join("Eye", watch=True) for _ in range(21)]
     assert [each.farewell for each in watching] == [None] * 20 + ["no_room_to_watch"]
-    assert watching[0].ask(WantSeat(True)) == "seats_full"
+    assert room.join("Cyd").farewell == "no_room_to_watch"
     assert bob.ask(WantSeat(False)) == "spectators_full"
 
 

@@ -225,6 +225,9 @@ class Client:
 
     def _join(self, channel: Channel) -> Join:
         key, name, bot, watch, operator_key = self.identity
+        if self.table:
+            # A host that has freed this guest's place gives another, as it was last.
+            name, watch = self.table.me.name, not self.table.me.wants_seat
         proof = prove_operator(channel, operator_key) if operator_key else b""
         return Join(
             public_key(key),
@@ -288,8 +291,6 @@ class Client:
                 self._known_rounds = old.record.rounds
             self._matches.add(old.record.tag.id)
             self.audit = DealAudit(table, self.identity.seat_key)
-            if len(old.record.players) == len(table.seats):
-                self.audit.record.players = old.record.players
             # A host must not get rid of a deal in silence by claiming to be new.
             self.audit.transcript(table.round).after_abandoned_deal = not self._has_moved
 

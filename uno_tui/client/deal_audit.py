@@ -25,8 +25,7 @@ class DealAudit:
 
     def __init__(self, table: TableView, seat_key: bytes) -> None:
         assert table.match is not None
-        players = tuple(Player(person.name, person.kind) for person in table.seats)
-        self.record = MatchRecord(table.match, table.preset, table.rules, players)
+        self.record = MatchRecord(table.match, table.preset, table.rules, _players(table))
         self.seat = table.seat
         self.signature = b""
         """The host's, of all the rounds in `record`."""
@@ -56,6 +55,9 @@ class DealAudit:
     def see(self, table: TableView, entries: list[Entry]) -> None:
         """Remember an update."""
         self._shown = table.round, table.view
+        if table.round > len(self.record.rounds):
+            # A seat may have changed hands or names. A result names who holds it now.
+            self.record.players = _players(table)
         if self.seat != table.seat:
             # One who is given a seat, or has lost it, saw this round from somewhere else.
             self.seat, self._transcripts, entries = table.seat, {}, []
@@ -128,3 +130,7 @@ class DealAudit:
         record.rounds.append(replace(round, steps=_NOT_NOTATION.sub("?", round.steps)))
         self._remembered, self.signature = 0, page.signature
         return self._transcripts.pop(page.round, Transcript(self.seat))
+
+
+def _players(table: TableView) -> tuple[Player, ...]:
+    return tuple(Player(person.name, person.kind) for person in table.seats)

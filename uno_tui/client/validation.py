@@ -35,6 +35,7 @@ def validated(update: Update) -> tuple[TableView, list[Entry]]:
         table,
         seats=_plain(table.seats),
         spectators=_plain(table.spectators),
+        removed=_plain(table.removed),
         tally=_plain(table.tally),
         leaderboard=_plain(table.leaderboard),
         dare=dare,
@@ -139,7 +140,7 @@ def _plain_entry(entry: Entry, seats: int) -> Entry:
     if isinstance(what, Said):
         return replace(entry, what=Said(plain_name(what.name), plain_line(what.text)))
     if isinstance(what, Notice):
-        return replace(entry, what=Notice(what.news, plain_name(what.name)))
+        return replace(entry, what=Notice(what.news, plain_name(what.name), plain_name(what.was)))
     if any((getattr(what, field, None) or 0) >= seats for field in _SEAT_FIELDS):
         raise Unreadable
     if not (_within((entry.round, entry.step), 2**32) and _of_any_deck(getattr(what, "cards", ()))):

@@ -1,14 +1,12 @@
 """Giving a guest who joins a seat, a spectator's place, or the reason why there is neither."""
 
-from itertools import count
-
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.messages import Farewell, Join
 from uno_protocol.problem import BadInput
 from uno_protocol.table import Kind
-from uno_protocol.text import checked_name, name_key, plain_name
+from uno_protocol.text import checked_name
 from uno_tui.host.saved_table import Member
-from uno_tui.host.seating import admits, holder, is_deserted
+from uno_tui.host.seating import admits, free_name, holder, is_deserted, waiting
 from uno_tui.host.stages import start_afresh
 from uno_tui.host.table import Table
 
@@ -30,11 +28,10 @@ def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
         start_afresh(table)
     if join.bot and table.in_match:
         return "match_under_way"
-    seated = saved.stage == "lobby" and not join.watch
-    if seated and len(saved.seats) >= MAX_SEATS:
-        if not is_operator:
-            return "table_full"
-        seated = False
+    is_full = len(saved.seats) + len(waiting(table)) >= MAX_SEATS
+    if join.bot and is_full and saved.stage == "lobby":
+        return "table_full"
+    seated = saved.stage == "lobby" and not (join.watch or is_full)
     if not seated and len(saved.spectators) >= table.max_spectators:
         return "no_room_to_watch"
 
@@ -44,7 +41,7 @@ def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
         saved.last_id += 1
         kind: Kind = "guest_bot" if join.bot else "person"
         member = Member(saved.last_id, name, kind, join.key, arrived_at=saved.logged)
-    member.name, member.wants_seat = _free_name(table, name), not join.watch
+    member.name, member.wants_seat = free_name(table, member, name), not join.watch
     if seated:
         # The host's bots are there first, but people expect to be listed, and to play, before them.
         saved.seats.insert(sum(each.kind != "bot" for each in saved.seats), member)
@@ -53,9 +50,3 @@ def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
     table.heard_at[member.id] = table.now
     table.announce("joined" if seated else "watching", member)
     return member
-
-
-def _free_name(table: Table, name: str) -> str:
-    taken = {name_key(member.name) for member in table.members}
-    names = (plain_name(name, f" {number}" if number > 1 else "") for number in count(1))
-    return next(name for name in names if name_key(name) not in taken)

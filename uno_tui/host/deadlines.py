@@ -22,7 +22,7 @@ def deadlines(table: Table) -> Iterator[Deadline]:
     if table.offer and not table.offer.accepted:
         yield Deadline(table.offer.lapses_at, succession.let_offer_lapse)
     if table.paused:
-        if _seat_wanted(table) and (afresh := seating.afresh_at(table)) is not None:
+        if seating.waiting(table) and (afresh := seating.afresh_at(table)) is not None:
             yield Deadline(afresh, stages.start_afresh)
         return
     if table.state and judge(table.state, Timeout()) is None:
@@ -48,7 +48,3 @@ def _absences(table: Table) -> Iterator[Deadline]:
         elif table.in_match and not table.paused and not member.stand_in:
             at = table.away_since[member.id] + STAND_IN_AFTER_S
             yield Deadline(at, partial(presence.hand_to_bot, member=member))
-
-
-def _seat_wanted(table: Table) -> bool:
-    return any(each.wants_seat and table.is_here(each) for each in table.saved.spectators)

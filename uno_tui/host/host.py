@@ -27,7 +27,7 @@ from uno_protocol.requests import MakeMove
 from uno_protocol.sealing import channel_id, update_bytes
 from uno_protocol.table import TableView
 from uno_protocol.wire import Unreadable
-from uno_tui.host import arrivals, match, presence, requests, seating, stages, succession
+from uno_tui.host import arrivals, match, ownership, presence, requests, seating, stages, succession
 from uno_tui.host.bot_turns import BotTurn, BotTurns
 from uno_tui.host.connections import IN_PROCESS, GuestConnection, GuestConnections, Handshake
 from uno_tui.host.deadlines import deadlines
@@ -159,7 +159,8 @@ class Host:
     def _keep_deadlines(self) -> None:
         table = self.table
         while True:
-            seating.settle_owner(table)
+            seating.seat_the_waiting(table)
+            ownership.settle_owner(table)
             due = min(deadlines(table), key=lambda deadline: deadline.at, default=None)
             if due is None or due.at > table.now:
                 return
@@ -201,7 +202,8 @@ class Host:
         update = update_for(table, public, member, window.seq + 1, window.log_sent)
         window.sent(update.upto, table.now)
         connection.revision = table.revision
-        self._outbox.send(connection, update, update_bytes(len(table.members), public.rules.deck))
+        people = len(table.members) + len(public.removed)
+        self._outbox.send(connection, update, update_bytes(people, public.rules.deck))
 
     def _broadcast(self, message: ToGuest) -> None:
         for connection in self._connections.by_member.values():

@@ -5,6 +5,7 @@ from uno_protocol.requests import (
     AddBot,
     GiveSeat,
     HandToBot,
+    LetBack,
     MakeOwner,
     OwnersRequest,
     Refusal,
@@ -16,7 +17,7 @@ from uno_protocol.requests import (
     Start,
     ToLobby,
 )
-from uno_tui.host import match, presence, seating, stages, succession
+from uno_tui.host import match, ownership, presence, seating, stages, succession
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
 
@@ -27,6 +28,8 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
     match request:
         case Remove(person):
             return _remove(table, table.member(person))
+        case LetBack(person):
+            return _let_back(table, person)
         case HandToBot(person):
             return _hand_to_bot(table, table.member(person))
         case GiveSeat(person, to):
@@ -34,7 +37,9 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
         case MakeOwner(person):
             return _make_owner(table, table.member(person))
         case SetClosed(closed):
-            saved.closed = closed
+            if closed != saved.closed:
+                saved.closed = closed
+                table.announce("table_closed" if closed else "table_opened", owner)
         case SetTiming(timing):
             if timing != table.timing:
                 saved.timing = timing
@@ -73,9 +78,17 @@ def _remove(table: Table, member: Member | None) -> Refusal | None:
             succession.withdraw_offer(table)
         presence.remove(table, member)
     elif table.saved.stage == "lobby":
-        seating.free_place(table, member)
+        seating.let_go(table, member)
     else:
         return "not_now"
+    return None
+
+
+def _let_back(table: Table, id: int) -> Refusal | None:
+    member = next((each for each in seating.removed(table) if each.id == id), None)
+    if member is None:
+        return "no_such_person"
+    presence.let_back(table, member)
     return None
 
 
@@ -102,9 +115,9 @@ def _give_seat(table: Table, holder: Member | None, spectator: Member | None) ->
 
 
 def _make_owner(table: Table, member: Member | None) -> Refusal | None:
-    if member is None or member not in seating.possible_owners(table):
+    if member is None or member.kind != "person" or not table.is_here(member):
         return "no_such_person"
-    seating.make_owner(table, member)
+    ownership.appoint(table, member)
     return None
 
 

@@ -3,7 +3,7 @@
 from uno_protocol.succession import Standby
 from uno_protocol.table import NoticeCode
 from uno_protocol.text import plain_name
-from uno_tui.host import seating
+from uno_tui.host import ownership, seating
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Peer, Table
 
@@ -24,7 +24,8 @@ def welcome_operator(table: Table, member: Member) -> None:
     """Someone of the host's own account has arrived, and owns the table unless another does."""
     owner = table.member(table.saved.owner)
     if not (owner and owner.operator and table.is_here(owner)):
-        seating.make_owner(table, member)
+        table.saved.absent_owners.clear()
+        ownership.make_owner(table, member)
     member.operator = True
     table.touch()
 
@@ -64,7 +65,13 @@ def remove(table: Table, member: Member) -> None:
     """Bar a member's key. They have the invite and could make a new one, so the table closes."""
     table.saved.removed = [*table.saved.removed, member.key][-REMOVED_REMEMBERED:]
     table.saved.closed = member.stand_in = True
+    table.saved.absent_owners = [id for id in table.saved.absent_owners if id != member.id]
     leave(table, member, "removed")
+
+
+def let_back(table: Table, member: Member) -> None:
+    table.saved.removed.remove(member.key)
+    table.announce("let_back", member)
 
 
 def give_up_seat(table: Table, member: Member) -> None:
@@ -92,11 +99,12 @@ def give_seat(table: Table, holder: Member, spectator: Member) -> None:
     seat = table.saved.seats.index(holder)
     table.saved.spectators.remove(spectator)
     table.saved.seats.insert(seat, spectator)
-    seating.free_place(table, holder)
-    table.match.displaced.append(holder.key)
     spectator.wants_seat = True
     if _is_numbered_twin(spectator.name, holder.name):
-        spectator.name = holder.name
+        # The same person, who has lost their key.
+        spectator.name, holder.name = holder.name, spectator.name
+        spectator.score, holder.score = holder.score, spectator.score
+    seating.let_go(table, holder)
     table.announce("given_seat", spectator)
     table.restart_clocks()
 

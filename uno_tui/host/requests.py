@@ -6,9 +6,9 @@ from uno_protocol.limits import (
     CHAT_LINES,
     CHAT_PERIOD_S,
     LINE_CHARACTERS,
-    MAX_SEATS,
 )
 from uno_protocol.moves import CallUno
+from uno_protocol.problem import BadInput
 from uno_protocol.requests import (
     AnswerOffer,
     AskForSeat,
@@ -20,17 +20,18 @@ from uno_protocol.requests import (
     React,
     Ready,
     Refusal,
+    Rename,
     Request,
     Say,
     TakeBack,
     UnknownRequest,
     WantSeat,
 )
-from uno_protocol.table import Dare, NoticeCode, Said
-from uno_protocol.text import plain
+from uno_protocol.table import Dare, Notice, NoticeCode, Said
+from uno_protocol.text import checked_name, plain
 from uno_protocol.wire import pack
 from uno_tui.engine import judge
-from uno_tui.host import match, owner_requests, presence, seating, stages, succession
+from uno_tui.host import match, owner_requests, presence, seating, stages, succession, tally
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import HeldMove, Table
 from uno_tui.host.token_bucket import TokenBucket
@@ -97,6 +98,8 @@ def _grant(table: Table, member: Member, request: Request) -> Refusal | None:
             return _pick_dare(table, member, dare)
         case AskForSeat():
             return _ask_for_seat(table, member)
+        case Rename(name):
+            return _rename(table, member, name)
         case React(reaction):
             return _gesture(table, member, reaction, member)
         case Nudge(person):
@@ -158,8 +161,22 @@ def _ask_for_seat(table: Table, member: Member) -> Refusal | None:
         return "not_now"
     if not _take_turn_to_speak(table, member):
         return "chat_too_fast"
-    member.wants_seat = True
+    seating.set_wants_seat(table, member, True)
     table.announce("asks_for_seat", member)
+    return None
+
+
+def _rename(table: Table, member: Member, wanted: str) -> Refusal | None:
+    try:
+        name = seating.free_name(table, member, checked_name(wanted))
+    except BadInput:
+        return "name_refused"
+    if name != member.name:
+        if not _take_turn_to_speak(table, member):
+            return "too_often"
+        table.note(Notice("renamed", name, was=member.name))
+        member.name = name
+        tally.rename(table, member)
     return None
 
 
@@ -183,11 +200,9 @@ def _nudge(table: Table, member: Member, idler: Member | None) -> Refusal | None
 def _want_seat(table: Table, member: Member, wanted: bool) -> Refusal | None:
     saved = table.saved
     moves_now = saved.stage == "lobby" and wanted != (member in saved.seats)
-    if moves_now and wanted and len(saved.seats) >= MAX_SEATS:
-        return "seats_full"
     if moves_now and not wanted and len(saved.spectators) >= table.max_spectators:
         return "spectators_full"
-    member.wants_seat = wanted
+    seating.set_wants_seat(table, member, wanted)
     if moves_now:
         seating.reseat(table)
     return None

@@ -81,7 +81,7 @@ class Match(Struct):
     dare: Dare | None = None
     last_round: bool = False
     displaced: list[bytes] = []
-    """The keys whose seats the owner has given to others."""
+    """Unused, but stored by release 2.0."""
 
 
 class Retirement(Struct, frozen=True):
@@ -102,11 +102,15 @@ class SavedTable(Struct):
     seats: list[Member] = []
     spectators: list[Member] = []
     owner: int | None = None
+    appointed: int | None = None
+    """Whom an owner last chose to own the table."""
+    absent_owners: list[int] = []
+    """Those who owned the table until they were away, and get it back. The earliest is first."""
     closed: bool = False
     last_id: int = 0
     removed: list[bytes] = []
     dropped: list[Member] = []
-    """Those who have had a place. They may come back, even to a closed table."""
+    """Those who have had a place, with their tally. They may come back to a closed table."""
     match: Match | None = None
     """It stays until the next one starts, so that latecomers can fetch its rounds."""
     decision: int = 0

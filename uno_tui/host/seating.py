@@ -1,15 +1,14 @@
-"""Who has a place at the table, and who owns it."""
+"""Who has a place at the table, under what name, and who is next for a seat."""
 
 from itertools import chain, count
 
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.table import Level
-from uno_protocol.text import name_key
+from uno_protocol.text import name_key, plain_name
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
 
 AFRESH_AFTER_S = 600.0
-IDLE_OWNER_S = 300.0
 _DROPPED_REMEMBERED = 50
 
 BOT_NAMES = ("Pixel", "Turbo", "Nova", "Radar", "Echo", "Laser", "Neon", "Sonar", "Kilo", "Orion")
@@ -40,12 +39,26 @@ def is_deserted(table: Table) -> bool:
     return at is not None and table.now >= at
 
 
+def free_name(table: Table, member: Member, wanted: str) -> str:
+    """The name that a member wants, with a number if someone else here has it."""
+    taken = {name_key(each.name) for each in table.members if each is not member}
+    names = (plain_name(wanted, f" {number}" if number > 1 else "") for number in count(1))
+    return next(name for name in names if name_key(name) not in taken)
+
+
 def add_bot(table: Table, level: Level) -> None:
-    taken = {name_key(member.name) for member in table.members}
-    names = chain(BOT_NAMES, (f"Robot {number}" for number in count(1)))
-    name = next(name for name in names if name_key(name) not in taken)
-    table.saved.last_id += 1
-    table.saved.seats.append(Member(table.saved.last_id, name, "bot", level=level))
+    """Seat a bot: one of this level that has a row in the tally already, or else a new one."""
+    saved = table.saved
+    if bot := next((each for each in saved.dropped if each.level == level), None):
+        saved.dropped.remove(bot)
+        bot.name = free_name(table, bot, bot.name)
+    else:
+        taken = {name_key(member.name) for member in table.members + saved.dropped}
+        names = chain(BOT_NAMES, (f"Robot {number}" for number in count(1)))
+        name = next(name for name in names if name_key(name) not in taken)
+        saved.last_id += 1
+        bot = Member(saved.last_id, name, "bot", level=level)
+    saved.seats.append(bot)
     table.touch()
 
 
@@ -68,10 +81,11 @@ def free_place(table: Table, member: Member) -> None:
 
 
 def let_go(table: Table, member: Member) -> None:
-    """Free a member's place, and remember them: they may come back, even to a closed table."""
+    """Free a member's place, and remember them for their return and for the tally."""
     free_place(table, member)
     member.gone = member.stand_in = member.ready = False
-    table.saved.dropped = [*table.saved.dropped, member][-_DROPPED_REMEMBERED:]
+    if member.key or any(member.score):
+        table.saved.dropped = [*table.saved.dropped, member][-_DROPPED_REMEMBERED:]
 
 
 def drop(table: Table, member: Member) -> None:
@@ -87,59 +101,36 @@ def reseat(table: Table) -> None:
         if not member.wants_seat and len(spectators) < table.max_spectators:
             seats.remove(member)
             spectators.append(member)
-    for member in list(spectators):
-        if member.wants_seat and table.is_here(member) and len(seats) < MAX_SEATS:
-            spectators.remove(member)
-            seats.append(member)
+    seat_the_waiting(table)
     table.empty_since = table.now
     table.touch()
 
 
-def possible_owners(table: Table) -> list[Member]:
-    """The people who are here. During a match, a spectator must also be of the host's account."""
-    people = [each for each in table.members if each.kind == "person" and table.is_here(each)]
-    return [
-        each for each in people if each in table.saved.seats or each.operator or not table.in_match
-    ]
+def waiting(table: Table) -> list[Member]:
+    """The spectators who are here and want a seat, in their turn."""
+    return [each for each in table.saved.spectators if each.wants_seat and table.is_here(each)]
 
 
-def make_owner(table: Table, member: Member) -> None:
-    if member.id != table.saved.owner:
-        if table.saved.owner is not None:
-            table.announce("owner", member)
-        table.saved.owner, table.asked_at[member.id] = member.id, table.now
-        table.touch()
+def seat_the_waiting(table: Table) -> None:
+    saved = table.saved
+    if saved.stage == "lobby":
+        for member in waiting(table)[: MAX_SEATS - len(saved.seats)]:
+            saved.spectators.remove(member)
+            saved.seats.append(member)
+            table.touch()
 
 
-def settle_owner(table: Table) -> None:
-    """Find a new owner if one is needed: someone of the host's account, or else a player."""
-    saved, candidates = table.saved, possible_owners(table)
-    owner = table.member(saved.owner)
-    if owner in candidates and not _is_in_the_way(table, candidates):
-        return
-    if table.policies.host_at_screen and saved.owner is not None:
-        # Its host will be back, and nobody else gets the table unasked.
-        candidates = [each for each in candidates if each.operator]
-    if others := [each for each in candidates if each is not owner]:
-        make_owner(table, max(others, key=lambda each: _claim(table, each)))
+def set_wants_seat(table: Table, member: Member, wanted: bool) -> None:
+    """A spectator who comes to want a seat waits behind those who did before."""
+    spectators = table.saved.spectators
+    if wanted and not member.wants_seat and member in spectators:
+        spectators.remove(member)
+        spectators.append(member)
+    member.wants_seat = wanted
 
 
-def _is_in_the_way(table: Table, candidates: list[Member]) -> bool:
-    """Whether a headless table's owner only watches, or has left the game open in a window."""
-    owner = table.member(table.saved.owner)
-    if owner is None or owner.operator or table.policies.host_at_screen:
-        return False
-    seats = table.saved.seats
-    rivals = [each for each in candidates if each in seats or owner not in seats]
-    if owner not in seats and any(each in seats for each in rivals):
-        return True
-    return any(_is_more_active(table, each) for each in rivals)
-
-
-def _is_more_active(table: Table, member: Member) -> bool:
-    owner_asked_at = table.asked_at.setdefault(table.saved.owner or 0, table.now)
-    return table.asked_at.get(member.id, 0) > owner_asked_at + IDLE_OWNER_S
-
-
-def _claim(table: Table, member: Member) -> tuple[bool, ...]:
-    return member.operator, member in table.saved.seats, _is_more_active(table, member)
+def removed(table: Table) -> list[Member]:
+    """The latest of those who were removed."""
+    saved = table.saved
+    known = (holder(saved.seats + saved.dropped, key) for key in saved.removed[-MAX_SEATS:])
+    return [member for member in known if member]

@@ -32,7 +32,7 @@ def begin_match(table: Table) -> None:
     """lobby → promise. The last seat deals first; in a rematch the deal moves on."""
     saved = table.saved
     seats, previous = len(saved.seats), saved.match
-    players = tuple(Player(member.name, member.kind) for member in saved.seats)
+    players = _players(table)
     if previous and previous.players == players:
         dealer = previous.tag.dealer(previous.round.number + 1, seats)
     else:
@@ -70,6 +70,8 @@ def play(table: Table, step: Step) -> None:
         table.saved.decision += 1
         table.start_waiting()
     if table.state.result:
+        # A seat may have changed hands or names. A result names who holds it now.
+        table.match.players = _players(table)
         table.records.append(match.end_round(table))
         tally.count_round(table)
         table.saved.stage = "over" if table.state.result.winners else "scores"
@@ -104,6 +106,7 @@ def to_lobby(table: Table) -> None:
         member.stand_in = member.ready = False
         if member.gone:
             seating.let_go(table, member)
+    saved.absent_owners = [id for id in saved.absent_owners if table.member(id)]
     seating.reseat(table)
     table.restart_clocks()
 
@@ -112,7 +115,7 @@ def start_afresh(table: Table) -> None:
     """Any stage → lobby: the table as its flags made it, with whoever is watching."""
     saved, options = table.saved, table.options
     for member in list(saved.seats):
-        seating.free_place(table, member)
+        seating.let_go(table, member)
     saved.preset, saved.rules, saved.closed = options.preset, options.rules, False
     saved.timing = None
     for _ in range(options.bots):
@@ -153,6 +156,10 @@ def new_round(table: Table, number: int, scores: tuple[int, ...]) -> Round:
         member.ready = False
     table.start_waiting()
     return Round(number, scores, table.entropy(32), [None for _ in scores], [None for _ in scores])
+
+
+def _players(table: Table) -> tuple[Player, ...]:
+    return tuple(Player(member.name, member.kind) for member in table.saved.seats)
 
 
 def _log(table: Table, events: list[Event]) -> None:

@@ -28,6 +28,12 @@ def count_round(table: Table) -> None:
             _add_to_leaderboard(table, member, gain)
 
 
+def rename(table: Table, member: Member) -> None:
+    for entry in table.saved.leaderboard:
+        if entry.key == member.key:
+            entry.name = member.name
+
+
 def tonight(table: Table) -> tuple[Standing, ...]:
     """Tonight's tally, best first. It keeps those who have left."""
     members = table.members + table.saved.dropped if _is_tonight(table) else []

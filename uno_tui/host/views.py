@@ -14,7 +14,7 @@ from uno_tui.engine import view_of
 from uno_tui.host import succession, tally
 from uno_tui.host.match import promises
 from uno_tui.host.saved_table import Member
-from uno_tui.host.seating import afresh_at
+from uno_tui.host.seating import afresh_at, removed
 from uno_tui.host.stages import stage_deadline, starts_with
 from uno_tui.host.table import Table
 
@@ -34,6 +34,7 @@ def people(table: Table, members: list[Member]) -> tuple[Person, ...]:
             ready=member.ready,
             wants_seat=member.wants_seat,
             version=VERSION if member.key else None,
+            gone=member.gone,
         )
         for member in members
     )
@@ -72,6 +73,8 @@ def public_view(table: Table) -> TableView:
         timing=table.timing,
         last_round=match is not None and match.last_round and saved.stage != "lobby",
         hosts=tuple(each.id for each in table.members if each.operator),
+        removed=tuple(Person(each.id, each.name) for each in removed(table)),
+        last_match=table.policies.rematch == "never",
         tally=tally.tonight(table) if saved.stage in ("lobby", "scores", "over") else (),
         leaderboard=tally.leaderboard(table) if saved.stage == "lobby" else (),
     )

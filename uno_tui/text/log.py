@@ -16,6 +16,10 @@ NEWS = {
     "stand_in": N_("A bot plays for {name}"),
     "took_back": N_("{name} takes over from the bot"),
     "removed": N_("{name} is removed, and the table is closed"),
+    "let_back": N_("{name} may come back"),
+    "renamed": N_("{was} is now called {name}"),
+    "table_closed": N_("{name} closes the table to newcomers"),
+    "table_opened": N_("{name} opens the table to newcomers"),
     "owner": N_("{name} now owns the table"),
     "asks_for_seat": N_("{name} asks for a seat"),
     "given_seat": N_("{name} is given a seat"),
@@ -48,8 +52,8 @@ def log_line(what: events.Event | Said | Notice, names: Sequence[str]) -> Line:
     match what:
         case Said(name, text):
             return [(colon(name), "speaker"), (text, "strong")]
-        case Notice(news, name):
-            return sentence(NEWS[news], "dim", name=name)
+        case Notice(news, name, was):
+            return sentence(NEWS[news], "dim", name=name, was=was)
         case events.Reversed():
             return [(_("The direction changes"), "dim")]
         case events.Rotated():
