@@ -162,8 +162,7 @@ async def test_random_keys_clicks_and_resizes_never_crash(seed):
     save_match(random_match(seed), 0)
     options = TableOptions(preset, PRESETS[preset], WITH_SCREEN, pace_s=0, level="easy")
     app = new_app(options=options, animations=True, language=("en", "fr", "ru")[seed % 3])
-    size = (80, 24)
-    async with app.run_test(size=size) as pilot:
+    async with app.run_test() as pilot:
         await until(lambda: "UNO" in shown(app) or "▶" in shown(app))
         if seed < 3:
             await press(pilot, "enter")
@@ -175,12 +174,12 @@ async def test_random_keys_clicks_and_resizes_never_crash(seed):
                     [(1, 1), (12, 5), (40, 15), (72, 18), (80, 24), (131, 37), (200, 9), (30, 60)]
                 )
                 await pilot.resize_terminal(*size)
+                await until(lambda size=size: app.size == size)
             elif roll < 0.2:
                 # The foot of the home screen is where one quits.
-                x, y = (
-                    dice.randrange(size[0]),
-                    dice.randrange(max(1, size[1] - 2 * (len(app.screen_stack) < 3))),
-                )
+                width, height = app.screen.size
+                height = max(1, height - 2 * (len(app.screen_stack) < 3))
+                x, y = dice.randrange(width), dice.randrange(height)
                 await pilot.click(offset=(x, y))
             else:
                 key = dice.choice(KEYS)
