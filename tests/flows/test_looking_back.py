@@ -13,7 +13,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Standing
 from uno_tui.bots.easy import easy
 from uno_tui.cli import main
-from uno_tui.flows.looking_back import describe
+from uno_tui.flows.past_game import PastGame
 from uno_tui.host.policies import UNATTENDED
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.plain.statistics import statistics_aloud
@@ -62,7 +62,7 @@ def test_a_past_game_names_the_whole_winning_team(language, outcome):
     save_match(record, None)
     speak(language)
     first, partner = (record.names[seat] for seat in record.winners)
-    assert describe(past_matches()[0])[1] == outcome.format(first, partner)
+    assert PastGame(past_matches()[0]).describe()[1] == outcome.format(first, partner)
 
 
 async def test_a_replay_jumps_to_its_big_moments():

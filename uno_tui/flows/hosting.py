@@ -12,7 +12,7 @@ from uno_tui.controller.relays import consent_dialog, usual_relays
 from uno_tui.controller.rules import with_scoring
 from uno_tui.dialogs.stack import report
 from uno_tui.flows.connect import name_of, sit
-from uno_tui.flows.looking_back import when
+from uno_tui.flows.past_game import when
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose, enter, show
 from uno_tui.runtime.hosting.table_config import (

@@ -10,8 +10,8 @@ from uno_tui.controller.binding import Binding
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.profile import Profile
 from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice, text_entry
+from uno_tui.flows.past_game import PastGame
 from uno_tui.replay.totals import Statistics
-from uno_tui.storage.history import MatchSummary
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class FrontEnd(Protocol):
 
     async def replay(self, record: MatchRecord) -> None: ...
 
-    async def pick_match(self, past: list[MatchSummary], highlighted: int) -> int | None:
+    async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
         """Ask for one of the past matches, of which there may be thousands, by its place."""
 
     async def show_statistics(self, statistics: Statistics) -> None: ...

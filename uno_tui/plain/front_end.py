@@ -12,7 +12,7 @@ from uno_tui.dialogs.answers import Back
 from uno_tui.dialogs.questions import TextEntry
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
-from uno_tui.flows.looking_back import describe
+from uno_tui.flows.past_game import PastGame
 from uno_tui.flows.plan import DoorPlan, Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose
 from uno_tui.plain.asking import Asker, only_informs
@@ -20,7 +20,6 @@ from uno_tui.plain.console import Console, EndOfInput, typing_hidden
 from uno_tui.plain.sitting import Sitting
 from uno_tui.plain.statistics import round_aloud, statistics_aloud
 from uno_tui.replay.totals import Statistics
-from uno_tui.storage.history import MatchSummary
 from uno_tui.text.language import _, using
 from uno_tui.text.problems import explain
 
@@ -110,10 +109,10 @@ class PlainFrontEnd:
                 return
             self._console.say(round_aloud(record, round))
 
-    async def pick_match(self, past: list[MatchSummary], highlighted: int) -> int | None:
+    async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
         picks = [
             Pick(f"{what} · {outcome}", place, names)
-            for place, (what, outcome, names) in enumerate(map(describe, past))
+            for place, (what, outcome, names) in enumerate(map(PastGame.describe, past))
         ]
         text = "" if past else _("No match has been played here yet.")
         return await choose(self, _("Past games"), picks, text=text, highlighted=highlighted)

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Hashable
 
 from uno_tui.controller.binding import Binding
+from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Leave
 from uno_tui.plain import offers
 from uno_tui.plain.console import Console
 from uno_tui.plain.conversation import Conversation
 from uno_tui.plain.line_input import Typed
-from uno_tui.runtime.playing.session import Session
 from uno_tui.text.plain import Word, read_word
 
 ANSWER_S = 3.0
@@ -35,13 +35,13 @@ class Sitting:
             conversation.catch_up()
             if conversation.leave:
                 return conversation.leave
-            if self._binding.session.guest.client.farewell:
+            if conversation.display.halt == "ended":
                 # The result has been said, and there is no screen to stay and look at.
                 return Leave()
             if (state := _state_of(conversation)) != self._state:
                 self._state, self._changed_at = state, self._clock()
             still_s, typed = self._clock() - self._changed_at, console.lines.peek()
-            if _is_busy(self._binding.session) and still_s < ANSWER_S:
+            if _is_busy(conversation.display) and still_s < ANSWER_S:
                 await console.pause(ANSWER_S - still_s)
                 continue
             conversation.offer()
@@ -65,8 +65,7 @@ class Sitting:
         if self._state not in typed.answered:
             return offers.is_asking(display)
         # In a lobby the same answer may do once someone has come. Elsewhere it has failed.
-        is_answered = not self._binding.session.guest.client.requests
-        return is_answered and (display.needs_player or display.question is not None)
+        return not display.awaits_answer and (display.needs_player or display.question is not None)
 
     async def _take(self, typed: Typed) -> None:
         """A run is dropped where it leads nowhere, and it never begins a second match."""
@@ -84,9 +83,8 @@ class Sitting:
 
     def _leave(self) -> Leave:
         """Keep the seat or the table, wherever there is something to come back to."""
-        session = self._binding.session
-        is_done = self._conversation.display.stage == "over" or session.is_local
-        return Leave() if is_done else Leave("for_now")
+        display = self._conversation.display
+        return Leave() if display.stage == "over" or display.is_local else Leave("for_now")
 
 
 def _waits(typed: Typed) -> bool:
@@ -106,13 +104,9 @@ def _state_of(conversation: Conversation) -> Hashable:
     )
 
 
-def _is_busy(session: Session) -> bool:
+def _is_busy(display: Display) -> bool:
     """Whether a request, a deal or the check of a deal is about to be done."""
-    guest, table = session.guest, session.guest.table
-    if table is None or guest.waiting:
+    if display.stage == "connecting" or display.halt in ("outage", "pause"):
         return False
-    if table.stage in ("scores", "over"):
-        record, verdict = guest.record, guest.verdict
-        if not (record and record.tag == table.match and verdict and verdict.round == table.round):
-            return True
-    return bool(guest.client.requests) or table.stage in ("promise", "reveal")
+    awaits_check = display.scores is not None and display.scores.awaits_check
+    return display.awaits_answer or display.halt == "dealing" or awaits_check

@@ -11,9 +11,9 @@ from uno_tui.controller.effects import Leave
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
 from uno_tui.flows.home_menu import Entry
+from uno_tui.flows.past_game import PastGame
 from uno_tui.flows.plan import Plan
 from uno_tui.replay.totals import Statistics
-from uno_tui.storage.history import MatchSummary
 from uno_tui.ui.dialogs.base import Dialog
 from uno_tui.ui.dialogs.past_games import PastGamesDialog, StatisticsDialog
 from uno_tui.ui.dialogs.presenter import converse
@@ -76,7 +76,7 @@ class TextualFrontEnd:
     async def replay(self, record: MatchRecord) -> None:
         await self._app.push_screen_wait(ReplayScreen(self._app, record))
 
-    async def pick_match(self, past: list[MatchSummary], highlighted: int) -> int | None:
+    async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
         return await self._app.push_screen_wait(PastGamesDialog(past, highlighted))
 
     async def show_statistics(self, statistics: Statistics) -> None:

@@ -10,10 +10,8 @@ from textual.containers import VerticalScroll
 
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
-from uno_tui.flows.looking_back import describe
+from uno_tui.flows.past_game import PastGame
 from uno_tui.replay.totals import Statistics
-from uno_tui.storage.history import MatchSummary
-from uno_tui.storage.replays import read_replay
 from uno_tui.text.help import copy_hint
 from uno_tui.text.language import N_, _
 from uno_tui.text.layout import wrap_all
@@ -32,7 +30,7 @@ class PastGamesDialog(Dialog[int]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy_result", N_("copy the result"))]
 
-    def __init__(self, past: list[MatchSummary], highlighted: int) -> None:
+    def __init__(self, past: list[PastGame], highlighted: int) -> None:
         self._menu, self._past, self._highlighted = Menu(), past, highlighted
         text = "" if past else _("No match has been played here yet.")
         super().__init__(_("Past games"), text, self._menu)
@@ -51,7 +49,7 @@ class PastGamesDialog(Dialog[int]):
 
     def action_copy_result(self) -> None:
         try:
-            copy_result(self.app, read_replay(self._past[self._menu.highlighted or 0].path))
+            copy_result(self.app, self._past[self._menu.highlighted or 0].record())
         except Problem as problem:
             _tell(self.app, [[(explain(problem), "text")]])
 
@@ -67,8 +65,8 @@ def _tell(app: App[Any], lines: list[Line]) -> None:
     app.push_screen(_LinesDialog("UNO", lambda width: lines))
 
 
-def _row(past: list[MatchSummary], index: int) -> Row:
-    what, outcome, names = describe(past[index])
+def _row(past: list[PastGame], index: int) -> Row:
+    what, outcome, names = past[index].describe()
     return Row(what, names, outcome)
 
 

@@ -1,0 +1,37 @@
+"""A match in the list of past games, as a front end is given it."""
+
+from datetime import datetime
+
+from uno_protocol.record import MatchRecord
+from uno_tui.storage.history import MatchSummary
+from uno_tui.storage.replays import read_replay
+from uno_tui.text.language import _, listed, ngettext
+from uno_tui.text.rules import preset_title
+
+
+def when(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
+
+
+class PastGame:
+    """There may be thousands, so one is worded or read only when it is asked for."""
+
+    def __init__(self, summary: MatchSummary) -> None:
+        self._summary = summary
+
+    def describe(self) -> tuple[str, str, str]:
+        """When and what was played, how it ended, and who played."""
+        past = self._summary
+        names = [player.name for player in past.players]
+        if not past.winners:
+            outcome = _("unfinished")
+        elif past.seat in past.winners:
+            outcome = _("you won")
+        else:
+            winners = listed(names[seat] for seat in past.winners)
+            outcome = ngettext("{names} won", "{names} won", len(past.winners), names=winners)
+        return f"{when(past.started)} · {preset_title(past.preset)}", outcome, listed(names)
+
+    def record(self) -> MatchRecord:
+        """Raises a Problem if its replay is lost or damaged."""
+        return read_replay(self._summary.path)
