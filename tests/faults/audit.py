@@ -11,6 +11,7 @@ from uno_protocol.events import Received, Shown, Took
 from uno_protocol.notation import write_step
 from uno_protocol.requests import MakeMove, Say
 from uno_protocol.table import Said
+from uno_protocol.text import name_key
 from uno_protocol.wire import Unreadable
 from uno_tui.client.client import Client, NewEntry, RequestAnswered
 from uno_tui.host.saved_table import SavedTable
@@ -84,6 +85,8 @@ class Audit:
             if isinstance(entry.what, Said):
                 require(entry.what.text not in self.lines, "a request counted twice")
                 self.lines.add(entry.what.text)
+        names = [name_key(each.name) for each in table.members]
+        require(len(set(names)) == len(names), "two people have one name")
         if table.state:
             round = table.match.round
             before = self.steps.get(round.number, [])
@@ -152,6 +155,7 @@ class Sight:
             require(hands is not None, "sent before it was saved")
             require(view.hand == (() if table.seat is None else hands[table.seat]), "a hand leaked")
             require(view.result is None or not all(hands), "a hand leaked")
+            require(table.seat is not None or not view.backs, "a hand leaked")
             require(set(view.fits) <= set(view.hand), "a hand leaked")
 
     def _hear(self, entry, seat):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tests.faults.network import Path, WakeTimer
 from uno_protocol.moves import Play
-from uno_protocol.requests import MakeMove, PickDare, Ready, Say, Start, TakeBack
+from uno_protocol.requests import MakeMove, MakeOwner, PickDare, Ready, Rename, Say, Start, TakeBack
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client
@@ -132,6 +132,14 @@ class GuestProcess:
         if self.client:
             self.lines += 1
             self.client.ask(Say(f"{self.identity.name} {self.lines}"))
+            self.pump()
+
+    def meddle(self):
+        """Change names, perhaps to another's, or pass the table on."""
+        if (client := self.client) and (table := client.table):
+            dice = self.world.dice
+            other = dice.choice(table.seats + table.spectators)
+            client.ask(dice.choice([Rename(other.name), Rename("Max"), MakeOwner(other.id)]))
             self.pump()
 
     def pump(self):

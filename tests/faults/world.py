@@ -105,6 +105,7 @@ class World:
             and client.audit
             and client.audit.record.winners
             and client.table.dare == saved.match.dare
+            and client.table.names == tuple(each.name for each in saved.seats)
             and not client.requests
             for guest in self.guests
         )
@@ -113,6 +114,8 @@ class World:
         dice, host, guest = self.dice, self.host, self.dice.choice(self.guests)
         relay = dice.randrange(len(self.network.relays))
         guest.chat()
+        if dice.random() < 0.3:
+            guest.meddle()
         match dice.randrange(8):
             case 0:
                 host.crash()

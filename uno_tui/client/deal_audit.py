@@ -55,9 +55,8 @@ class DealAudit:
     def see(self, table: TableView, entries: list[Entry]) -> None:
         """Remember an update."""
         self._shown = table.round, table.view
-        if table.round > len(self.record.rounds):
-            # A seat may have changed hands or names. A result names who holds it now.
-            self.record.players = _players(table)
+        # A seat may have changed hands or names. A result names who holds it now.
+        self.record.players = _players(table)
         if self.seat != table.seat:
             # One who is given a seat, or has lost it, saw this round from somewhere else.
             self.seat, self._transcripts, entries = table.seat, {}, []

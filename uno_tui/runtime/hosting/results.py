@@ -91,13 +91,15 @@ class ResultReporter:
             await self._changed.wait()
 
     def _follow_the_match(self) -> None:
-        match, self._packed = self._table.saved.match, self._table.records
+        match = self._match = self._table.saved.match
+        self._packed = self._table.records
         self._record = match and MatchRecord(match.tag, match.preset, match.rules, match.players)
 
     def _read(self, upto: int, report: Callable[[MatchRecord], None]) -> None:
-        while self._record and len(self._record.rounds) < upto:
+        while self._match and self._record and len(self._record.rounds) < upto:
             packed = self._packed[len(self._record.rounds)]
             self._record.rounds.append(msgpack.decode(packed, type=RoundRecord))
+            self._record.players = self._match.players
             report(self._record)
 
     def _look(self) -> None:
