@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 
 from msgspec.structs import replace
 from playwright.async_api import async_playwright, expect
@@ -29,28 +30,8 @@ _QUIET = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
 
-_LAYOUT_FAULTS = """() => {
-  const all = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.offsetWidth);
-  const box = (element) => element.getBoundingClientRect();
-  const overlap = (a, b) =>
-    Math.min(a.right, b.right) > Math.max(a.left, b.left) + 1 &&
-    Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top) + 1;
-  // Cards lie on each other, so a tap near the middle of each must reach that one.
-  const isExposed = (card) => [[-16, -16], [16, -16], [-16, 16], [16, 16]].every(([x, y]) => {
-    const { left, top, width, height } = box(card);
-    const hit = document.elementFromPoint(left + width / 2 + x, top + height / 2 + y);
-    return hit?.closest(".held") === card;
-  });
-  const onTable = all(".seat, .piles");
-  const faults = {
-    sideways: all("html, .game, .scrolls, .hand").filter((e) => e.scrollWidth > e.clientWidth),
-    small: all("button, input, select").filter((e) => Math.min(e.offsetWidth, e.offsetHeight) < 44),
-    covered: all(".held").filter((card) => !isExposed(card)),
-    overlaps: onTable.filter((a) => onTable.some((b) => a !== b && overlap(box(a), box(b)))),
-  };
-  return Object.entries(faults).flatMap(([fault, elements]) =>
-    elements.map((each) => `${fault}: ${each.className} ${each.textContent.slice(0, 20)}`));
-}"""
+LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text().strip().removesuffix(";")
+_AFTER_DUE_THOUGHT = 'Object.defineProperty(UIEvent.prototype, "timeStamp", { value: Infinity })'
 
 expect.set_options(timeout=1000 * PATIENCE_S)
 
@@ -77,8 +58,9 @@ class Pages(AsyncExitStack):
         self.browser, self.errors = browser, []
         self.callback(self._check)
 
-    async def open(self, link, device=PHONE, before=None, **more):
-        """`before` is given the page before it loads."""
+    async def open(self, link, device=PHONE, before=None, means_every_tap=True, **more):
+        """`before` is given the page before it loads. A test taps faster than a person can see,
+        so unless it says otherwise, each tap is dated long after all that has been drawn."""
         options = {"reduced_motion": "reduce", "locale": "en-GB"} | device | more
         context = await self.browser.new_context(**options)
         self.push_async_callback(context.close)
@@ -86,6 +68,8 @@ class Pages(AsyncExitStack):
         page = await context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", self._note_violation)
+        if means_every_tap:
+            await page.add_init_script(_AFTER_DUE_THOUGHT)
         if before:
             await before(page)
         await page.goto(link)
@@ -107,8 +91,8 @@ class Pages(AsyncExitStack):
 
 
 async def layout_faults(page):
-    """What scrolls sideways, which seats overlap, and what is too small for a thumb."""
-    return await page.evaluate(_LAYOUT_FAULTS)
+    """What is cut off or covered, and what is too small for a thumb."""
+    return await page.evaluate(LAYOUT_FAULTS)
 
 
 class WebTable(StagedTable):

@@ -45,12 +45,25 @@ export function ring() {
   });
 }
 
+let lastCopied;
+
+/** Resolves to whether the browser took it. If not, the player has been shown the text. */
 export async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    if (!copyBySelecting(text)) window.prompt(words.copy_yourself, text);
-  }
+  const worked = navigator.clipboard?.writeText
+    ? await navigator.clipboard.writeText(text).then(
+        () => true,
+        () => copyBySelecting(text),
+      )
+    : copyBySelecting(text);
+  if (!worked) window.prompt(words.copy_yourself, text);
+  lastCopied = worked ? text : undefined;
+  return worked;
+}
+
+/** What the controller asks to be copied, unless the click that led to it has just done so. */
+export async function copyIfNew(text) {
+  if (text !== lastCopied) await copy(text);
+  lastCopied = undefined;
 }
 
 /** A page that came over plain HTTP has no `navigator.clipboard`. */

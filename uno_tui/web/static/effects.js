@@ -1,13 +1,11 @@
 // What the page does once for a frame, as opposed to what it shows.
 
-import { copy, ring } from "./device.js";
+import { copyIfNew, ring } from "./device.js";
 import { el } from "./dom.js";
-import { celebrate, flyFromPile, flyToDiscards, placeOf, speakAt } from "./motion.js";
-import { textOf } from "./text.js";
+import { celebrate, flyFromPile, flyToDiscards, placeOf } from "./motion.js";
+import { spoken } from "./text.js";
 
 const ANNOUNCEMENTS_KEPT = 20;
-
-const announcements = document.getElementById("announcements");
 
 /**
  * Call this before a frame is drawn, while the cards are still where they fly from, and call
@@ -17,7 +15,7 @@ export function prepare(effect, openTalk) {
   const origin = effect.is === "played" ? placeOf(effect.seat) : null;
   const acts = {
     bell: ring,
-    copy: () => copy(effect.text),
+    copy: () => copyIfNew(effect.text),
     open_chat: () => openChatWith(openTalk, "", effect.text),
     return_line: () => openChatWith(openTalk, effect.text),
     played: () => flyToDiscards(effect.cards.length, origin),
@@ -33,19 +31,9 @@ function openChatWith(openTalk, before, after = "") {
   box.value = before + box.value + after;
 }
 
-/** Read a new entry of the log to a screen reader. */
+/** Read a new entry of the log to a screen reader, which hears nothing outside an open dialog. */
 export function announce({ line }) {
-  announcements.append(el("p", {}, textOf(line)));
-  if (announcements.childElementCount > ANNOUNCEMENTS_KEPT) announcements.firstChild.remove();
-}
-
-let lastSaid = [];
-
-/** Show at each seat what its player has just said. */
-export function showTalk(board) {
-  const said = board?.seats.map(({ says }) => says) ?? [];
-  said.forEach((text, seat) => {
-    if (text && text !== lastSaid[seat]) speakAt(seat, text);
-  });
-  lastSaid = said;
+  const region = document.querySelector("dialog[open] .announcements, body > .announcements");
+  region.append(el("p", {}, spoken(line)));
+  if (region.childElementCount > ANNOUNCEMENTS_KEPT) region.firstChild.remove();
 }

@@ -6,27 +6,63 @@ import { words } from "./text.js";
 
 const THUMB = 44;
 const SMALLEST = 52;
-const ROW_MARGIN = 6;
-/** The outer cards of a fan lean outwards, and need room to do so. */
+const ROW_MARGIN = 4;
+/** The outer cards of a fan lean outwards and hang down, and need room to do so. */
 const FAN_MARGIN = 18;
+const FAN_DROP = 12;
 const CARD_HEIGHT = 1.5;
+/** What a hand has above and below its cards, and the most of the window that it may take. */
+const PADDING = 16;
+const SHARE = 0.38;
 
-/** `space` is the width and the height of the part of the window that the game has. */
-export function hand({ hand: cards, cursor }, space) {
-  const { width, perRow, step, rows, isFan } = layout(cards.length, space);
-  const rowStep = Math.max(THUMB + 2, width * 0.72);
+let lastRoom = { width: 360, height: 240, window: 640 };
+let lastFitting = "";
+
+/** How much room the hand has is known only once all else is drawn, so that may take two goes. */
+export function drawWithHand(draw) {
+  draw(lastRoom);
+  const element = document.querySelector(".hand");
+  if (!element) return;
+  const room = measuredRoom();
+  if (JSON.stringify(room) !== JSON.stringify(lastRoom)) draw(room);
+  const fitting = [...element.querySelectorAll("[data-fits]")].map((each) => each.dataset.key);
+  if (fitting.length && String(fitting) !== lastFitting) element.scrollTop = 0;
+  [lastRoom, lastFitting] = [room, String(fitting)];
+}
+
+function measuredRoom() {
+  const [game, table, status] = [".game", ".table", ".status"].map((selector) =>
+    document.querySelector(selector),
+  );
+  const others = [...game.children].filter((each) => !each.matches(".table, .hand, .reactions"));
+  const left = others.reduce((height, each) => height - each.offsetHeight, game.clientHeight);
+  const isUnderTable = status.offsetTop >= table.offsetTop + table.offsetHeight - 1;
+  const underTable = left - Number.parseFloat(getComputedStyle(table).minHeight);
+  const height = isUnderTable ? Math.min(underTable, SHARE * game.clientHeight) : left;
+  return { width: status.clientWidth, height: height - PADDING, window: game.clientHeight };
+}
+
+export function hand({ hand: cards, cursor }, room) {
+  const roomy = roomyLayout(cards.length, room);
+  const layout = heightOf(roomy) <= room.height ? roomy : tightLayout(cards.length, room);
+  const { width, perRow, step, rows, rowStep, isFan } = layout;
   const seen = {};
-  const buttons = cards.map(({ face, fits, why_not, faded, picked, key }, index) => {
-    const row = Math.floor(index / perRow);
+  const held = cards.map((each, index) => {
+    seen[each.face.code] = (seen[each.face.code] ?? 0) + 1;
+    return { ...each, index, copy: seen[each.face.code] };
+  });
+  // Of a hand that has to scroll, what can be played comes first, and so is in view.
+  if (heightOf(layout) > room.height) held.sort((a, b) => b.fits - a.fits);
+  const buttons = held.map(({ face, fits, why_not, faded, picked, key, index, copy }, place) => {
+    const row = Math.floor(place / perRow);
     const inRow = Math.min(perRow, cards.length - row * perRow);
-    const offset = (index % perRow) - (inRow - 1) / 2;
+    const offset = (place % perRow) - (inRow - 1) / 2;
     const bend = isFan ? offset / Math.max(3, inRow / 2) : 0;
     const isCovered = row < rows - 1;
-    seen[face.code] = (seen[face.code] ?? 0) + 1;
     return el(
       "button.held",
       {
-        key: `${face.code} ${seen[face.code]}`,
+        key: `${face.code} ${copy}`,
         intent: { is: "tap", index, code: face.code },
         "aria-label": face.name,
         "aria-description": why_not || false,
@@ -38,9 +74,9 @@ export function hand({ hand: cards, cursor }, space) {
         tabindex: fits ? 0 : -1,
         vars: {
           x: `${offset * step}px`,
-          y: `${row * rowStep + bend * bend * 12}px`,
+          y: `${row * rowStep + bend * bend * FAN_DROP}px`,
           tilt: `${bend * 6}deg`,
-          "bare-width": `${index % perRow === inRow - 1 ? width : step}px`,
+          "bare-width": `${place % perRow === inRow - 1 ? width : step}px`,
           "bare-height": `${isCovered ? rowStep : width * CARD_HEIGHT}px`,
         },
       },
@@ -49,23 +85,46 @@ export function hand({ hand: cards, cursor }, space) {
       picked > 0 && el("span.order", {}, picked),
     );
   });
-  const height = (rows - 1) * rowStep + width * CARD_HEIGHT + (isFan ? 12 : 0);
+  const vars = { w: `${width}px`, room: `${room.height + PADDING}px` };
   return el(
     "div.hand",
-    { role: "group", "aria-label": words.hand, "data-rows": rows, vars: { w: `${width}px` } },
-    el("div.cards", { vars: { height: `${height}px` } }, buttons),
+    { role: "group", "aria-label": words.hand, "data-rows": rows, vars },
+    el("div.cards", { vars: { height: `${heightOf(layout)}px` } }, buttons),
   );
 }
 
+function heightOf({ rows, rowStep, width, isFan }) {
+  return (rows - 1) * rowStep + width * CARD_HEIGHT + (isFan ? FAN_DROP : 0);
+}
+
 /** The largest cards that make one fan, or else smaller ones in rows of equal length. */
-function layout(count, space) {
-  const largest = Math.max(60, Math.min(104, space.width / 4.6, space.height / 8));
-  const fitting = (width, room) => Math.max(1, Math.floor((room - width) / THUMB) + 1);
-  const isFan = count <= fitting(largest * 0.8, space.width - 2 * FAN_MARGIN);
-  const room = space.width - 2 * (isFan ? FAN_MARGIN : ROW_MARGIN);
-  const rows = isFan ? 1 : Math.ceil(count / fitting(Math.max(SMALLEST, largest * 0.65), room));
+function roomyLayout(count, room) {
+  const largest = Math.max(60, Math.min(104, room.width / 4.6, room.window / 8));
+  const isFan = count <= cardsAcross(largest * 0.8, room.width - 2 * FAN_MARGIN);
+  const across = room.width - 2 * (isFan ? FAN_MARGIN : ROW_MARGIN);
+  const rows = isFan
+    ? 1
+    : Math.ceil(count / cardsAcross(Math.max(SMALLEST, largest * 0.65), across));
+  const layout = inRows(count, rows, across, largest * Math.max(0.72, 1.15 - 0.15 * rows));
+  return { ...layout, isFan, rowStep: Math.max(THUMB + 2, layout.width * 0.72) };
+}
+
+/** As few rows as leave each card a thumb's width and height. */
+function tightLayout(count, room) {
+  const across = room.width - 2 * ROW_MARGIN;
+  const rows = Math.ceil(count / cardsAcross(THUMB, across));
+  const widest = Math.floor((room.height - (rows - 1) * THUMB) / CARD_HEIGHT);
+  const layout = inRows(count, rows, across, Math.max(THUMB, Math.min(SMALLEST, widest)));
+  return { ...layout, isFan: false, rowStep: THUMB };
+}
+
+function cardsAcross(width, across) {
+  return Math.max(1, Math.floor((across - width) / THUMB) + 1);
+}
+
+function inRows(count, rows, across, widest) {
   const perRow = Math.ceil(count / rows);
-  const width = Math.min(room - (perRow - 1) * THUMB, largest * Math.max(0.72, 1.15 - 0.15 * rows));
-  const step = Math.min(width * 0.8, (room - width) / Math.max(1, perRow - 1));
-  return { width, perRow, rows, isFan, step: Math.max(THUMB, step) };
+  const width = Math.min(across - (perRow - 1) * THUMB, widest);
+  const step = Math.min(width * 0.8, (across - width) / Math.max(1, perRow - 1));
+  return { width, perRow, rows, step: Math.max(THUMB, step) };
 }

@@ -1,6 +1,7 @@
 // From taps, typing and keys to intents. An element says in an attribute what it sends.
 
-import { allowSound } from "./device.js";
+import { allowSound, copy } from "./device.js";
+import { forgetDrafts } from "./drafts.js";
 
 /** The controller's names for keys. Tab is not here: it moves the focus, as on any page. */
 const KEY_NAMES = {
@@ -19,20 +20,25 @@ const KEY_NAMES = {
 
 /** `send` takes an intent, and returns whether it went out. */
 export function listen(send) {
-  document.addEventListener("click", (event) => {
+  document.addEventListener("click", async (event) => {
     allowSound();
     const button = event.target.closest("[data-intent]");
     if (!button) return;
     // After a tap, Enter is the table's key again, and does not press the same button twice.
     if (event.detail > 0) button.blur();
-    send({ ...JSON.parse(button.dataset.intent), ...typedInto(button.form) });
+    const intent = { ...JSON.parse(button.dataset.intent), ...typedInto(button.form) };
+    // Safari lets a page copy only inside the click. The controller is told once that has worked.
+    const { copies } = button.dataset;
+    if (!copies || (await copy(copies))) send(intent);
   });
 
   document.addEventListener("submit", (event) => {
     event.preventDefault();
     const form = event.target;
     const intent = { ...JSON.parse(form.dataset.submits), ...typedInto(form) };
-    if (send(intent) && intent.is === "chat") form.reset();
+    if (!send(intent)) return;
+    forgetDrafts(form);
+    if (intent.is === "chat") form.reset();
   });
 
   document.addEventListener("change", ({ target }) => {

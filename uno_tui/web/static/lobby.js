@@ -23,10 +23,10 @@ export function lobby({ lobby: { people, rules, invitations, notices }, standing
   );
 }
 
-function person({ number, name, notes }) {
+function person({ number, name, notes }, place) {
   return el(
     "li.person",
-    { key: name, "data-watching": number === null },
+    { key: name, "data-seat": place, "data-watching": number === null },
     avatar(name),
     el("bdi.name", {}, name),
     el("small", {}, notes),
@@ -46,7 +46,7 @@ function invitation({ action, caption, text, footnote, qr }) {
         "div.link",
         {},
         el("code", {}, text),
-        el("button.button", { intent: { is: "do", action } }, words.copy),
+        el("button.button", { intent: { is: "do", action }, "data-copies": text }, words.copy),
       ),
       footnote && el("small", {}, footnote),
     ),

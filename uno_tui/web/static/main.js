@@ -1,12 +1,18 @@
 // Keeps what the door has sent, draws it, and sends the player's intents back.
 
+import { catchBack, onBack } from "./back.js";
+import { showTalk } from "./bubbles.js";
 import { Connection } from "./connection.js";
 import { recall, remember } from "./device.js";
 import { draw } from "./dom.js";
-import { announce, prepare, showTalk } from "./effects.js";
+import { forgetDrafts, restoreDrafts } from "./drafts.js";
+import { announce, prepare } from "./effects.js";
+import { drawWithHand } from "./hand.js";
 import { listen } from "./input.js";
 import { page, sheet } from "./page.js";
+import { guardTaps, noteLayout } from "./taps.js";
 import { firstKnown, speak } from "./text.js";
+import { stayAwake } from "./wake.js";
 
 const LOG_KEPT = 400;
 
@@ -29,6 +35,8 @@ const state = {
   end: null,
   talking: false,
   reacting: false,
+  /** The id of the log's last entry when the chat was last open. */
+  read: 0,
 };
 
 /** What has arrived since the page was last drawn. */
@@ -68,7 +76,8 @@ function takeFrame({ language, changes, log, afresh, effects }) {
   }
   Object.assign(state, { display, online: true, failed: false, end: null });
   due.effects.push(...effects);
-  if (!afresh) due.entries.push(...log);
+  if (afresh) state.read = log.at(-1)?.id ?? 0;
+  else due.entries.push(...log);
   // A slow phone draws only the last of a burst. A hidden tab must still ring and change its title.
   cancelAnimationFrame(due.drawing);
   if (document.hidden) catchUp();
@@ -80,7 +89,6 @@ function catchUp() {
   update();
   for (const act of acts) act();
   for (const entry of due.entries.splice(0)) announce(entry);
-  showTalk(state.display?.board);
 }
 
 function update(changes = {}) {
@@ -93,32 +101,30 @@ function update(changes = {}) {
   document.title = (state.online && state.display.window_title) || "UNO";
 
   const asked = document.querySelector(".question");
-  const before = spaceForHand();
-  draw(app, page(state, before));
-  if (spaceForHand().width !== before.width) draw(app, page(state, spaceForHand()));
+  drawWithHand((room) => draw(app, page(state, room)));
   drawDialog(sheet(state));
+  restoreDrafts();
   const question = document.querySelector(".question");
   if (question && question !== asked) beginQuestion(question);
-}
 
-/** The hand is as wide as the prompt above it, which is known only once that has been drawn. */
-function spaceForHand() {
-  return { width: (app.querySelector(".status") ?? app).clientWidth, height: app.clientHeight };
+  const { board, lobby, stage } = state.display ?? {};
+  showTalk(board?.seats ?? lobby?.people);
+  stayAwake(!state.end && ["play", "scores"].includes(stage));
+  if (closing()) catchBack();
+  noteLayout();
 }
 
 function drawDialog(content) {
-  if (content) draw(dialog, content);
+  draw(document.getElementById("asked"), content);
   if (content && !dialog.open) dialog.showModal();
-  if (!content && dialog.open) {
-    dialog.close();
-    draw(dialog);
-  }
+  if (!content && dialog.open) dialog.close();
 }
 
 function beginQuestion(question) {
   const first = question.querySelector("[data-first]");
   first?.focus();
-  first?.select?.();
+  if (first?.value === first?.defaultValue) first?.select?.();
+  else first.setSelectionRange?.(first.value.length, first.value.length);
   if (state.display.question.from_the_end) first.scrollTop = first.scrollHeight;
 }
 
@@ -130,7 +136,7 @@ const OWN_INTENTS = {
   },
   close_talk() {
     document.getElementById("chat").blur();
-    update({ talking: false });
+    update({ talking: false, read: state.display.log.at(-1)?.id ?? 0 });
   },
   toggle_reactions: () => update({ reacting: !state.reacting }),
   reconnect() {
@@ -143,22 +149,42 @@ function send(intent) {
   if (intent.is in OWN_INTENTS) return OWN_INTENTS[intent.is]();
   if (state.reacting) update({ reacting: false });
   const sent = state.online && connection.send(intent);
+  if (sent && intent.is === "back") forgetDrafts(document.querySelector(".question"));
   // One who clicked into the box stays there, or their next line would be taken for moves.
   if (sent && ["chat", "react"].includes(intent.is) && state.talking) OWN_INTENTS.close_talk();
   return sent;
 }
 
-/** The controller closes a question. If the browser does so first, the next drawing reopens it. */
-function goBack(event) {
-  event.preventDefault();
-  send({ is: "back", question: state.display.question.id });
+/** The intent that closes what lies uppermost over the table, if anything does. */
+function closing() {
+  const question = state.online && state.display.question;
+  if (question && !question.required) return { is: "back", question: question.id };
+  if (state.reacting) return { is: "toggle_reactions" };
+  return state.talking ? { is: "close_talk" } : null;
 }
 
-dialog.addEventListener("cancel", goBack);
-dialog.addEventListener("click", (event) => event.target === dialog && goBack(event));
+/** Returns whether there was something to close. */
+function goBack() {
+  const intent = closing();
+  if (intent) send(intent);
+  return intent !== null;
+}
+
+// The controller closes a question. If the browser does so first, the next drawing reopens it.
+dialog.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  goBack();
+});
+// A tap outside is too easily made to throw away what has been filled in.
+dialog.addEventListener("click", ({ target }) => {
+  if (target === dialog && !dialog.querySelector("input, .field")) goBack();
+});
+onBack(goBack);
 prefersDark.addEventListener("change", () => update());
 window.addEventListener("resize", () => update());
 window.addEventListener("hashchange", () => location.reload());
+document.addEventListener("visibilitychange", () => update());
+guardTaps();
 listen(send);
 update();
 connection.open();

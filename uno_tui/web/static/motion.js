@@ -1,4 +1,4 @@
-// What moves for a moment: flying cards, banners, speech bubbles and confetti. None takes a tap.
+// What moves for a moment: flying cards, banners and confetti. None takes a tap.
 
 import { cardBack } from "./cards.js";
 import { el } from "./dom.js";
@@ -6,10 +6,8 @@ import { el } from "./dom.js";
 const FLIGHT = { duration: 420, easing: "cubic-bezier(.2, .8, .2, 1)", fill: "backwards" };
 const STAGGER_MS = 70;
 const BANNER_MS = 1500;
-const BUBBLE_MS = 4000;
 const MOST_FLYING = 8;
 const CONFETTI = 60;
-const EMOJI = /^\p{Extended_Pictographic}\uFE0F?$/u;
 
 const overlay = document.getElementById("overlay");
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");
@@ -74,27 +72,6 @@ function throwConfetti() {
     }),
   );
   showFor(2 * BANNER_MS, el("div.confetti", {}, pieces));
-}
-
-/** Words beside a seat, on the side that faces the middle of the table. */
-export function speakAt(seat, text) {
-  const [box, table] = [boxOf(`[data-seat="${seat}"]`), boxOf(".table")];
-  if (!box) return;
-  overlay.querySelector(`.bubble[data-key="${seat}"]`)?.remove();
-  const bubble = showFor(
-    BUBBLE_MS,
-    el("div.bubble", { key: seat, "data-emoji": EMOJI.test(text) }, text),
-  );
-  const { offsetWidth: width, offsetHeight: height } = bubble;
-  const left = Math.min(
-    Math.max(middle(box).x - width / 2, table.left + 6),
-    table.right - width - 6,
-  );
-  const isNear = box.bottom + height > table.bottom;
-  bubble.style.setProperty("--left", `${left}px`);
-  bubble.style.setProperty("--top", `${isNear ? box.top - height - 8 : box.bottom + 18}px`);
-  bubble.style.setProperty("--tail", `${middle(box).x - left}px`);
-  bubble.toggleAttribute("data-above", isNear);
 }
 
 function showFor(milliseconds, element) {

@@ -10,7 +10,10 @@ import { table } from "./table.js";
 import { reactions, talk, talkButton } from "./talk.js";
 import { line, words } from "./text.js";
 
-export function page(state, space) {
+/** The moves of a turn. Each has a column of its own, so none ever moves under a finger. */
+const IN_COLUMNS = ["uno", "catch", "draw", "keep", "challenge"];
+
+export function page(state, roomForHand) {
   const { display, end } = state;
   if (!isAtTable(state)) return entrance(state);
   const { board } = display;
@@ -25,17 +28,13 @@ export function page(state, space) {
         "data-offline": !state.online && end?.comes_back !== "never",
       },
       header(state),
-      state.reacting && reactions(display),
       display.lobby && lobby(display),
       board && table(display),
-      display.scores &&
-        scores(
-          display,
-          offered(state, ({ id }) => id === "copy_result").map((each) => button(each)),
-        ),
+      display.scores && scores(display),
       status(state),
-      board?.hand.length > 0 && hand(board, space),
+      board?.hand.length > 0 && hand(board, roomForHand),
       footer(state),
+      state.reacting && reactions(display),
     ),
     talk(display, state.talking),
   ];
@@ -47,7 +46,7 @@ export function sheet(state) {
   if (!(state.online && isAtTable(state) && display.question) || display.question.inline)
     return null;
   return [
-    display.needs_player && el("div.reminder", {}, prompt(state)),
+    el(`div.reminder${display.needs_player ? "" : ".unseen"}`, {}, prompt(state)),
     question(display.question),
   ];
 }
@@ -78,28 +77,53 @@ function offered({ display, online }, wanted) {
   return online ? display.actions.filter(wanted) : [];
 }
 
+function isInHeader({ id, group }) {
+  return group === "general" || id === "backs";
+}
+
+/** The actions that have no place of their own elsewhere on the page. */
+function listed(state) {
+  const invitations = state.display.lobby?.invitations ?? [];
+  const placed = ["talk", ...invitations.map((each) => each.action)];
+  return offered(
+    state,
+    (action) => !isInHeader(action) && action.group !== "cursor" && !placed.includes(action.id),
+  );
+}
+
 function header(state) {
   // Every seat shows its score, so the list of them is left to its key.
-  const general = offered(state, ({ id, group }) => group === "general" && id !== "scores");
+  const general = offered(state, (action) => isInHeader(action) && action.id !== "scores");
   return el(
     "header.top",
     {},
     el("h1", {}, "UNO"),
-    el("p.title", {}, state.display.title),
+    el("p.title", { "data-last": state.display.is_last_round }, state.display.title),
     general
       .toSorted((a, b) => (a.id === "menu") - (b.id === "menu"))
       .map((action) => (hasIcon(`icon-${action.id}`) ? round : button)(action)),
   );
 }
 
+/** In a round, buttons that come and go stand beside the prompt, where they do not move the hand. */
 function status(state) {
-  const { feedback, note } = state.display;
+  const { feedback, note, board } = state.display;
+  const passing = board ? listed(state).filter(({ id }) => !IN_COLUMNS.includes(id)) : [];
   const second = feedback.length ? feedback : note;
   return el(
     "div.status",
     {},
-    prompt(state),
-    el("p.note", { role: "status" }, state.online && line(second)),
+    el(
+      "div.words",
+      {},
+      prompt(state),
+      el("p.note", { role: "status" }, state.online && line(second)),
+    ),
+    el(
+      "div.actions",
+      {},
+      passing.map((action) => button(action)),
+    ),
   );
 }
 
@@ -116,31 +140,35 @@ function prompt({ display, online, end }) {
   );
 }
 
-/** Every action that has no place of its own elsewhere on the page. */
 function footer(state) {
-  const { lobby, board, log } = state.display;
-  const placed = ["talk", "copy_result", ...(lobby?.invitations ?? []).map((each) => each.action)];
-  const isListed = ({ id, group }) =>
-    !["general", "cursor"].includes(group) && !placed.includes(id);
-  const actions = offered(state, isListed).map((action) =>
-    button(action, { "aria-pressed": action.id === "uno" && String(board.uno_armed) }),
-  );
+  const { board, log } = state.display;
+  const actions = listed(state)
+    .filter(({ id }) => !board || IN_COLUMNS.includes(id))
+    .map((action) =>
+      button(action, { "aria-pressed": action.id === "uno" && String(board.uno_armed) }),
+    );
   const keys = offered(state, (action) => action.group === "cursor").map(({ key, label }) =>
     el("span", {}, el("kbd", {}, key), label),
   );
   return el(
     "footer.bottom",
     {},
-    talkButton(log),
+    talkButton(log, state.read),
     el("p.keys", { "aria-hidden": "true" }, keys),
     el("div.actions", {}, actions),
   );
 }
 
-function button({ id, label, key, urgent }, attributes) {
+function button({ id, label, key, urgent, copies }, attributes) {
   return el(
     "button.button",
-    { key: id, intent: { is: "do", action: id }, "data-urgent": urgent, ...attributes },
+    {
+      key: id,
+      intent: { is: "do", action: id },
+      "data-urgent": urgent || id === "play",
+      "data-copies": copies || false,
+      ...attributes,
+    },
     el("span", {}, label),
     el("kbd", { "aria-hidden": "true" }, key),
   );

@@ -53,6 +53,7 @@ function choice({ id, options, highlighted }) {
         type: "button",
         intent: answer(id, option.id),
         "data-first": place === highlighted,
+        "data-copies": option.copies || false,
       },
       el("b", styledAs(option.role), option.label),
       option.hint && el("small", {}, option.hint),

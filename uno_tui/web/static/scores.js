@@ -7,32 +7,38 @@ import { avatar, hueOf, line, textOf, words } from "./text.js";
 
 const GRAPH = { width: 340, height: 120, margin: 10, labels: 26 };
 
-/** `buttons` are those that do something with the result. */
-export function scores({ scores: sheet, standings: tallies }, buttons) {
+export function scores({ scores: sheet, standings: tallies }) {
   const { headline, columns, rows, remarks, history, moment, ends_match: isFinal } = sheet;
+  // A dare or a faulty deal comes before the scores, and that all is well comes after them.
+  const isAside = ([[, role]]) => ["dim", "good"].includes(role);
+  const paragraphs = (lines) => lines.map((each) => el("p", {}, line(each)));
   return el(
     "div.scores.scrolls",
     { "data-final": isFinal },
     el(
-      "section.result",
+      "div.verdict",
       {},
-      el("div.felt"),
-      isFinal && podium(rows),
-      el("h2", {}, textOf(headline)),
+      el(
+        "section.result",
+        {},
+        el("div.felt"),
+        isFinal && podium(rows),
+        el("h2", {}, textOf(headline)),
+      ),
+      el("section.remarks", {}, paragraphs(remarks.filter((each) => !isAside(each)))),
     ),
+    el("section.box.standings.ranking", {}, ranking(columns, rows)),
     el(
-      "section.remarks",
+      "section.asides",
       {},
       moment && el("p.moment", {}, moment),
-      remarks.map((remark) => el("p", {}, line(remark))),
+      paragraphs(remarks.filter(isAside)),
     ),
-    el("section.box.standings", {}, ranking(columns, rows)),
     el(
       "div.evening",
       {},
       Object.keys(history).length > 0 && el("section.box", {}, graph(history)),
       tallies.map(standings),
-      buttons,
     ),
   );
 }
@@ -63,7 +69,7 @@ function ranking(columns, rows) {
   );
 }
 
-function ranked({ place, name, role, ready, hand, status, figures }) {
+function ranked({ place, name, role, ready, hand, status, status_role, figures }) {
   return el(
     "tr",
     { "data-standing": role },
@@ -77,7 +83,7 @@ function ranked({ place, name, role, ready, hand, status, figures }) {
         avatar(name),
         el("bdi.name", {}, name),
         ready && el("span.ready", { role: "img", "aria-label": words.ready }, icon("icon-ready")),
-        el("div.left-over", {}, hand.map(smallCard), status),
+        el("div.left-over", {}, hand.map(smallCard), line([[status, status_role]])),
       ),
     ),
     figures.map((figure) => el("td", {}, figure)),

@@ -5,14 +5,17 @@ import { el, icon } from "./dom.js";
 import { line, styledAs, words } from "./text.js";
 
 const BACKS_SHOWN = 10;
-const IDLE_FACES_SHOWN = 12;
+/** With the count, they fill three rows, or at a crowded table two. */
+const IDLE_FACES_SHOWN = { usual: 11, crowded: 5 };
 
 export function table({ board, question, log }) {
   const { near, left, far, right } = places(board.seats);
+  const faces = IDLE_FACES_SHOWN[left.length > 1 ? "crowded" : "usual"];
+  const seat = (row) => seatWith(faces, row);
   const lastMove = log.findLast((entry) => entry.kind === "move");
   return el(
     "div.table",
-    { "data-per-side": left.length },
+    { "data-per-side": left.length, "data-two-sided": board.side_name !== "" },
     el("div.felt"),
     el("div.side.left", {}, left.map(seat)),
     el("div.side.far", {}, far.map(seat)),
@@ -45,7 +48,8 @@ function places(seats) {
   };
 }
 
-function seat(row) {
+function seatWith(faces, row) {
+  const count = el("b.count", { role: "img", "aria-label": row.cards_label }, row.cards);
   return el(
     "div.seat",
     {
@@ -56,17 +60,14 @@ function seat(row) {
       "data-seat": row.number,
       "data-you": row.is_you,
     },
-    el(
-      "div.fan",
-      {},
-      !row.is_you && (row.backs.length ? idleFaces(row.backs) : backs(row.cards)),
-      el("b.count", { role: "img", "aria-label": row.cards_label }, row.cards),
-    ),
+    row.backs.length
+      ? idleFaces(row.backs, faces, count)
+      : el("div.fan", {}, !row.is_you && backs(row.cards), count),
     el(
       "div.plate",
       {},
       el("bdi.name", {}, row.name),
-      el("small", {}, [row.tag, row.score_label].filter(Boolean).join(" · ")),
+      [row.tag, row.score_label].map((each) => each && el("small", {}, each)),
     ),
     el(
       "div.badges",
@@ -86,11 +87,12 @@ function backs(count) {
 }
 
 /** The backs of a two-sided hand. A tap lists them all. */
-function idleFaces(faces) {
-  const shown = faces.length > IDLE_FACES_SHOWN ? faces.slice(0, IDLE_FACES_SHOWN - 1) : faces;
+function idleFaces(faces, most, count) {
+  const shown = faces.length > most ? faces.slice(0, most - 1) : faces;
   return el(
-    "span.idle-faces",
+    "div.idle-faces.fan",
     { intent: { is: "do", action: "backs" } },
+    count,
     shown.map(smallCard),
     shown.length < faces.length && el("span.small-card", { "data-colour": "W" }, "…"),
   );
@@ -144,6 +146,7 @@ function inlineChoice({ id, title, options, highlighted }) {
     el(
       "button",
       {
+        key: `${id} ${option.id}`,
         intent: { is: "answer", question: id, option: option.id },
         "data-colour": styledAs(option.role)["data-colour"],
         "data-cursor": place === highlighted,

@@ -62,11 +62,11 @@ function entries(log) {
 }
 
 /** The last thing said. It stands in for the column where that does not fit, and opens it. */
-export function talkButton(log) {
+export function talkButton(log, read) {
   const last = log.findLast((entry) => entry.kind === "chat");
   return el(
     "button.last-said",
-    { intent: { is: "open_talk" } },
+    { intent: { is: "open_talk" }, "aria-label": words.log, "data-unread": last?.id > read },
     icon("icon-talk"),
     el("span", { key: last?.id }, last ? line(last.line) : words.say),
   );

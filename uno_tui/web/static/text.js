@@ -23,7 +23,19 @@ export function firstKnown(languages) {
 
 /** A line is a list of [text, role]. A role such as "card.R" also names a colour. */
 export function line(stretches) {
-  return stretches.map(([text, role]) => el("span", styledAs(role), text));
+  return stretches.map(([text, role]) => {
+    const name = cardNamed(text, role);
+    return el("span", { ...styledAs(role), role: name && "img", "aria-label": name }, text);
+  });
+}
+
+/** A line as it is read out: "yellow 4", where the eye gets "Y4". */
+export function spoken(stretches) {
+  return stretches.map(([text, role]) => cardNamed(text, role) ?? text).join("");
+}
+
+function cardNamed(text, role) {
+  return role.startsWith("card.") ? words[`card ${text.trim()}`] : undefined;
 }
 
 export function styledAs(role) {
@@ -35,13 +47,14 @@ export function textOf(stretches) {
   return stretches.map(([text]) => text).join("");
 }
 
-export function paragraph({ line: body, head, is_heading }) {
-  if (is_heading) return el("h3", {}, line(body));
-  if (!head.length) return el("p", {}, line(body));
+export function paragraph({ line: body, head, is_heading, needs_keyboard }) {
+  const attributes = { "data-needs-keyboard": needs_keyboard };
+  if (is_heading) return el("h3", attributes, line(body));
+  if (!head.length) return el("p", attributes, line(body));
   const isBullet = textOf(head) === "•";
   return el(
     "p.item",
-    { "data-bullet": isBullet },
+    { ...attributes, "data-bullet": isBullet },
     el("span.head", { "aria-hidden": isBullet && "true" }, line(head)),
     el("span", {}, line(body)),
   );
