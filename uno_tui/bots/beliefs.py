@@ -29,7 +29,10 @@ class Belief:
         return cls([sets.copies[card] for card in cards])
 
     def rule_out(self, cards: CardSet) -> None:
-        """The hand has none of these. A card that we saw stays what it is, unless it has gone."""
+        """Learn that the hand has none of these.
+
+        A card that we saw stays what it is, unless it has gone.
+        """
         kept = []
         for held in self.cards:
             if self.gone and not held & ~cards:
@@ -39,7 +42,10 @@ class Belief:
         self.cards = kept
 
     def remove(self, card: Card, sets: CardSets) -> None:
-        """The oldest card that could be this one is the likeliest, since it can be the fewest."""
+        """Take out a card that was played.
+
+        The oldest card that could be this one is the likeliest, since it can be the fewest.
+        """
         for place, held in enumerate(self.cards):
             if held & sets.copies[card]:
                 del self.cards[place]

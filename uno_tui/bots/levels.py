@@ -93,7 +93,7 @@ def _out_of_range(move: Move, view: View) -> Foul | None:
 
 
 def _describe(thing: object) -> str:
-    """Its repr, if that works: a bot's objects can break it, and so can a huge number."""
+    """The repr of what a bot gave, or its type if that fails, as it does for a huge number."""
     try:
         return repr(thing)
     except Exception:

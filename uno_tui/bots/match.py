@@ -94,7 +94,10 @@ def play_round(
 
 
 def _next_step(state: State, players: list[Player], races: Random) -> Step:
-    """Calls, catches and jump-ins race in random order. Then time runs out, then the turn goes."""
+    """Ask the bots, and choose the step that comes first.
+
+    Calls, catches and jump-ins race in random order. Then time runs out, then the turn goes.
+    """
     seats = [state.turn]
     if state.exposed is not None or state.rules.jump_in:
         seats = races.sample(range(len(players)), len(players))

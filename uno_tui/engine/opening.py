@@ -26,7 +26,10 @@ def deal(
 
 
 def _dealt(rules: Rules, scores: tuple[int, ...], seed: bytes, shuffle: int) -> State:
-    """Each side of the deck has a shuffle of its own, which pairs the faces anew."""
+    """A position with the hands dealt, and no card turned up yet.
+
+    Each side of the deck has a shuffle of its own, which pairs the faces anew.
+    """
     deck, size, dealt = rules.cards, rules.hand_size, rules.hand_size * len(scores)
     shares = [slice(start, start + size) for start in range(0, dealt, size)]
     light, backs = shuffled(deck.cards["light"], seed, shuffle), None
@@ -82,7 +85,10 @@ def open_round(state: State, dealer: int) -> tuple[State, list[Event]]:
 
 
 def _turn_up_opener(state: State) -> State:
-    """Cards before the first number stay beneath it. A +4 or its like is shuffled back."""
+    """Turn up cards until one can open the round.
+
+    Cards before the first number stay beneath it. A +4 or its like is shuffled back.
+    """
     if _needs_number(state.rules):
         numbers = [card.is_number for card in state.draw_pile]
         return piles.turn_up(state, numbers.index(True) + 1)

@@ -55,7 +55,10 @@ def view_of(state: State, seat: int | None) -> View:
 
 
 def _with_backs(view: View, backs: Backs) -> View:
-    """Sorted by their own faces, the backs of a hand tell nothing of its fronts or its history."""
+    """The view with the backs that its seat can see.
+
+    Sorted by their own faces, the backs of a hand tell nothing of its fronts or its history.
+    """
     shown = tuple(
         () if seat == view.seat else in_order(back for _face, back in hand)
         for seat, hand in enumerate(backs.hands)

@@ -111,7 +111,10 @@ def check_deal(record: MatchRecord, number: int, seen: Transcript) -> Verdict:
 
 
 def _check_same_promises(round: RoundRecord, number: int, seen: Transcript) -> None:
-    """Once secrets are out under one promise of the host's, nobody may promise anew under it."""
+    """Raise Flaw if the promises of a round were changed.
+
+    Once secrets are out under one promise of the host's, nobody may promise anew under it.
+    """
     if seen.host_promises and seen.host_promises[-1] != round.promises.host:
         raise Flaw("promises_changed", round=number)
     if any(
@@ -121,7 +124,7 @@ def _check_same_promises(round: RoundRecord, number: int, seen: Transcript) -> N
 
 
 def _check_what_was_shown(record: MatchRecord, number: int, seen: Transcript) -> int:
-    """Raises Flaw, or returns the number of positions in the round."""
+    """Compare what a guest saw with the record, and count the round's positions. Raises Flaw."""
     views: dict[int, list[View]] = {}
     for step, view in seen.views:
         views.setdefault(step, []).append(view)

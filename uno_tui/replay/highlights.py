@@ -61,7 +61,7 @@ def highlights(record: MatchRecord) -> list[Highlight]:
 
 
 def moment_of_the_match(record: MatchRecord) -> Highlight | None:
-    """The one to tell others about. Of two that are as good, the later."""
+    """The highlight to tell others about. Of two that are as good, the later."""
     seats = len(record.players)
     return max(reversed(highlights(record)), key=lambda each: _drama(each, seats), default=None)
 

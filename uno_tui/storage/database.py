@@ -41,7 +41,7 @@ def problem_for(error: Exception, path: Path) -> Problem:
 
 
 def _disk_is_full(folder: Path) -> bool:
-    """SQLite often calls a full disk an I/O error, so ask the disk."""
+    """Whether there is no room to open a database. SQLite often calls that an I/O error."""
     try:
         return shutil.disk_usage(folder).free < _BYTES_TO_OPEN
     except OSError:

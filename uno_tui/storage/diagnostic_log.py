@@ -86,7 +86,7 @@ def _describe(error: BaseException) -> str:
 
 
 class _PrivateFile(RotatingFileHandler):
-    """It is made when there is something to log, and only its owner can read it."""
+    """The log's file, which is made when there is something to log, for its owner's eyes alone."""
 
     def _open(self) -> Any:
         make_private(Path(self.baseFilename).parent)
@@ -94,4 +94,4 @@ class _PrivateFile(RotatingFileHandler):
         return super()._open()
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """A log that cannot be written must not print over the screen."""
+        """Ignore a failure to write, which would else be printed over the screen."""

@@ -126,7 +126,10 @@ def _read_count(store: Path) -> int | None:
 
 
 def _write_count(store: Path, saves: int) -> None:
-    """Overwritten in place and not synced: after a power cut it can only be too low."""
+    """Note the number of saves beside the store.
+
+    It is overwritten in place and not synced: after a power cut it can only be too low.
+    """
     flags = os.O_WRONLY | os.O_CREAT
     with open(
         store.with_suffix(".saves"), "wb", opener=lambda at, _: os.open(at, flags, 0o600)
@@ -200,7 +203,7 @@ class Store:
         return db
 
     def _create(self, rows: list[tuple[int, bytes, int]]) -> None:
-        """Made under another name, so that a crash never leaves half a store."""
+        """Make the store's file, under another name first, lest a crash leave half of it."""
         draft = self.path.with_suffix(".new")
         os.close(os.open(draft, os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o600))
         with closing(sqlite3.connect(draft)) as db, db:

@@ -108,7 +108,7 @@ class PlayerApp(TerminalApp):
                 widget.refresh(layout=True)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """In place of Textual's, which would turn the palettes' short colours into true colour."""
+        """Our filters alone: Textual's would turn the palettes' short colours into true colour."""
         return self._line_filters
 
     def call_for_attention(self) -> None:

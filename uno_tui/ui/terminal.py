@@ -77,6 +77,6 @@ class SimpleEmoji(LineFilter):
 
 
 def _in_its_cells(emoji: re.Match[str]) -> str:
-    """Where its parts do not fit side by side, the last says the most: the rainbow of that flag."""
+    """An emoji's parts side by side, or else its last, which says the most: a flag's rainbow."""
     simple, cells = simplified(emoji[0]), cell_len(emoji[0])
     return set_cell_size(simple if cell_len(simple) <= cells else simple[-1], cells)

@@ -130,7 +130,10 @@ class InputParser:
         return self._names.keys(character)
 
     def _cut_short(self, beginning: bytes) -> Iterator[Message]:
-        """ESC alone or with one character was typed. More than that is a broken sequence."""
+        """The keys in an unfinished sequence.
+
+        ESC alone or with one character was typed. More than that is a broken sequence.
+        """
         if len(beginning) <= 2:
             for character in beginning.decode("latin-1"):
                 yield from self._names.keys(character)
@@ -159,7 +162,7 @@ class InputParser:
             yield from self._mouse(sequence)
 
     def _kitty_keys(self, code: str, modifiers: str, text: str) -> Iterator[events.Key]:
-        """We never ask for kitty's keyboard protocol, but some terminals use it unasked."""
+        """The keys in a report of kitty's keyboard protocol, which some terminals use unasked."""
         if text:
             for character in map(_character, text.split(":")):
                 if character.isprintable() or character in JOINERS:
@@ -176,7 +179,10 @@ class InputParser:
             yield from self._names.mouse(sequence)
 
     def _in_new_encoding(self, report: bytes) -> str:
-        """The old encoding has a byte for each number, and does not say which button came up."""
+        """A mouse report of the old encoding in SGR's.
+
+        The old one has a byte for each number, and does not say which button came up.
+        """
         buttons, x, y = (byte - _OLD_MOUSE_OFFSET for byte in report)
         if not buttons & (_MOTION | _WHEEL):
             if buttons & _BUTTON_BITS == _RELEASED:

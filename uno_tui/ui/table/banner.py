@@ -33,7 +33,7 @@ class Banners:
         self._since = 0.0
 
     def add(self, moment: Moment, now: float) -> None:
-        """A moment takes the place of one of its kind, as when a stack grows again."""
+        """Queue a moment. It takes the place of one of its kind, as when a stack grows again."""
         if self.waiting and self.waiting[-1].kind == moment.kind:
             self.waiting.pop()
         if not self.waiting:

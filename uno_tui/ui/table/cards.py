@@ -93,7 +93,7 @@ def paint_card(
 
 
 def _paint_rainbow(canvas: Canvas, card: Region, side: Side) -> None:
-    """A wild shows all four colours along its foot."""
+    """Draw all four colours along the foot of a wild."""
     stripe = max(1, (card.width - 6) // 4)
     canvas.put(card.x + 1, card.bottom - 2, " " * (card.width - 2), "card.W")
     x = card.x + (card.width - 4 * stripe + 1) // 2

@@ -62,7 +62,7 @@ def _paint_cards(canvas: Canvas, area: Region, board: Board, size: Size) -> None
 
 @lru_cache(maxsize=256)
 def _tile_label(label: str, longest: int, cells: int) -> str:
-    """Labels start in the same column of every tile."""
+    """A label padded so that it starts in the same column of every tile."""
     return aligned(aligned(label, longest, 0), cells)
 
 

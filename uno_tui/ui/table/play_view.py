@@ -13,7 +13,7 @@ from uno_tui.ui.widgets.stages import StageView, place
 
 
 class PlayView(StageView):
-    """The canvas fills it, and the other widgets lie where the table's layout leaves room."""
+    """The table's canvas, with the other widgets where its layout leaves room."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         super().__init__()

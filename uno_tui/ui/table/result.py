@@ -118,7 +118,10 @@ def _charts(sheet: ScoreSheet, tally: list[Line], width: int, height: int) -> li
 
 
 def _standings(sheet: ScoreSheet, width: int, spaced: bool = False) -> list[Line]:
-    """On a narrow screen each hand goes under its name, or is left out of a final ranking."""
+    """The players in order, with their hands and points.
+
+    On a narrow screen each hand goes under its name, or is left out of a final ranking.
+    """
     columns = zip(sheet.columns, *(row.figures for row in sheet.rows), strict=True)
     widths = [max(map(cell_len, column)) + (2 if width >= 60 else 1) for column in columns]
     longest_name = max(cell_len(row.name) for row in sheet.rows)

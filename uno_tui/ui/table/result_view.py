@@ -19,7 +19,10 @@ _ROWS_BESIDE_THE_STANDINGS = 26
 
 
 class ResultSheet(Text):
-    """It is as high as its pane, and higher only if the least that must be said needs it."""
+    """The result of a round or a match.
+
+    It is as high as its pane, and higher only if the least that must be said needs it.
+    """
 
     _display = Display()
     _pane_height = 0

@@ -24,7 +24,7 @@ def pointer(seat: SeatRow) -> str:
 
 
 def _role(seat: SeatRow, otherwise: str | None = None) -> str:
-    """The row of the seat in turn is in one style from end to end."""
+    """The role of a part of a seat's row. That of the seat in turn is alike from end to end."""
     return "turn" if seat.in_turn else otherwise or ("strong" if seat.is_you else "text")
 
 
@@ -79,7 +79,7 @@ def paint_list(canvas: Canvas, box: Region, board: Board) -> list[Offset]:
 
 
 def paint_columns(canvas: Canvas, area: Region, board: Board) -> list[Offset]:
-    """Each seat is half a row: the name, a note, the number of cards and the score."""
+    """Draw each seat as half a row: the name, a note, the number of cards and the score."""
     rows, width = ceil(len(board.seats) / 2), area.width // 2
     digits = max(len(str(seat.score)) for seat in board.seats)
     places = []

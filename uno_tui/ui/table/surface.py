@@ -36,7 +36,7 @@ def paint_table(canvas: Canvas, area: Region, board: Board, has_colours: bool) -
 
 
 def _paint_stars(canvas: Canvas, area: Region, board: Board) -> None:
-    """Stars tell the dark side where there are no colours."""
+    """Draw the stars that tell the dark side where there are no colours."""
     role = surface_role(board)
     for y in area.intersection(canvas.whole).line_range if board.side == "dark" else ():
         for x in range(area.x + y * 7 % _BETWEEN_STARS, area.right, _BETWEEN_STARS):

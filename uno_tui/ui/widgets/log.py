@@ -54,7 +54,7 @@ class LogPanel(LineWidget, ScrollView, can_focus=False):
         self._catch_up(rows_from_the_end=0)
 
     def _append(self, entries: Sequence[LogEntry]) -> int:
-        """Returns the number of new rows."""
+        """Add entries at the end, and return the number of new rows."""
         width, height = self._laid_out_for
         # In a single row, the start of a line says more than its wrapped end.
         rows = [

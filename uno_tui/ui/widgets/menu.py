@@ -34,7 +34,7 @@ class Menu(OptionList):
     ]
 
     def action_skip(self, rows: int) -> None:
-        """In place of OptionList's paging, which fails on a list that has not been drawn yet."""
+        """Move by a page. OptionList's own paging fails on a list that has not been drawn yet."""
         self.highlighted = (self.highlighted or 0) + rows
 
     def show(self, count: int, row_at: Callable[[int], Row], height: int | None = None) -> None:

@@ -37,7 +37,7 @@ def set_title(widget: Widget, title: str) -> None:
 
 
 class StageView(Container):
-    """Every stage has a prompt and a log."""
+    """What fills the screen at one stage of a table. Each has a prompt and a log."""
 
     def __init__(self) -> None:
         super().__init__()

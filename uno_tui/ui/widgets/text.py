@@ -28,13 +28,13 @@ def strip_of(line: Line, theme: str, cells: int | None = None) -> Strip:
 
 @lru_cache(maxsize=1024)
 def _segment(text: str, role: str, theme: str) -> Segment:
-    """Most stretches are the edges, gaps and labels that every frame has."""
+    """A stretch in its style. Cached, as most are edges, gaps and labels that every frame has."""
     return Segment(text, styles(theme)[role])
 
 
 @lru_cache(maxsize=96)
 def _padded_strip(line: tuple[tuple[str, str], ...], width: int, theme: str, blank: str) -> Strip:
-    """Most lines of an update were just drawn elsewhere, as when the log moves up by a row."""
+    """A line filled to a width. Cached, as most were just drawn elsewhere, a row further down."""
     if (spare := width - width_of([*line])) < 0:
         return strip_of([*line], theme).crop(0, width)
     return strip_of([*line, (" " * spare, blank)], theme, width)
