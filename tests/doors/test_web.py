@@ -4,25 +4,26 @@ import asyncio
 import gzip
 import json
 import re
+import subprocess
 import sys
 from functools import partial
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 
 from tools.harness.running import until
+from tools.harness.terminal import PATIENCE_S
 from tools.harness.web import BarePage, WebTable
 from uno_protocol.requests import Remove, Say, SetClosed
 from uno_tui.controller.binding import Binding
 from uno_tui.doors import admission, pending
-from uno_tui.doors.http import connection, door, guest
+from uno_tui.doors.http import connection, door
 from uno_tui.doors.http.addresses import direct_address, is_own_origin
 from uno_tui.languages import LANGUAGES
 from uno_tui.storage.settings import Settings
-from uno_tui.web import site
+from uno_tui.web import front_end, site
 from uno_tui.web.messages import PADDED_TO, read_hello
 
 HANDS = ["R1 B2 W", "Y1 Y2 Y4", "G1 G2 G4"]
@@ -91,9 +92,57 @@ async def test_a_file_is_compressed_and_is_not_sent_twice(lobby):
     assert (status, body) == (304, b"")
 
 
-@pytest.mark.parametrize("path", ["nothing.js", "../door.py", "%2e%2e%2fdoor.py", "static"])
-async def test_nothing_else_is_served(lobby, path):
-    assert (await fetch(lobby, path))[0] == 404
+@pytest.mark.parametrize(
+    "path", ["nothing.js", "../door.py", "%2e%2e%2fdoor.py", "static", "socket", "%ff%00a"]
+)
+async def test_any_other_path_gets_a_sentence(lobby, path):
+    status, headers, body = await fetch(lobby, path)
+    assert (status, headers.get_content_type()) == (404, "text/plain")
+    assert body.startswith(b"There is nothing at this address")
+
+
+async def test_that_sentence_is_in_the_browsers_language(lobby):
+    body = (await fetch(lobby, "x", **{"Accept-Language": "de-CH, FR-fr;q=0.9, en;q=0.8"}))[2]
+    assert "lien" in body.decode()
+
+
+@pytest.mark.parametrize("path", ["%23abc", "uno/%2523abc.", "%EF%BC%83abc", "%23abc/x", "%20"])
+async def test_a_link_whose_sign_was_escaped_gets_the_page(lobby, path):
+    assert (await fetch(lobby, path))[::2] == (200, (site.STATIC / "index.html").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("sent", "status", "has_page"),
+    [
+        ("HEAD / HTTP/1.1\r\nHost: a", 200, False),
+        ("GET / HTTP/1.0", 200, True),
+        ("GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 0", 200, True),
+        ("GET http://a/ HTTP/1.1\r\nHost: a", 200, True),
+        ("GET / HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: h2c", 200, True),
+        ("POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 0", 405, False),
+        ("OPTIONS * HTTP/1.1\r\nHost: a", 405, False),
+        (
+            "GET /socket HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket",
+            404,
+            False,
+        ),
+        ("GET / HTTP/1.1\r\nHost: a\r\nCookie: " + "a" * 20_000, 400, False),
+        ("SSH-2.0-OpenSSH", 400, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+async def test_every_request_is_answered_and_its_connection_closed(lobby, sent, status, has_page):
+    reader, writer = await asyncio.open_connection("127.0.0.1", lobby.hosted.web.port)
+    writer.write(f"{sent}\r\n\r\n".encode())
+    answer = await asyncio.wait_for(reader.read(), PATIENCE_S)
+    writer.close()
+    assert (int(answer.split()[1]), b"<!doctype html>" in answer) == (status, has_page)
+
+
+def test_only_an_open_web_door_brings_the_http_library():
+    modules = "uno_tui.cli.modes, uno_tui.cli.headless, uno_tui.web.front_end"
+    script = f"import sys, {modules}; sys.exit('aiohttp' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 async def test_the_page_has_every_word_that_it_uses_in_every_language(lobby):
@@ -137,7 +186,7 @@ def test_preferences_that_mean_nothing_are_ignored():
     ],
 )
 def test_an_origin_is_the_host_asked_for_or_the_public_address(origin, is_own):
-    headers = Headers(Host="10.0.0.2:8661", Origin=origin)
+    headers = {"Host": "10.0.0.2:8661", "Origin": origin}
     assert is_own_origin(headers, "https://Games.example:443/uno/") is is_own
 
 
@@ -197,7 +246,7 @@ async def test_a_closed_table_lets_in_only_those_who_have_a_place(lobby):
 async def test_one_who_is_removed_is_told_so_each_time(lobby):
     page = await BarePage.sit(lobby.link, "Eve")
     await lobby.ask(0, Remove(lobby.table.members[-1].id))
-    removed = ("The owner has removed you from this table.", "never")
+    removed = ("The owner has removed you from this table.", "if_asked")
     assert await page.ending() == removed
     assert await (await BarePage.open(own_link(lobby, page))).ending() == removed
 
@@ -256,6 +305,14 @@ async def test_the_log_is_sent_once_and_again_in_a_new_language(lobby):
     assert "sits down" not in json.dumps(page.log)
 
 
+async def test_emoji_reach_a_page_whole(lobby):
+    line = "❤️ 👍🏽 🏳️‍🌈 1️⃣"
+    page = await BarePage.sit(lobby.link, "Zoé❤️👍🏽")
+    await page.send(**{"is": "chat"}, text=line)
+    await lobby.page.until(lambda: line in "".join(lobby.page.heard))
+    assert "Zoé❤️👍🏽" in [each["name"] for each in lobby.page.display["lobby"]["people"]]
+
+
 async def test_what_is_no_intent_is_dropped(lobby):
     for junk in ("", "[" * 3000, '{"is":"tap"}', '{"is":"do","action":"win"}', b"\xff\0"):
         await lobby.page.socket.send(junk)
@@ -270,7 +327,7 @@ async def test_a_message_that_is_too_long_ends_the_connection(lobby):
 
 
 async def test_too_many_intents_end_the_stay_with_a_sentence(lobby):
-    for _ in range(2 * guest.BURST_INTENTS):
+    for _ in range(2 * front_end.BURST_INTENTS):
         await lobby.page.send(**{"is": "press"}, key="left")
     assert (await lobby.page.ending())[0] == "This page sent more than the table accepts."
 
@@ -281,6 +338,21 @@ async def test_input_that_is_no_message_is_limited_too(lobby):
             await lobby.page.socket.pong(bytes(125))
         await lobby.page.ending()
     await until(lambda: not lobby.inside)
+
+
+async def test_a_page_that_takes_nothing_in_is_cut_off(lobby, monkeypatch):
+    monkeypatch.setattr(connection, "SEND_S", 0.01)
+    monkeypatch.setattr(front_end, "BEAT_S", 0)
+    lobby.page.socket.transport.pause_reading()
+    await lobby.ask(1, Say("hello"))
+    await until(lambda: not lobby.inside)
+
+
+async def test_a_page_that_answers_no_ping_is_let_go(lobby, monkeypatch):
+    monkeypatch.setattr(connection, "PING_S", 0.5)
+    page = await BarePage.sit(lobby.link, "Eve")
+    page.socket.transport.pause_reading()
+    await until(lambda: len(lobby.inside) == 1)
 
 
 async def test_a_full_door_refuses_newcomers_but_not_one_who_has_a_seat(lobby, monkeypatch):
@@ -307,7 +379,7 @@ async def test_one_who_gives_no_name_is_sent_away(lobby, monkeypatch):
 
 
 async def test_a_quiet_table_still_sends_signs_of_life(lobby, monkeypatch):
-    monkeypatch.setattr(guest, "BEAT_S", 0.01)
+    monkeypatch.setattr(front_end, "BEAT_S", 0.01)
     page = await BarePage.open(lobby.link)
     await page.until(lambda: len(page.heard) == 3)
     assert json.loads(page.heard[-1])["changes"] == {}

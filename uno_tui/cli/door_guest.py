@@ -13,6 +13,7 @@ import msgspec
 from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.cli.output import say
 from uno_tui.client.client import Identity
+from uno_tui.controller.situation import Door
 from uno_tui.doors.ssh.guest_log import send_log_to
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
 from uno_tui.flows.plan import DoorPlan
@@ -66,7 +67,7 @@ class DoorSession:
     def __init__(self, ticket: Ticket, door: int) -> None:
         self._ticket, self._door = ticket, door
         self._guest: Guest | None = None
-        self._game = _game(ticket, DoorPlan(self._sit_down, ticket.way_back))
+        self._game = _game(ticket, DoorPlan(Door("ssh", ticket.way_back), self._sit_down))
 
     async def play(self) -> int:
         asyncio.get_running_loop().add_reader(self._door, self._read_dismissal)
@@ -76,16 +77,7 @@ class DoorSession:
             return self._explain_ending(problem)
         return 0
 
-    async def _sit_down(self, name: str) -> Session:
-        try:
-            return await self._join(name, watch=False)
-        except Problem as problem:
-            if problem.code != "table_full":
-                raise
-        # This guest has no --watch to ask with.
-        return await self._join(name, watch=True)
-
-    async def _join(self, name: str, watch: bool) -> Session:
+    async def _sit_down(self, name: str, watch: bool) -> Session:
         from uno_tui.net.mqtt import MqttLink  # The name prompt need not wait for it.
 
         ticket = self._ticket

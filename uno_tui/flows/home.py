@@ -6,10 +6,9 @@ from functools import partial
 from uno_protocol.problem import Problem
 from uno_tui.controller.menu import help_dialog
 from uno_tui.controller.settings import settings_dialog
-from uno_tui.controller.situation import Door
 from uno_tui.dialogs.stack import Dialogs, report
 from uno_tui.flows import hosting, joining, ladder, looking_back
-from uno_tui.flows.connect import has_name, name_of, sit
+from uno_tui.flows.arrival import arrive, has_name
 from uno_tui.flows.home_menu import Entry, entries
 from uno_tui.flows.plan import DoorPlan, Plan
 from uno_tui.flows.port import FrontEnd, Pick, show
@@ -19,12 +18,12 @@ Flow = Callable[[FrontEnd, Plan], Awaitable[None]]
 
 async def begin(front: FrontEnd, plan: Plan | DoorPlan) -> bool:
     """Do what the command line asks for, and return whether that is to go home."""
-    if isinstance(plan, Plan) and plan.record:
+    if isinstance(plan, DoorPlan):
+        await arrive(front, plan)
+    elif plan.record:
         await front.replay(plan.record)
-    elif not await has_name(front, plan.way_back if isinstance(plan, DoorPlan) else ""):
+    elif not await has_name(front):
         pass
-    elif isinstance(plan, DoorPlan):
-        await sit(front, lambda _login: plan.sit_down(name_of(front)), Door("ssh", plan.way_back))
     elif plan.to_open and plan.to_open.contents:
         await hosting.open_table(front, plan, plan.to_open)
     elif plan.to_open:

@@ -1,4 +1,4 @@
-"""What the command line, or the SSH door, wants of the app."""
+"""What the command line, or a door, wants of a front end."""
 
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from uno_protocol.problem import Problem
+from uno_tui.controller.situation import Door
 
 if TYPE_CHECKING:
     from uno_protocol.record import MatchRecord
@@ -36,9 +37,11 @@ class Plan(Struct, frozen=True):
 
 
 class DoorPlan(Struct, frozen=True):
-    """A guest of the SSH door gets one table, and nothing that reads or writes a file."""
+    """A guest of a door gets one table, and nothing that reads or writes a file."""
 
-    sit_down: Callable[[str], Awaitable["Session"]]
-    """From the name that the guest gives."""
-    way_back: str
-    """The command that returns to this seat."""
+    door: Door
+    sit_down: Callable[[str, bool], Awaitable["Session"]]
+    """From the guest's name, and whether they only watch."""
+    watch: bool = False
+    """They only watched when they were last here."""
+    offered_name: str = ""

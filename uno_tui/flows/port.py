@@ -16,7 +16,9 @@ from uno_tui.replay.totals import Statistics
 T = TypeVar("T")
 
 
-class FrontEnd(Protocol):
+class GuestFrontEnd(Protocol):
+    """Enough to ask a name and sit at a table, which is all that a guest of a door does."""
+
     profile: Profile
     parting_words: str
     """Of the table that was last left: the recap, and the way back if there is one."""
@@ -29,6 +31,10 @@ class FrontEnd(Protocol):
 
     async def sit(self, binding: Binding) -> Leave:
         """Start the binding, and show the table until the player's stay is over."""
+
+
+class FrontEnd(GuestFrontEnd, Protocol):
+    """The front end of a player who has files of their own to look back on."""
 
     async def replay(self, record: MatchRecord) -> None: ...
 
@@ -46,7 +52,7 @@ class Pick(NamedTuple, Generic[T]):
     hint: str = ""
 
 
-async def show(front: FrontEnd, build: Callable[[], Dialog]) -> None:
+async def show(front: GuestFrontEnd, build: Callable[[], Dialog]) -> None:
     dialogs = Dialogs()
     dialogs.open(build)
     await front.ask(dialogs)
@@ -64,7 +70,7 @@ async def choose(front: FrontEnd, title: str, picks: Iterable[Pick[T]], **detail
 
 
 async def enter(
-    front: FrontEnd,
+    front: GuestFrontEnd,
     title: str,
     text: str,
     read: Callable[[str], T],

@@ -31,6 +31,10 @@ def ending(code: str) -> str:
     return _(_ENDINGS.get(code) or SENTENCES[code])
 
 
+def no_such_page() -> str:
+    return _("There is nothing at this address; copy all of the link, or ask for a new one.")
+
+
 def http_warning(link: str) -> str:
     """Empty for a link with TLS, and for one that never leaves this machine."""
     if not link.startswith("http://") or link_reach(link) == "machine":

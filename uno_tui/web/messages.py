@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from uno_tui.controller.display import Display, LogEntry
 from uno_tui.controller.effects import Effect
 from uno_tui.storage.settings import CHOICES, Settings
+from uno_tui.text.web import ending
 
 PADDED_TO = 4096
 """A message's length shows through TLS, and must not show what is in a hand."""
@@ -31,14 +32,14 @@ class Hello(Struct, frozen=True):
     name: _Short = ""
     preferences: dict[str, Any] = {}
 
-    def settings(self) -> Settings:
+    def settings(self, name: str | None = None) -> Settings:
         """The preferences that mean something. English unless the page asks otherwise."""
         known: dict[str, Any] = {"language": "en"} | {
             key: value
             for key, value in self.preferences.items()
             if isinstance(value, str | bool) and value in CHOICES.get(key, ())
         }
-        return Settings(**known)
+        return Settings(name=name, **known)
 
 
 def read_hello(data: bytes | str) -> Hello:
@@ -84,6 +85,21 @@ class End(_ToPage, frozen=True, tag="end"):
     recap: str = ""
 
 
+ToPage = Seat | Frame | End
+
+_RETURNS: dict[str, Return] = {
+    "door_closed": "by_itself",
+    "table_ended": "never",
+    "table_moved": "never",
+    "wrong_link": "never",
+}
+
+
+def end_message(code: str, recap: str = "") -> End:
+    """The last message to a page, in the current language."""
+    return End(ending(code), _RETURNS.get(code, "if_asked"), recap)
+
+
 class Frames:
     """Turns the successive displays of one connection into frames."""
 
@@ -103,6 +119,6 @@ class Frames:
         return Frame(language, changes, log, afresh, effects)
 
 
-def encode(message: Seat | Frame | End) -> bytes:
+def encode(message: ToPage) -> bytes:
     data = json.encode(message)
     return data + b" " * (-len(data) % PADDED_TO)

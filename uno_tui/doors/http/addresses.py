@@ -1,8 +1,7 @@
 """The page's address, and whether a WebSocket was opened from it."""
 
+from collections.abc import Mapping
 from urllib.parse import urlsplit
-
-from websockets.datastructures import Headers
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 
@@ -12,17 +11,15 @@ def direct_address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def is_own_origin(headers: Headers, address: str) -> bool:
+def is_own_origin(headers: Mapping[str, str], address: str) -> bool:
     """Whether the page that asks was served by this door, directly or at its public address.
 
     Only browsers send an origin, and only in a browser can another site act for a guest.
     """
+    if (origin := headers.get("Origin")) is None:
+        return True
     try:
-        return all(
-            urlsplit(origin).netloc in headers.get_all("Host")
-            or _origin(origin) == _origin(address)
-            for origin in headers.get_all("Origin")
-        )
+        return urlsplit(origin).netloc == headers.get("Host") or _origin(origin) == _origin(address)
     except ValueError:
         return False
 

@@ -1,59 +1,92 @@
-"""One TCP connection to the web door, with its limits."""
+"""One TCP connection to the web door and the WebSocket on it, with their limits."""
 
 import asyncio
-from http import HTTPStatus
-from typing import Any
+from collections.abc import AsyncIterator
+from typing import cast
 
-from websockets.asyncio.server import ServerConnection
+from aiohttp import WSMsgType, web
 
 from uno_tui.doors.pending import PendingConnections
 from uno_tui.host.token_bucket import TokenBucket
-from uno_tui.web.messages import End, Frame, Seat, encode
+from uno_tui.web.messages import ToPage, encode
 
 MESSAGE_BYTES = 8 * 1024
 BURST_KIB, KIB_PER_S = 256, 64
 SEND_S = 15.0
 """A page that takes nothing in for this long is cut off."""
+PING_S = 14.0
+"""A page that is silent for this long is pinged, and has half as long to answer."""
+HANG_UP_S = 1.0
 
 
-class PageConnection(ServerConnection):
-    """A request for a file, or a page's WebSocket. It is pending until its guest is let in."""
+class LimitedConnection(asyncio.Protocol):
+    """Stands before aiohttp's protocol, which limits neither connections nor the rate of input.
 
-    def __init__(self, pending: PendingConnections, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._pending = pending
+    It is pending until its guest is let in.
+    """
+
+    def __init__(self, http: asyncio.Protocol, pending: PendingConnections) -> None:
+        self._http, self._pending = http, pending
         self._input = TokenBucket(BURST_KIB, KIB_PER_S)
+        self._transport: asyncio.Transport | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        address, *_port = self.remote_address or [""]
+        self._transport = cast(asyncio.Transport, transport)
+        address, *_port = transport.get_extra_info("peername") or [""]
+        self._http.connection_made(transport)
         self._pending.add(self, address)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._transport = None
         self._pending.discard(self)
-        super().connection_lost(exc)
+        self._http.connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         """Count all input here, since headers and pings never become messages."""
-        now = self.loop.time()
+        now = asyncio.get_running_loop().time()
         if all(self._input.take(now) for _kib in range(0, len(data), 1024)):
-            super().data_received(data)
+            self._http.data_received(data)
         else:
             self.abort()
 
-    async def handshake(self, *args: Any, **kwargs: Any) -> None:
-        """Wait until a file has gone out: websockets would abort with its end still unsent."""
-        await super().handshake(*args, **kwargs)
-        if self.response and self.response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
-            await self.wait_closed()
+    def pause_writing(self) -> None:
+        self._http.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._http.resume_writing()
 
     def abort(self) -> None:
-        self.transport.abort()
+        if self._transport:
+            self._transport.abort()
 
-    async def tell(self, message: Seat | Frame | End) -> None:
-        """Send a message. Raises ConnectionClosed if the page has gone."""
-        stalled = self.loop.call_later(SEND_S, self.abort)
+    def abort_in(self, seconds: float) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(seconds, self.abort)
+
+
+class PageSocket:
+    """A page's WebSocket, as a `PageLink`."""
+
+    def __init__(self, connection: LimitedConnection) -> None:
+        self.connection = connection
+        self.response = web.WebSocketResponse(
+            # Compressed, a message's length would depend on the cards in it.
+            compress=False,
+            max_msg_size=MESSAGE_BYTES,
+            heartbeat=PING_S,
+        )
+
+    async def send(self, message: ToPage) -> None:
+        stalled = self.connection.abort_in(SEND_S)
         try:
-            await self.send(encode(message), text=True)
+            await self.response.send_frame(encode(message), WSMsgType.TEXT)
         finally:
             stalled.cancel()
+
+    async def messages(self) -> AsyncIterator[bytes | str]:
+        async for message in self.response:
+            if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                yield message.data
+
+    async def close(self) -> None:
+        self.connection.abort_in(HANG_UP_S)
+        await self.response.close()

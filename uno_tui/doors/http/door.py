@@ -7,92 +7,96 @@ from contextlib import suppress
 from functools import partial
 from typing import cast
 
-from websockets.asyncio.server import ServerConnection, serve
-from websockets.exceptions import ConnectionClosed
-from websockets.http11 import Request, Response
+from aiohttp import web
 
+from uno_protocol.keys import public_key
+from uno_protocol.problem import Problem
 from uno_protocol.text import plain
+from uno_tui.client.client import Identity
 from uno_tui.controller.situation import Door
 from uno_tui.doors.admission import Admission
+from uno_tui.doors.http import files
 from uno_tui.doors.http.addresses import direct_address, is_own_origin
-from uno_tui.doors.http.connection import MESSAGE_BYTES, PageConnection
-from uno_tui.doors.http.guest import WebGuest, end_message
-from uno_tui.doors.pending import PENDING_S, Progress
+from uno_tui.doors.http.connection import HANG_UP_S, LimitedConnection, PageSocket
+from uno_tui.doors.pending import Progress
 from uno_tui.doors.tokens import SeatClaim
+from uno_tui.flows.plan import DoorPlan
 from uno_tui.net.addresses import listen
 from uno_tui.runtime.hosting.place import Place
+from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.session import Session
 from uno_tui.text.language import Locale, using
-from uno_tui.web import site
-from uno_tui.web.messages import Hello, read_hello
+from uno_tui.web.front_end import PageFrontEnd
+from uno_tui.web.messages import Hello, Seat, end_message, read_hello
 
 DEFAULT_PORT = 8661
-_PING_S = 10.0
-_HANG_UP_S = 1.0
 
 _logger = logging.getLogger(__name__)
-# websockets would log every stray connection, and messages, which hold tokens and hands.
-_silent = logging.Logger("websockets", logging.CRITICAL + 1)
+# aiohttp would log every stray request with its path, which may hold a token.
+_silent = logging.Logger("aiohttp", logging.CRITICAL + 1)
 
 
 class WebDoor:
-    """The HTTP and WebSocket server of one table."""
+    """The HTTP and WebSocket server of one place."""
 
     def __init__(self, place: Place, port: int, address: str) -> None:
         self._place, self._address = place, address
-        self._admission = Admission[WebGuest](place)
+        self._admission = Admission[PageFrontEnd](place)
+        self._sockets: dict[PageSocket, asyncio.Task[None]] = {}
         self.port = port
         self.link = f"{address}#{self._admission.tokens.table}"
         """The link that the host passes on."""
 
     async def serve(self, listening: socket.socket) -> None:
-        connection = partial(PageConnection, self._admission.pending)
-        self._server = await serve(
-            self._receive_page,
-            sock=listening,
-            process_request=self._route,
-            create_connection=cast(type[ServerConnection], connection),
-            # Compressed, a message's length would depend on the cards in it.
-            compression=None,
-            max_size=MESSAGE_BYTES,
-            open_timeout=PENDING_S,
-            ping_interval=_PING_S,
-            ping_timeout=_PING_S,
-            close_timeout=_HANG_UP_S,
-            server_header=None,
-            logger=_silent,
+        http = web.Server(self._answer, logger=_silent, access_log=None, auto_decompress=False)
+        self._server = await asyncio.get_running_loop().create_server(
+            lambda: LimitedConnection(http(), self._admission.pending), sock=listening
         )
 
     async def close(self) -> None:
         """Stop listening, and return once every page has been told."""
         # If the table has ended for good, the host's farewell is on its way to each client.
         await asyncio.sleep(0)
-        self._server.close(close_connections=False)
+        self._server.close()
         self._admission.close()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._server.wait_closed(), 2 * _HANG_UP_S)
-        for connection in self._server.connections:
-            connection.transport.abort()
+        for page in self._sockets:
+            page.connection.abort_in(2 * HANG_UP_S)
+        await asyncio.gather(*self._sockets.values())
 
-    def _route(self, connection: ServerConnection, request: Request) -> Response | None:
-        assert isinstance(connection, PageConnection)
+    async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        if request.transport is None:
+            raise ConnectionResetError
+        connection = cast(LimitedConnection, request.transport.get_protocol())
         self._admission.pending.advance(connection, Progress.HANDSHAKING)
-        return None if site.name_asked_for(request) == "socket" else site.respond(request)
+        page = PageSocket(connection)
+        if request.url.name != "socket" or not page.response.can_prepare(request):
+            return files.answer(request)
+        await page.response.prepare(request)
+        serving = asyncio.create_task(
+            self._serve_page(page, is_own_origin(request.headers, self._address))
+        )
+        self._sockets[page] = serving
+        try:
+            await serving
+        finally:
+            del self._sockets[page]
+        return page.response
 
-    async def _receive_page(self, connection: ServerConnection) -> None:
-        assert isinstance(connection, PageConnection) and connection.request
-        with suppress(ConnectionClosed):
-            hello = read_hello(await connection.recv())
+    async def _serve_page(self, page: PageSocket, is_own: bool) -> None:
+        hello = read_hello(await anext(page.messages(), ""))
+        with suppress(ConnectionError), using(Locale(hello.settings().language)):
             claim = self._claim_of(hello)
-            if not is_own_origin(connection.request.headers, self._address):
-                await _send_away(connection, hello, "wrong_origin")
+            if not is_own:
+                await page.send(end_message("wrong_origin"))
             elif claim is None:
-                await _send_away(connection, hello, "wrong_link")
+                await page.send(end_message("wrong_link"))
             elif refusal := self._admission.refusal(claim):
-                await _send_away(connection, hello, refusal)
+                await page.send(end_message(refusal))
             elif hello.unasked and self._is_played_elsewhere(claim, hello.page):
-                await _send_away(connection, hello, "replaced")
+                await page.send(end_message("replaced"))
             else:
-                await self._let_in(connection, hello, claim)
+                await self._let_in(page, hello, claim)
+        await page.close()
 
     def _claim_of(self, hello: Hello) -> SeatClaim | None:
         tokens = self._admission.tokens
@@ -105,28 +109,43 @@ class WebDoor:
         inside = self._admission.inside.items()
         return any(its_claim == claim and guest.page != page for guest, its_claim in inside)
 
-    async def _let_in(self, connection: PageConnection, hello: Hello, claim: SeatClaim) -> None:
+    async def _let_in(self, page: PageSocket, hello: Hello, claim: SeatClaim) -> None:
         # Behind a tunnel, only the page knows the address that works. It is shown to nobody else.
         address = plain(hello.address) or self._address
         door = Door("web", f"{address}#{claim.token}", f"{address}#{self._admission.tokens.table}")
-        guest = WebGuest(self._place, connection, hello, claim)
-        self._admission.pending.discard(connection)
+        known = self._place.who_is(public_key(claim.seat_key))
+        guest = PageFrontEnd(page, hello, known.name if known else None)
+        plan = DoorPlan(
+            door, partial(self._sit_down, page, claim), bool(known and known.watches), hello.name
+        )
+        self._admission.pending.discard(page.connection)
         self._admission.enter(guest, claim)
         try:
-            await guest.run(door)
-        except ConnectionClosed:
+            await guest.play(plan)
+        except ConnectionError:
             pass
         except Exception:
             # A bug in one guest's game must not stop the table.
             _logger.exception("A web guest's game failed")
-            await _send_away(connection, hello, "stopped")
+            await page.send(end_message("stopped"))
         finally:
             self._admission.leave(guest)
 
-
-async def _send_away(connection: PageConnection, hello: Hello, why: str) -> None:
-    with using(Locale(hello.settings().language)):
-        await connection.tell(end_message(why))
+    async def _sit_down(
+        self, page: PageSocket, claim: SeatClaim, name: str, watch: bool
+    ) -> Session:
+        # Told before the host hears of it: a seat whose token is lost could never be taken again.
+        await page.send(Seat(claim.token, name))
+        identity, link = Identity(claim.seat_key, name, watch=watch), self._place.links.guest_link()
+        session = Session(Guest(self._place.code, identity, link, keeps_records=False))
+        try:
+            await session.begin()
+        except Problem as refusal:
+            if refusal.code == "no_such_table":
+                # Over a link in memory, only a host that is stopping does not answer.
+                raise Problem("door_closed", command="") from None
+            raise
+        return session
 
 
 async def open_web_door(place: Place) -> WebDoor:
