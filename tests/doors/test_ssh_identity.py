@@ -68,3 +68,15 @@ def test_a_guest_is_shown_the_way_back_before_the_game_and_after_it(processes):
     assert again.exit_status() == 1
     assert again.modes_changed() == set()
     assert again.output.partition(b"The game has stopped.")[2].count(way_back.encode()) == 1
+
+
+def test_a_token_with_what_a_chat_left_on_it_leads_to_the_same_seat(processes):
+    door = Door(processes)
+    boris = door.enter(
+        command=re.sub(r"(\w+)@", lambda found: f"«{found[1].upper()}»@", door.command)
+    )
+    boris.see(NAME_PROMPT)
+    way_back = re.search(WAY_BACK, boris.text)[0]
+    boris.press("Boris", "enter")
+    boris.see("Boris +you")
+    door.enter(command=way_back.replace("@", "\u200b。@")).see("Boris +you")

@@ -7,21 +7,25 @@ import re
 import subprocess
 import sys
 from functools import partial
+from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from websockets.exceptions import ConnectionClosed
+from aiohttp.web import BaseRequest
+from msgspec.structs import replace
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tools.harness.running import until
 from tools.harness.terminal import PATIENCE_S
-from tools.harness.web import BarePage, WebTable
+from tools.harness.web import WITH_WEB, BarePage, WebTable, with_web_door
 from uno_protocol.requests import Remove, Say, SetClosed
 from uno_tui.controller.binding import Binding
 from uno_tui.doors import admission, pending
 from uno_tui.doors.http import connection, door
-from uno_tui.doors.http.addresses import direct_address, is_own_origin
+from uno_tui.doors.http.addresses import crosses_the_internet, direct_address, is_own_origin
 from uno_tui.languages import LANGUAGES
+from uno_tui.runtime.hosting.place import open_place
 from uno_tui.storage.settings import Settings
 from uno_tui.web import front_end, site
 from uno_tui.web.messages import PADDED_TO, read_hello
@@ -188,6 +192,45 @@ def test_preferences_that_mean_nothing_are_ignored():
 def test_an_origin_is_the_host_asked_for_or_the_public_address(origin, is_own):
     headers = {"Host": "10.0.0.2:8661", "Origin": origin}
     assert is_own_origin(headers, "https://Games.example:443/uno/") is is_own
+
+
+NEAR = "127.0.0.1 ::1 10.1.2.3 172.31.0.9 192.168.1.20 100.64.0.1 100.127.255.254 169.254.3.4 "
+NEAR += "fd7a:115c:a1e0::1 fe80::1%eth0 ::ffff:192.168.1.20 ::ffff:127.0.0.1"
+FAR = "203.0.113.7 198.51.100.1 172.32.0.1 100.128.0.1 100.63.255.255 192.169.0.1 2001:db8::1 "
+FAR += "::ffff:203.0.113.7 2002:c0a8:114::1 2001::1 64:ff9b::a00:1 unknown"
+
+
+@pytest.mark.parametrize("peer", [*NEAR.split(), *FAR.split()])
+def test_plain_http_stays_within_private_networks_also_behind_a_proxy(peer):
+    is_far = peer in FAR.split()
+    assert crosses_the_internet(peer, {}) is is_far
+    assert crosses_the_internet(peer, {"X-Forwarded-Proto": "https"}) is is_far
+    proxied = {"X-Forwarded-For": f"10.0.0.1, {peer}", "X-Forwarded-Proto": "http"}
+    assert crosses_the_internet("127.0.0.1", proxied) is is_far
+    assert not crosses_the_internet("127.0.0.1", proxied | {"X-Forwarded-Proto": "https"})
+
+
+@pytest.mark.parametrize(
+    ("web_url", "is_served"),
+    [(None, False), ("https://games.example/", False), ("http://games.example/", True)],
+)
+async def test_a_public_address_gets_a_sentence_unless_the_host_wrote_http(
+    monkeypatch, web_url, is_served
+):
+    monkeypatch.setattr(BaseRequest, "remote", "203.0.113.7")
+    to_open = staged(seats=2, network=replace(WITH_WEB, web_url=web_url)).to_open
+    place = await open_place(to_open, with_web_door)
+    link = f"http://127.0.0.1:{place.web.port}/#{place.web.link.partition('#')[2]}"
+    try:
+        status, _headers, body = await fetch(SimpleNamespace(link=link), "")
+        if is_served:
+            assert status == 200 and (await BarePage.sit(link, "Di")).token
+        else:
+            assert status == 403 and b"Ask the host for an https link" in body
+            with pytest.raises(InvalidStatus, match="403"):
+                await BarePage.open(link)
+    finally:
+        await place.close("for_good")
 
 
 def test_an_ipv6_address_is_put_in_brackets():

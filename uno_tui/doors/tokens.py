@@ -5,13 +5,19 @@ token leads back to one guest's place.
 """
 
 import os
+import re
+import unicodedata
 from base64 import b32decode, b32encode
 from hmac import compare_digest
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from uno_protocol.keys import derive
 
 _BYTES = 10
+_LONGEST_TEXT = 1024
+_MOST_LETTERS = 96
+"""Anyone can have a text searched, and each stretch of it costs a proof."""
 
 
 class SeatClaim(NamedTuple):
@@ -34,9 +40,9 @@ class Tokens:
         self.table = _encode(derive(door_key, b"uno door token", _BYTES))
         """The table's token."""
 
-    def opens_table(self, token: str) -> bool:
-        """Whether this is the table's token."""
-        return _same(token, self.table)
+    def opens_table(self, text: str) -> bool:
+        """Whether the table's token is in this text."""
+        return any(compare_digest(each, self.table) for each in _candidates(text, len(self.table)))
 
     def fresh(self) -> SeatClaim:
         """A new claim, for a guest who cannot be told from any other."""
@@ -46,13 +52,13 @@ class Tokens:
         """The claim of a guest who has proved that they hold this key."""
         return self._claim(derive(self._key, b"uno door ssh key" + public, _BYTES))
 
-    def of_personal(self, token: str) -> SeatClaim | None:
-        """The claim behind a personal token, or None if this table never gave it out."""
-        try:
+    def of_personal(self, text: str) -> SeatClaim | None:
+        """The claim behind a personal token in this text, if this table gave one out."""
+        for token in _candidates(text, 2 * len(self.table)):
             claim = self._claim(b32decode(token, casefold=True)[:_BYTES])
-        except ValueError:
-            return None
-        return claim if _same(token, claim.token) else None
+            if compare_digest(token, claim.token):
+                return claim
+        return None
 
     def _claim(self, number: bytes) -> SeatClaim:
         """A personal token is the guest's number and a proof that this table gave it out."""
@@ -65,5 +71,8 @@ def _encode(data: bytes) -> str:
     return b32encode(data).decode().lower()
 
 
-def _same(typed: str, token: str) -> bool:
-    return compare_digest(typed.lower().encode(errors="replace"), token.encode())
+def _candidates(text: str, length: int) -> list[str]:
+    """Every stretch that could be a token, whatever a chat has put round it or inside it."""
+    typed = unicodedata.normalize("NFKC", unquote(text[:_LONGEST_TEXT])).lower()
+    letters = re.sub("[^a-z2-7]", "", typed)[:_MOST_LETTERS]
+    return [letters[start : start + length] for start in range(len(letters) - length + 1)]

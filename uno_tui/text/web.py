@@ -35,6 +35,13 @@ def no_such_page() -> str:
     return _("There is nothing at this address; copy all of the link, or ask for a new one.")
 
 
+def needs_https() -> str:
+    return _(
+        "This page is not encrypted, so it opens only on the host's own network or VPN. "
+        "Ask the host for an https link (--web-url), or for an invite."
+    )
+
+
 def http_warning(link: str) -> str:
     """Empty for a link with TLS, and for one that never leaves this machine."""
     if not link.startswith("http://") or link_reach(link) == "machine":

@@ -20,7 +20,7 @@ class Hello(Struct, frozen=True):
     """A page's first message. Tokens travel only here, so that no proxy has them in its log."""
 
     token: _Short
-    """What follows the # in the link: the table's token, or a personal one."""
+    """What follows the # in the link. The table's token or a personal one is somewhere in it."""
     seat: _Short = ""
     """The personal token that this browser was given when it last opened that link."""
     address: _Short = ""
@@ -54,6 +54,12 @@ class _ToPage(Struct, frozen=True, tag_field="is"):
     pass
 
 
+class TableToken(_ToPage, frozen=True, tag="table"):
+    """What the address bar is to show after its #, so that it is safe to share."""
+
+    token: str
+
+
 class Seat(_ToPage, frozen=True, tag="seat"):
     """What the browser is to keep, in order to come back."""
 
@@ -85,7 +91,7 @@ class End(_ToPage, frozen=True, tag="end"):
     recap: str = ""
 
 
-ToPage = Seat | Frame | End
+ToPage = TableToken | Seat | Frame | End
 
 _RETURNS: dict[str, Return] = {
     "door_closed": "by_itself",

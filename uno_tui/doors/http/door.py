@@ -5,6 +5,7 @@ import logging
 import socket
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from typing import cast
 
 from aiohttp import web
@@ -16,7 +17,7 @@ from uno_tui.client.client import Identity
 from uno_tui.controller.situation import Door
 from uno_tui.doors.admission import Admission
 from uno_tui.doors.http import files
-from uno_tui.doors.http.addresses import direct_address, is_own_origin
+from uno_tui.doors.http.addresses import crosses_the_internet, direct_address, is_own_origin
 from uno_tui.doors.http.connection import HANG_UP_S, LimitedConnection, PageSocket
 from uno_tui.doors.pending import Progress
 from uno_tui.doors.tokens import SeatClaim
@@ -26,8 +27,9 @@ from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import Session
 from uno_tui.text.language import Locale, using
+from uno_tui.text.web import needs_https
 from uno_tui.web.front_end import PageFrontEnd
-from uno_tui.web.messages import Hello, Seat, end_message, read_hello
+from uno_tui.web.messages import Hello, Seat, TableToken, end_message, read_hello
 
 DEFAULT_PORT = 8661
 
@@ -39,12 +41,15 @@ _silent = logging.Logger("aiohttp", logging.CRITICAL + 1)
 class WebDoor:
     """The HTTP and WebSocket server of one place."""
 
-    def __init__(self, place: Place, port: int, address: str) -> None:
-        self._place, self._address = place, address
+    def __init__(self, place: Place, port: int, web_url: str | None) -> None:
+        assert place.network is not None
+        self._place = place
+        self._address = web_url or direct_address(place.network.own_host, port)
+        self._serves_anyone = bool(web_url and web_url.startswith("http://"))
         self._admission = Admission[PageFrontEnd](place)
         self._sockets: dict[PageSocket, asyncio.Task[None]] = {}
         self.port = port
-        self.link = f"{address}#{self._admission.tokens.table}"
+        self.link = f"{self._address}#{self._admission.tokens.table}"
         """The link that the host passes on."""
 
     async def serve(self, listening: socket.socket) -> None:
@@ -68,6 +73,8 @@ class WebDoor:
             raise ConnectionResetError
         connection = cast(LimitedConnection, request.transport.get_protocol())
         self._admission.pending.advance(connection, Progress.HANDSHAKING)
+        if not self._serves_anyone and crosses_the_internet(request.remote or "", request.headers):
+            return files.sentence(request, HTTPStatus.FORBIDDEN, needs_https)
         page = PageSocket(connection)
         if request.url.name != "socket" or not page.response.can_prepare(request):
             return files.answer(request)
@@ -100,9 +107,11 @@ class WebDoor:
 
     def _claim_of(self, hello: Hello) -> SeatClaim | None:
         tokens = self._admission.tokens
+        if personal := tokens.of_personal(hello.token):
+            return personal
         if tokens.opens_table(hello.token):
             return tokens.of_personal(hello.seat) or tokens.fresh()
-        return tokens.of_personal(hello.token)
+        return None
 
     def _is_played_elsewhere(self, claim: SeatClaim, page: str) -> bool:
         """A phone that wakes up must not take the seat from the laptop that has it now."""
@@ -121,6 +130,7 @@ class WebDoor:
         self._admission.pending.discard(page.connection)
         self._admission.enter(guest, claim)
         try:
+            await page.send(TableToken(self._admission.tokens.table))
             await guest.play(plan)
         except ConnectionError:
             pass
@@ -151,10 +161,9 @@ class WebDoor:
 async def open_web_door(place: Place) -> WebDoor:
     """Listen where the table's network options say."""
     options = place.config.network
-    assert options is not None and place.network is not None
+    assert options is not None
     port = DEFAULT_PORT if options.web_port is None else options.web_port
     listening = listen(options.bind, port, or_any=options.web_port is None, flag="--web")
-    port = listening.getsockname()[1]
-    door = WebDoor(place, port, options.web_url or direct_address(place.network.own_host, port))
+    door = WebDoor(place, listening.getsockname()[1], options.web_url)
     await door.serve(listening)
     return door

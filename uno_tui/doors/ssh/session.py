@@ -139,7 +139,8 @@ class SshSession(SSHServerSession[bytes]):
             if not self._plain:
                 self._write(_RESTORE_TERMINAL)
             self._say(sentences.STOPPED)
-        if status != EXPLAINED and self._admission.has_place(self._claim):
+        may_be_let_back = self._admission.refusal(self._claim) == "removed"
+        if may_be_let_back or (status != EXPLAINED and self._admission.has_place(self._claim)):
             self._say(sentences.TO_COME_BACK, way_back)
         self._channel.exit(0 if status == 0 else 1)
         if not self.connection.is_closed():
