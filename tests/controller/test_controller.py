@@ -28,7 +28,7 @@ async def test_two_players_in_one_process_each_have_their_own_language():
         russian.start(lambda: None)
         assert french.display.board.hand[0].face.name == "1 rouge"
         assert russian.display().board.hand[0].face.name == "жёлтый 1"
-        await french.press("m")
+        await french.do("menu")
         await french.answer("settings")
         await french.answer("language", "en")
         assert french.display.question.title == "Settings" and "deals and" in french.logged[-1]
@@ -46,10 +46,8 @@ async def test_the_log_tells_chat_from_moves_and_its_ids_only_grow():
         assert table.logged[-2:] == ["Chloé: [b]hi{0}", "Di plays R1"]
 
 
-async def test_a_refused_line_is_given_back():
+async def test_a_line_that_is_too_long_is_given_back():
     async with seated("B1 B2") as table:
-        await table.send(*map(Chat, "abcdef"))
-        assert "Five lines in ten seconds" in table.said and table.effects[-1] == ReturnLine("f")
         await table.send(Chat("x" * 201))
         assert "200 characters" in table.said and table.effects[-1] == ReturnLine("x" * 201)
 

@@ -29,7 +29,7 @@ async def test_a_flip_is_a_moment_and_turns_the_board():
 
 async def test_all_the_backs_can_be_read_in_words():
     async with seated("B2/T2", ["Y1/O9 Y2/PE"], medium=Medium.LINES, **FLIP) as table:
-        await table.press("v")
+        await table.do("backs")
         lines = [text_of(each.line) for each in table.display.question.paragraphs]
         assert lines == ["Chloé: pink Skip Everyone, orange 9", "Draw pile: orange 7"]
     async with seated("B2") as table:
@@ -41,7 +41,7 @@ async def test_the_dark_side_offers_its_own_colours():
         await table.press("enter")
         offered = [(each.key, each.label) for each in table.display.question.options]
         assert offered == [("P", "pink"), ("T", "teal"), ("O", "orange"), ("V", "purple")]
-        await table.press("v")
+        await table.press("4", "enter")
         assert table.steps == ["0 play W V"]
 
 
@@ -57,7 +57,7 @@ async def test_swap_hands_asks_for_a_seat_and_then_for_a_colour():
         await table.press("enter")
         assert table.display.question.title == "Swap hands with"
         await table.answer("2")
-        await table.press("g")
+        await table.press("3", "enter")
         assert table.steps == ["0 play WS G swap 2"] and table.display.question is None
 
 
@@ -69,14 +69,14 @@ async def test_a_roulette_asks_its_victim_and_not_its_player():
     async with seated("B1 B2", ["W? Y1 Y2"], preset="no-mercy", draw=PILE, turn=1) as table:
         await table.move("1 play W?")
         assert table.display.question.title == "Roulette! Draw until which colour?"
-        await table.press("g")
+        await table.press("3", "enter")
         assert len(table.display.board.hand) == 5
 
 
 async def test_a_discard_all_that_leaves_one_card_warns_of_the_call():
     async with seated("RA R1 R2 B1", preset="no-mercy", discard="GA") as table:
         assert "Your next play leaves one card" in table.said
-        await table.press("u", "enter")
+        await table.press("space", "enter")
         assert table.steps == ["0 play RA uno"]
 
 
@@ -86,7 +86,7 @@ async def test_a_knock_out_is_foretold_shown_and_scored():
         assert "4 more cards knock you out." in t.said
         assert t.display.board.seats[0].status == "near KO"
         await t.move("1 play W+6 G")
-        await t.press("d")
+        await t.press("enter")
         assert moments(t) == [("knock_out", "Di is knocked out!")]
         assert "You are knocked out of this round." in t.said
         await t.move("2 play G1")
@@ -97,6 +97,6 @@ async def test_a_knock_out_is_foretold_shown_and_scored():
 
 async def test_the_last_one_left_is_named_as_the_rounds_winner():
     async with seated("W+6 R1 R2", [TWENTY_ONE], preset="no-mercy", draw=PILE) as table:
-        await table.press("end", "enter", "r")
+        await table.press("end", "enter", "1", "enter")
         await table.move("1 draw")
         assert text_of(table.display.scores.headline) == "You win round 1!"

@@ -14,7 +14,7 @@ from uno_protocol.table import Entry, Timing
 from uno_tui.client.client import NewEntry
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.effects import Bell, Copy, Leave, OpenChat
+from uno_tui.controller.effects import Bell, Copy, Leave
 from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
@@ -31,7 +31,7 @@ def shown(view, language="en", **settings):
 
 
 async def from_menu(table, *options):
-    await table.press("m")
+    await table.do("menu")
     for option in options:
         await table.answer(option)
 
@@ -45,46 +45,8 @@ async def test_a_turn_starts_on_a_card_that_fits_and_digits_choose_among_those()
             *["", "1", "", ""],
             *"23",
         ]
-        await table.press("é", "9", "enter")
+        await table.press("2", "enter")
         assert table.steps[-1] == "0 play B9"
-
-
-async def test_a_line_typed_without_opening_the_chat_opens_it_and_makes_no_move():
-    async with seated("R1 B1 B2") as table:
-        table.now = 1e6
-        await table.press(*"gdK")
-        assert table.effects[-1] == OpenChat("gdK")
-        await table.press(*"gg", "enter")
-        assert table.steps == []
-        table.now += 1
-        await table.press("d")
-        assert table.steps == ["0 draw"]
-
-
-@pytest.mark.parametrize("typed", ["darn", "come", "uhoh", "keep", "clev"])
-async def test_a_line_that_begins_with_the_key_of_a_move_reaches_the_chat_whole(typed):
-    async with seated("R1 B1 B2", turn=1) as table:
-        table.now = 1e6
-        await table.press(*typed)
-        assert table.effects[-1] == OpenChat(typed) and table.display.question is None
-
-
-async def test_keys_of_moves_in_a_row_are_no_line_and_nor_is_one_that_came_earlier():
-    async with seated("R1 B1 B2") as table:
-        table.now = 1e6
-        await table.press(*"ccccd")
-        assert table.steps == ["0 draw"]
-        table.now += 0.5
-        await table.press(*"arg")
-        assert [each for each in table.effects if isinstance(each, OpenChat)] == [OpenChat("arg")]
-
-
-async def test_a_slip_of_the_finger_does_not_cost_the_uno_race():
-    async with seated("R1 B2") as table:
-        await table.press("enter")
-        table.now = 1e6
-        await table.press("y", "u")
-        assert table.steps == ["0 play R1", "0 uno"]
 
 
 async def test_chat_and_reactions_show_at_the_seat_for_a_while_and_a_mention_rings():
@@ -129,9 +91,9 @@ async def test_an_idle_player_is_marked_nudged_and_handed_to_a_bot():
         assert ActionId.NUDGE not in table.offered
         table.now = 1e6
         assert table.display.board.seats[1].status == "idle"
-        await table.press("n")
+        await table.do("nudge")
         assert chloe.take_effects() == [Bell(insistent=True)]
-        await table.press("b")
+        await table.do("hand_to_bot")
         await until(lambda: table.steps == ["1 play R5"])
 
 
@@ -143,7 +105,7 @@ async def test_a_result_has_the_tally_can_be_copied_and_is_recalled_on_leaving()
         # A staged hand is not that of the deal, so the check has the last line.
         await until(lambda: "does not check out" in table.logged[-1])
         assert table.logged[-2] == "Di goes out!"
-        await table.press("b")
+        await table.do("to_lobby")
         assert table.display.lobby and table.display.standings == (tally,)
         await table.binding.close(Leave())
         assert table.binding.parting_words == "Matches won tonight: Di 1, Chloé 0, Boris 0."
@@ -155,7 +117,7 @@ async def test_one_key_copies_the_result():
         sheet = table.display.scores
         assert sheet.ends_match and sheet.winner == sheet.rows[0].name
         assert sheet.moment == moment_line(table.guests[0].record)
-        await table.press("c")
+        await table.do("copy_result")
         assert isinstance(copied := table.effects[-1], Copy) and len(copied.text.splitlines()) == 5
 
 
@@ -193,7 +155,7 @@ async def test_a_guest_is_told_who_hosts_and_an_owner_cannot_remove_them():
 async def test_a_host_who_leaves_for_now_pauses_the_table_and_it_reads_so():
     async with seated("R1 B1", network=ON_LOOPBACK) as table:
         chloe = table.controller_for(table.guests[1])
-        await table.press("q")
+        await table.do("leave")
         assert "The others have to wait" in table.display.question.options[1].hint
         await table.answer("leave")
         await table.binding.close(table.effects[-1])
@@ -203,7 +165,7 @@ async def test_a_host_who_leaves_for_now_pauses_the_table_and_it_reads_so():
 async def test_a_host_can_let_the_others_play_on():
     async with seated("R1 B1", network=ON_LOOPBACK) as table:
         table.session.end = AsyncMock(side_effect=[None, DEFAULT], wraps=table.session.end)
-        await table.press("q")
+        await table.do("leave")
         await table.answer("play_on")
         await table.binding.close(table.effects[-1])
         table.session.end.assert_awaited_once_with("others_play_on")

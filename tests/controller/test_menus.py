@@ -27,7 +27,7 @@ async def go_back(table):
 
 async def test_going_back_is_one_step_and_applies_nothing():
     async with lobby() as table:
-        await table.press("r")
+        await table.do("rules")
         await table.answer("edit")
         await table.answer("jump_in")
         await table.answer("hand_size")
@@ -50,7 +50,7 @@ async def test_going_back_is_one_step_and_applies_nothing():
 )
 async def test_the_target_steps_to_the_nearest_fifty_either_way(target, steps):
     async with lobby() as table:
-        await table.press("r")
+        await table.do("rules")
         await table.answer("edit")
         await table.answer("target", target)
         (field,) = (each for each in table.display.question.fields if each.id == "target")
@@ -59,7 +59,7 @@ async def test_the_target_steps_to_the_nearest_fifty_either_way(target, steps):
 
 async def test_house_rules_are_checked_saved_and_used():
     async with lobby(preset="french") as table:
-        await table.press("r")
+        await table.do("rules")
         await table.answer("edit")
         await table.answer("hand_size", "11")
         assert "from 1 to 10" in table.display.question.error
@@ -78,9 +78,9 @@ async def test_house_rules_are_checked_saved_and_used():
 
 async def test_a_change_of_length_keeps_the_scoring():
     async with lobby(set={"scoring": "lowest"}) as table:
-        await table.press("g")
+        await table.do("length")
         assert table.table.saved.rules.scoring == "none"
-        await table.press("g")
+        await table.do("length")
         assert table.table.saved.rules == Rules(scoring="lowest")
 
 
@@ -97,17 +97,17 @@ async def test_a_preset_keeps_the_length_that_the_owner_chose_and_nothing_else(
     before, chosen, after
 ):
     async with lobby(preset=before, set=chosen | {"hand_size": 5}) as table:
-        await table.press("r")
+        await table.do("rules")
         await table.answer(after)
         assert table.table.saved.rules == replace(PRESETS[after], **chosen)
-        await table.press("r")
+        await table.do("rules")
         question = table.display.question
         assert question.options[question.highlighted].id == after
 
 
 async def test_removing_a_person_asks_twice_and_a_late_answer_does_nothing():
     async with lobby(seats=3) as table:
-        await table.press("x")
+        await table.do("people")
         first = table.display.question
         await table.answer(first.options[0].id)
         assert "Chloé cannot come back" in table.display.question.text
@@ -123,7 +123,7 @@ async def test_removing_a_person_asks_twice_and_a_late_answer_does_nothing():
 async def test_the_copy_hint_names_the_terminals_own_key(terminal, key):
     async with lobby(network=ON_LOOPBACK) as table:
         table.profile.terminal = terminal
-        await table.press("c")
+        await table.send(Do(table.display.lobby.invitations[-1].action))
         assert table.effects == [Copy(f"uno-tui --join {table.hosted.invite}")]
         assert f"with {key} held" in table.said
         assert ("Copied" in table.said) == (key != "Fn")
@@ -131,20 +131,20 @@ async def test_the_copy_hint_names_the_terminals_own_key(terminal, key):
 
 async def test_a_guest_of_a_door_touches_no_file():
     async with lobby(door=Door("web", "link"), medium=Medium.PAGE) as table:
-        await table.press("m")
+        await table.do("menu")
         await table.answer("settings")
         await table.answer("bell", "no")
         assert not table.display.preferences.bell and load_settings()[0].bell
         await go_back(table)
         await go_back(table)
-        await table.press("r")
+        await table.do("rules")
         await table.answer("edit")
         assert [button.id for button in table.display.question.buttons] == ["use"]
 
 
 async def test_help_gives_this_tables_rules():
     async with seated("R1 B1", preset="russian", set={"uno_penalty": 5}) as table:
-        await table.press("?")
+        await table.press("f1")
         text = " ".join(text_of(each.line) for each in table.display.question.paragraphs)
         assert "The penalty is 5 cards." in text
         assert "must be played" in text and "bluff" not in text
@@ -152,8 +152,10 @@ async def test_help_gives_this_tables_rules():
 
 async def test_a_key_meant_for_the_last_card_does_not_wipe_the_result():
     async with seated("W", set={"scoring": "none"}) as table:
+        await table.press("enter")
         table.now = 1e6
-        await table.press("enter", "b", "b", "enter", "q")
+        await table.press("enter", "enter", "right", "enter")
+        await table.do("to_lobby", "leave")
         assert table.display.stage == "over" and table.display.question is None
         assert Leave not in map(type, table.effects)
 
@@ -178,7 +180,7 @@ async def test_the_winner_picks_a_dare_or_types_one(own):
 
 async def test_one_who_leaves_for_now_is_told_the_way_back():
     async with seated("R1 B1") as table:
-        await table.press("q")
+        await table.do("leave")
         await table.answer("leave")
         assert table.effects[-1] == Leave("for_now")
         await table.binding.close(table.effects[-1])
@@ -200,7 +202,7 @@ async def test_the_owner_is_told_of_a_spectator_who_asks_and_gives_them_an_empty
         await table.settle()
         ana.send(Do(ActionId.ASK_FOR_SEAT))
         await until(lambda: "Ana asks for a seat" in table.said)
-        await table.press("m")
+        await table.do("menu")
         await table.answer("people")
         give = table.display.question.options[0]
         assert give.label == "Give the seat of Boris to Ana"

@@ -26,7 +26,7 @@ async def test_a_card_that_does_not_fit_says_why_and_changes_nothing():
         assert "matches neither the colour nor the top card" in table.said
         await table.press("right", "enter")
         assert "No +4 while you hold a card of the colour" in table.said
-        await table.press("d")
+        await table.do("draw")
         assert "must play it" in table.said and ActionId.DRAW not in table.offered
         assert table.steps == []
 
@@ -56,16 +56,10 @@ async def test_the_cards_give_up_their_digits_to_a_question():
         assert [card.key for card in table.display.board.hand] == ["", "", ""]
 
 
-@pytest.mark.parametrize(
-    ("language", "keys"),
-    [
-        *[("en", "g"), ("en", "3"), ("fr", "v"), ("fr", '"'), ("ru", "з"), ("ru", "п")],
-        ("en", "left enter"),
-    ],
-)
-async def test_green_by_initial_digit_or_layout(language, keys):
-    async with seated("B1 B2 W", language=language) as table:
-        await table.press("enter", *keys.split())
+@pytest.mark.parametrize("keys", ["3", "left", "tab tab tab", "shift+tab"])
+async def test_a_colour_is_chosen_by_digit_arrow_or_tab(keys):
+    async with seated("B1 B2 W") as table:
+        await table.press("enter", *keys.split(), "enter")
         assert table.steps == ["0 play W G"]
 
 
@@ -75,13 +69,15 @@ async def test_an_opening_wild_asks_for_its_colour_until_it_has_one():
         await table.answer("leave")
         await table.answer("stay")
         assert table.display.question.title == "Which colour?"
-        await table.press("y")
+        await table.press("2", "enter")
         assert table.steps == ["0 colour Y"] and table.display.question is None
 
 
-@pytest.mark.parametrize("keys", ["d k", "в л", "D K"])
-async def test_draw_and_keep_on_any_layout(keys):
-    async with seated("B1 B2", draw="R8") as table:
+@pytest.mark.parametrize(
+    ("hand", "keys"), [("B1 B2", "enter tab enter"), ("R1 B2 B4", "down enter down enter")]
+)
+async def test_draw_and_keep(hand, keys):
+    async with seated(hand, draw="R8") as table:
         await table.press(*keys.split())
         assert table.steps == ["0 draw", "0 pass"]
 
@@ -95,9 +91,9 @@ async def test_the_cursor_stays_on_its_card_when_the_hand_changes():
 
 async def test_several_reverses_go_down_in_the_order_picked():
     async with seated("RR GR BR B1 B2", preset="russian") as table:
-        await table.press("space", "right", "right", "space")
+        await table.press("up", "right", "right", "up")
         assert "Those cards do not go down together" in table.said
-        await table.press("end", "space", "home", "right", "space")
+        await table.press("end", "up", "home", "right", "up")
         assert [card.picked for card in table.display.board.hand] == [1, 3, 0, 0, 2]
         await table.press("enter")
         assert table.steps == ["0 play RR BR GR"]
@@ -114,7 +110,7 @@ async def test_a_pointer_plays_the_card_that_it_saw_or_none():
 async def test_uno_is_warned_of_armed_and_sent_with_the_card():
     async with seated("R1 B2") as table:
         assert "Your next play leaves one card" in table.said
-        await table.press("u", "u")
+        await table.press("space", "space")
         assert "UNO goes with your next card" in table.said
         await table.press("enter")
         assert table.steps == ["0 play R1 uno"]
@@ -130,10 +126,10 @@ async def test_a_late_call_and_a_catch():
     async with seated("R1 B2", ["R2 Y2", "G1 G2 G3"]) as table:
         await table.press("enter")
         assert "Call UNO, quickly" in table.said
-        await table.press("u")
+        await table.press("space")
         await table.move("1 play R2")
         assert "Chloé has not called UNO" in table.said
-        await table.press("c")
+        await table.press("space")
         assert table.steps == ["0 play R1", "0 uno", "1 play R2", "0 catch"]
 
 
@@ -141,7 +137,7 @@ async def test_a_challenge_shows_the_hand():
     async with seated("B1 B2", ["Y1 Y2", "W+4 R9 G2"], turn=2) as table:
         await table.move("2 play W+4 G")
         assert table.display.board.piles.owed_label == "+4 owed"
-        await table.press("x")
+        await table.press("right", "enter")
         shown = table.display.question
         text = " ".join(text_of(each.line) for each in shown.paragraphs)
         assert shown.title == "The hand of Boris" and "R9" in text and "Boris bluffed" in text
@@ -183,7 +179,7 @@ async def test_a_key_pressed_just_as_the_turn_changes_makes_no_move():
     async with seated("R1 B1 B2", ["Y1 Y2", "R9 G1 G2"], turn=2) as table:
         table.now = 1e6
         await table.move("2 play R9")
-        await table.press("enter", "d")
+        await table.press("enter", "down", "enter", "up")
         assert len(table.steps) == 1
         table.now += 0.31
         await table.press("enter")
@@ -195,7 +191,7 @@ async def test_any_key_takes_the_seat_back_and_makes_no_move():
         await table.ask(0, HandToBot(table.table.saved.seats[0].id))
         assert "A bot is playing for you" in table.said
         table.now = 1e6
-        await table.press("d")
+        await table.press("enter")
         assert not table.table.saved.seats[0].stand_in and table.steps == []
 
 
@@ -203,7 +199,7 @@ async def test_the_owner_can_hand_an_absent_players_seat_to_a_bot():
     async with seated("R1 B1 B2", ["R5 Y1 Y2", "G1 G2"], turn=1) as table:
         await table.guests[1].close(say_goodbye=True)
         await until(lambda: "Chloé is away" in table.said)
-        await table.press("b")
+        await table.do("hand_to_bot")
         await until(lambda: table.steps == ["1 play R5"])
 
 

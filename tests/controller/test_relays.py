@@ -39,15 +39,15 @@ def dialled(monkeypatch):
 async def test_no_relay_is_dialled_without_consent_which_is_asked_once(dialled):
     async with hosting(relays=("mqtt://127.0.0.1:9",)) as table:
         invite = table.display.lobby.invitations[0]
-        assert "Press i to invite friends anywhere." in text_of(invite.reach)
-        await table.press("i")
+        assert "choose “invite anywhere”" in text_of(invite.reach)
+        await table.do("anywhere")
         assert "127.0.0.1, which you named" in table.display.question.text
         await table.answer("cancel")
         assert table.binding._dialling is None and not load_settings()[0].agreed_relays
-        await table.press("i")
+        await table.do("anywhere")
         await table.answer("use")
         await until(lambda: dialled == ["mqtt://127.0.0.1:9"])
-        await table.press("i")
+        await table.do("anywhere")
         await until(lambda: len(dialled) == 2)
         assert load_settings()[0].agreed_relays == ("127.0.0.1",)
 
@@ -56,7 +56,7 @@ async def test_a_fault_in_the_settings_does_not_lead_to_the_shipped_relay(dialle
     settings_path().parent.mkdir(parents=True)
     settings_path().write_text('relais = "mqtt://127.0.0.1:9"')
     async with hosting() as table:
-        await table.press("i")
+        await table.do("anywhere")
         assert "relais" in table.said and table.display.question is None
         assert table.binding._dialling is None
 
@@ -65,7 +65,7 @@ async def test_a_relay_that_is_down_is_explained_and_can_be_tried_again():
     url = f"mqtt://127.0.0.1:{free_port()}"
     async with hosting(relays=(url,), agreed_relays=("127.0.0.1",)) as table:
         invite = table.session.invite
-        await table.press("i")
+        await table.do("anywhere")
         await until(lambda: "cannot be used" in table.said)
         assert ActionId.ANYWHERE in table.offered and table.session.invite == invite
 
@@ -75,7 +75,7 @@ async def test_one_key_puts_the_table_on_a_relay_and_a_guest_is_told_which(proce
     start(processes, port, shipped("local.conf", port))
     relay = f"mqtt://127.0.0.1:{port}"
     async with hosting(relays=(relay,), agreed_relays=("127.0.0.1",)) as table:
-        await table.press("i")
+        await table.do("anywhere")
         address = relay.removeprefix("mqtt://")
         await until(lambda: address in table.display.lobby.invitations[0].text)
         assert ActionId.ANYWHERE not in table.offered

@@ -9,8 +9,9 @@ from tests.takeover.test_runtime import all_at, in_a_later_round, lose_the_host,
 from tools.harness.running import until
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.controller import Controller
+from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, Leave
-from uno_tui.controller.intents import Press
+from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Hosting, Situation, Succession
 from uno_tui.controller.stage import AcceptTable
@@ -43,11 +44,11 @@ def choose(binding, *labels):
         binding.send(Answer(question.id, {o.label: o.id for o in question.options}[label]))
 
 
-@pytest.mark.parametrize(("key", "leaves"), [("m", False), ("q", True)])
-async def test_the_host_hands_over_from_the_menu_or_on_leaving(running, key, leaves):
+@pytest.mark.parametrize(("action", "leaves"), [(ActionId.MENU, False), (ActionId.LEAVE, True)])
+async def test_the_host_hands_over_from_the_menu_or_on_leaving(running, action, leaves):
     ann, bob, cyd = await three_players(running)
     hands = [each.display().board.hand for each in (ann, bob, cyd)]
-    ann.send(Press(key))
+    ann.send(Do(action))
     choose(ann, "Hand the table to…", "Bob")
     assert "sees every hand" in ann.display().question.text
     choose(ann, "Hand the table to Bob")
@@ -61,12 +62,12 @@ async def test_the_host_hands_over_from_the_menu_or_on_leaving(running, key, lea
 
 async def test_an_offer_can_be_put_off_and_declined(running):
     ann, bob, _cyd = await three_players(running)
-    ann.send(Press("q"))
+    ann.send(Do(ActionId.LEAVE))
     choose(ann, "Hand the table to…", "Bob", "Hand the table to Bob")
     await until(lambda: bob.display().question)
     assert bob.display().question.highlighted == 0
     choose(bob, "Not now")
-    bob.send(Press("o"))
+    bob.send(Do(ActionId.HOST_HERE))
     choose(bob, "Decline")
     await until(lambda: "Bob does not take" in text_of(ann.display().log[-1].line))
     assert ann.session.hosted and Leave not in map(type, ann.take_effects())
@@ -76,8 +77,8 @@ async def test_a_guest_hosts_in_place_of_a_host_who_is_gone(running, lose_the_ho
     ann, bob, cyd = await three_players(running)
     scores = [seat.score for seat in cyd.display().board.seats]
     await lose_the_host(ann.session)
-    await until(lambda: "Press o to host" in text_of(bob.display().alert))
-    bob.send(Press("o"))
+    await until(lambda: "host the match from here" in text_of(bob.display().alert))
+    bob.send(Do(ActionId.HOST_HERE))
     choose(bob, "Host from here")
     assert text_of(bob.display().alert) == "Taking the table over…"
     await until(lambda: all_at(bob.session, cyd.session) and not cyd.display().alert)
@@ -97,7 +98,7 @@ async def test_those_who_cannot_host_or_be_reached_are_told_what_can_be_done(run
     hidden = replace(follower.place, standby=replace(follower.place.standby, address=""))
     orphaned = Succession(follower.line, hidden, "orphaned")
     controller.update(Situation(waiting="host", succession=orphaned), [], 140)
-    controller.handle(Press("o"), 140)
+    controller.handle(Do(ActionId.HOST_HERE), 140)
     for option in ("yes", "use"):
         assert controller.take_requests() == []
         controller.handle(Answer(controller.display(140).question.id, option), 140)

@@ -13,22 +13,22 @@ def lobby(**more):
 async def test_only_the_way_on_has_a_number():
     async with lobby() as table:
         said = await table.type("")
-        assert said[1] == "1: start." and said[2].startswith("a: add a bot.")
+        assert said[1] == "1: start." and said[2].startswith("/a: add a bot.")
         assert await table.type("2") == ["Type 1."]
         assert await table.type("hand") == ["No round is being played."]
 
 
 async def test_a_choice_is_made_by_number_or_by_name_or_left():
     async with lobby() as table:
-        assert (await table.type("a"))[:2] == ["Add a bot.", "1: easy. Plays whatever fits."]
+        assert (await table.type("/a"))[:2] == ["Add a bot.", "1: easy. Plays whatever fits."]
         assert await table.type("7") == ["Type a number from 1 to 3.", "0: back."]
-        await table.type("1", "add a bot", "hard", "a", "0")
+        await table.type("1", "add a bot", "hard", "/a", "0")
         assert [each.level for each in table.table.saved.seats[3:]] == ["easy", "hard"]
 
 
 async def test_every_option_of_the_rules_can_be_changed():
     async with lobby() as table:
-        edit = str(len(await table.type("r")) - 2)
+        edit = str(len(await table.type("/r")) - 2)
         for number, option in enumerate(OPTIONS, 1):
             if number == 1:
                 await table.type(edit)
@@ -47,21 +47,21 @@ async def test_every_option_of_the_rules_can_be_changed():
 
 async def test_changed_rules_reach_the_table_and_are_said():
     async with lobby() as table:
-        edit = str(len(await table.type("r")) - 2)
+        edit = str(len(await table.type("/r")) - 2)
         await table.type(edit, str([*OPTIONS].index("jump_in") + 1))
-        assert len(await table.type("u")) == 1
+        assert len(await table.type("use these rules")) == 1
         assert table.table.saved.rules.jump_in
 
 
 async def test_the_language_changes_at_once():
     async with listening("R1 B2 B4") as table:
-        await table.type("m", "settings", "language", "français", "0", "0")
+        await table.type("/m", "settings", "language", "français", "0", "0")
         assert await table.type("main") == ["Vous avez 3 cartes : 1 rouge, 2 bleu, 4 bleu."]
 
 
 async def test_a_turn_is_offered_again_after_a_menu():
     async with listening("R1 B2 B4") as table:
-        await table.type("m")
+        await table.type("/m")
         assert await table.type("0") == ["Your turn. Top card: red 3.", "1: red 1.", "2: draw."]
 
 
@@ -86,6 +86,6 @@ async def test_a_long_list_comes_a_part_at_a_time():
 async def test_what_is_only_to_be_read_needs_no_closing():
     async with listening("R1 B2 B4") as table:
         assert "Skip: the next player loses the turn." in await table.type("guide")
-        said = await table.type("l")
+        said = await table.type("/l")
         assert said[0] == "Log and chat." and not [line for line in said if "understood" in line]
         assert await table.type("1") == ["Di plays red 1."]

@@ -47,7 +47,7 @@ async def test_the_bell_can_be_switched_off():
         ("en", "w g", "play W G"),
         ("en", "+4 b", "play W+4 B"),
         ("en", "wild +4 yellow", "play W+4 Y"),
-        ("en", "d", "draw"),
+        ("en", "/d", "draw"),
         ("en", "draw", "draw"),
         ("fr", "5 rouge", "play R5"),
         ("fr", "rouge 5", "play R5"),
@@ -59,7 +59,7 @@ async def test_the_bell_can_be_switched_off():
         ("ru", "r5", "play R5"),
         ("ru", "дикая синий", "play W B"),
         ("ru", "дикая зеленый", "play W G"),
-        ("ru", "в", "draw"),
+        ("ru", "/в", "draw"),
         ("es", "5 rojo", "play R5"),
         ("es", "comodin azul", "play W B"),
         ("es", "comodín a", "play W Y"),
@@ -145,14 +145,13 @@ async def test_several_cards_go_down_together(lines):
         ("9", "Type a number from 1 to 2."),
         ("0", "Type a number from 1 to 2."),
         ("9" * 5000, "Type a number from 1 to 2."),
-        ("²", NOT_UNDERSTOOD),
         ("b2", "That card matches neither the colour nor the top card."),
         ("g7", "You do not hold that card."),
         ("r1 purple", NOT_UNDERSTOOD),
-        ("c", "There is nobody to catch."),
-        ("u", "Call UNO as you play your last card but one."),
-        ("z", NOT_UNDERSTOOD),
-        ("what now", NOT_UNDERSTOOD),
+        ("/c", "There is nobody to catch."),
+        ("/u", "Call UNO as you play your last card but one."),
+        ("/z", NOT_UNDERSTOOD),
+        ("/what now", NOT_UNDERSTOOD),
         ("\x1b[A\0", NOT_UNDERSTOOD),
     ],
     ids=lambda text: ascii(text[:12]),
@@ -163,7 +162,7 @@ async def test_a_line_with_no_meaning_gets_one_answer_and_costs_nothing(typed, a
         assert table.steps == []
 
 
-@pytest.mark.parametrize("typed", ["1", "d", "draw", "r2"])
+@pytest.mark.parametrize("typed", ["1", "/d", "draw", "r2"])
 async def test_a_move_out_of_turn_is_refused_and_not_kept_for_later(typed):
     async with listening("R1 R2 B1 B4") as table:
         await table.type("1")
@@ -183,8 +182,8 @@ async def test_a_number_never_jumps_in():
 async def test_a_missed_call_can_be_caught():
     async with listening("R1 B2 B4", others=("Y1 Y2", "G1 G2")) as table:
         await table.type("1")
-        assert (await table.after("1 play Y1"))[1:] == ["Chloé has not called UNO!", "c: catch."]
-        assert (await table.type("c"))[0] == "Di catches Chloé without UNO."
+        assert (await table.after("1 play Y1"))[1:] == ["Chloé has not called UNO!", "/c: catch."]
+        assert (await table.type("/c"))[0] == "Di catches Chloé without UNO."
 
 
 @pytest.mark.parametrize(
@@ -206,14 +205,14 @@ async def test_questions_are_answered(typed, answer):
 
 async def test_again_repeats_the_game_and_not_the_answers():
     async with listening("R1 B2 B4") as table:
-        await table.type("1", "hand", "nonsense")
+        await table.type("1", "hand", "/nonsense")
         assert (await table.type("again"))[-2:] == ["2: draw.", "Di plays red 1."]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 async def test_every_word_in_the_help_works(language):
     async with listening("R1 B2 B4", language=language) as table:
-        puzzled = await table.type("xyzzy")
+        puzzled = await table.type("/xyzzy")
         words = [re.split("[:：]", line)[0] for line in (await table.type("?"))[2:-1]]
         assert len(set(words)) == 8
         for word in words:

@@ -38,7 +38,7 @@ async def test_a_card_that_does_not_fit_says_why_and_changes_nothing():
         await see(stage.app, "matches neither the colour nor the top card")
         await stage.press("right", "enter")
         await see(stage.app, "No +4 while you hold a card of the colour")
-        await stage.press("d")
+        await stage.pilot.click(offset=await find(stage.pilot, "↓ draw"))
         await see(stage.app, "must play it")
         assert stage.steps == []
 
@@ -52,21 +52,11 @@ async def test_every_card_of_an_overlapping_hand_shows_its_label(size):
             assert all(card in shown(stage.app) for card in hand.split())
 
 
-@pytest.mark.parametrize(
-    ("language", "key"),
-    [("en", "g"), ("en", "3"), ("fr", "v"), ("fr", '"'), ("ru", "з"), ("ru", "п")],
-)
-async def test_green_by_initial_digit_or_layout(language, key):
-    async with at_table("B1 B2 W", language=language).running() as stage:
-        await stage.press("enter", key)
-        assert stage.steps == ["0 play W G"]
-
-
 async def test_a_challenge_shows_the_hand():
     async with at_table("B1 B2", ["Y1 Y2", "W+4 R9 G2"], turn=2).running() as stage:
         await stage.move("2 play W+4 G")
         await see(stage.app, "+4 owed")
-        await stage.press("x")
+        await stage.press("right", "enter")
         await see(stage.app, "The hand of Boris")
         assert "R9" in shown(stage.app) and "Boris bluffed" in shown(stage.app)
 
@@ -82,7 +72,7 @@ async def test_a_seven_asks_whom_to_swap_with():
 
 async def test_typing_in_the_chat_never_plays_even_in_one_burst():
     async with at_table("R1 B1").running() as stage:
-        for key in "tdud q":
+        for key in "dud q":
             stage.app.post_message(events.Key("space" if key == " " else key, key))
         await stage.press("enter")
         await see(stage.app, "Di: dud q")
@@ -90,7 +80,7 @@ async def test_typing_in_the_chat_never_plays_even_in_one_burst():
 
 
 @pytest.mark.parametrize(
-    "burst", ["q down escape enter", "m enter", "m escape enter", "m m escape", "enter left enter"]
+    "burst", ["ctrl+c down escape enter", "escape enter", "escape escape enter", "enter left enter"]
 )
 async def test_keys_typed_ahead_of_a_dialog_or_after_it_play_no_card(burst):
     async with at_table("R1 R5 R7 B1", preset="party").running() as stage:
@@ -99,7 +89,7 @@ async def test_keys_typed_ahead_of_a_dialog_or_after_it_play_no_card(burst):
         for key in burst.split():
             stage.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await stage.press("f2")
-        assert stage.steps == (["0 play R7 swap 1"] if burst.startswith("enter") else [])
+        assert stage.steps == []
         assert len(stage.app.screen_stack) <= 3
 
 
@@ -113,7 +103,7 @@ async def test_the_swap_dialog_closes_when_someone_jumps_in():
 
 async def test_leaving_for_now_keeps_the_table_even_if_the_match_ends_meanwhile():
     async with at_table("B1", ["R1"], turn=1, set={"scoring": "none"}).running() as stage:
-        await stage.press("q")
+        await stage.press("ctrl+c")
         await see(stage.app, "Leave for now")
         await stage.move("1 play R1")
         await stage.pilot.press("down", "enter")
@@ -123,19 +113,11 @@ async def test_leaving_for_now_keeps_the_table_even_if_the_match_ends_meanwhile(
 
 async def test_a_half_typed_line_outlasts_the_round_and_a_resize():
     async with at_table("B1 B2", ["R1", "G1"], turn=1).running() as stage:
-        await stage.press("t", "n", "o")
+        await stage.press("n", "o")
         await stage.move("1 play R1")
         await stage.pilot.resize_terminal(40, 15)
         await stage.press("o", "enter")
         assert Said("Di", "noo") in [entry.what for entry in stage.table.saved.log]
-
-
-async def test_a_refused_line_is_given_back():
-    async with at_table("B1 B2").running() as stage:
-        for letter in "abcdef":
-            await stage.press("t", letter, "enter")
-        await see(stage.app, "Five lines in ten seconds")
-        assert stage.screen.query_one("Input").value == "f"
 
 
 @pytest.mark.parametrize("size", [(40, 15), (80, 24), (140, 40)])
@@ -155,7 +137,7 @@ async def test_any_key_takes_the_seat_back_and_makes_no_move():
         await stage.ask(0, HandToBot(stage.table.saved.seats[0].id))
         await see(stage.app, "A bot is playing for you")
         stage.app.clock = lambda: 1e6
-        await stage.press("d")
+        await stage.press("enter")
         assert not stage.table.saved.seats[0].stand_in and stage.steps == []
 
 
@@ -163,7 +145,7 @@ async def test_on_a_slow_link_a_move_shows_as_on_its_way_and_is_sent_once():
     async with at_table("RS R1 B1").running() as stage:
         link = stage.guests[0].link
         listeners, link.listeners = link.listeners, {}
-        await stage.pilot.press("enter", "right", "enter", "d")
+        await stage.pilot.press("enter", "right", "enter", "down", "enter")
         await see(stage.app, "Your move is on its way")
         link.listeners = listeners
         await stage.settle()
@@ -195,7 +177,7 @@ async def test_leaving_a_live_match_asks_first():
 
 async def test_the_language_switches_in_the_game_log_and_all():
     async with at_table("R1 B1 B2").running() as stage:
-        await stage.press("enter", "m", "end", "up", "up", "enter")
+        await stage.press("enter", "escape", "end", "up", "up", "enter")
         await see(stage.app, "Language")
         await stage.press("left", "left", "escape", "escape")
         await see(stage.app, "к1")
@@ -218,8 +200,8 @@ async def test_an_animation_shows_the_card_in_flight_and_delays_nothing():
 
 
 async def by_keys(stage):
-    await stage.press(*["u"] * (len(stage.view.hand) == 2))
-    await stage.press(*(["tab", "enter"] if stage.view.fits else ["d"]))
+    await stage.press(*["space"] * (len(stage.view.hand) == 2))
+    await stage.press("enter")
     if "Which colour?" in shown(stage.app):
         await stage.press("enter")
 
@@ -227,7 +209,7 @@ async def by_keys(stage):
 async def by_mouse(stage):
     view = stage.view
     if len(view.hand) == 2 and view.fits:
-        await click_on(stage.pilot, "u UNO")
+        await click_on(stage.pilot, "space UNO")
     if view.fits:
         await click_on(
             stage.pilot,
@@ -235,7 +217,7 @@ async def by_mouse(stage):
             last=True,
         )
     elif view.phase != "colour":
-        await click_on(stage.pilot, "d draw", last=True)
+        await click_on(stage.pilot, "↓ draw", last=True)
     await stage.pilot.pause()
     if "Which colour?" in shown(stage.app):
         await click_on(stage.pilot, "3 green")
@@ -256,13 +238,13 @@ async def test_a_whole_round(play):
                 await stage.ask(seat, MakeMove(decision, move))
             assert table.saved.decision > decision, shown(stage.app)
         await see(stage.app, "Deal checked.")
-        await click_on(stage.pilot, "enter next round")
+        await click_on(stage.pilot, "▶next round")
         await see(stage.app, "Waiting for Chloé, Boris")
 
 
 async def test_two_lines_and_a_correction_in_one_burst_arrive_as_typed():
     async with at_table("R1 B1").running() as stage:
-        for key in ["t", *"helx", "backspace", *"lo", "enter", *"tДа", "enter"]:
+        for key in [*"helx", "backspace", *"lo", "enter", *"Да", "enter"]:
             stage.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await see(stage.app, "Di: Да")
         assert "Di: hello" in shown(stage.app)
@@ -315,9 +297,8 @@ async def test_good_luck_typed_at_the_table_goes_to_the_chat():
 
 async def test_on_a_phone_the_scores_can_be_seen_and_no_dialog_hides_the_prompt_or_the_clock():
     async with at_table("R1 B1", scores=[12, 345, 6], turn_s=900).running((40, 15)) as stage:
-        stage.app.clock = lambda: 1e6
-        for key, text in (("s", "345 points"), ("question_mark", "Get rid of")):
-            await stage.press(key)
+        for keys, text in (("down right right enter", "345 points"), ("f1", "Get rid of")):
+            await stage.press(*keys.split())
             await see(stage.app, text)
             first, second = stage.app.screen._compositor.render_strips()[-2:]
             assert re.fullmatch(r" *Your turn: play red.* or a wild\. *", first.text)

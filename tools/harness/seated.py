@@ -15,7 +15,8 @@ from uno_protocol.requests import MakeMove, Start
 from uno_protocol.rules import PRESETS
 from uno_tui.client.client import Identity
 from uno_tui.controller.binding import Binding
-from uno_tui.controller.intents import Press
+from uno_tui.controller.display import ActionId
+from uno_tui.controller.intents import Do, Press
 from uno_tui.controller.profile import OWN_FILES, Medium, Profile
 from uno_tui.dialogs.answers import Answer
 from uno_tui.host import match
@@ -170,7 +171,7 @@ class Seated(StagedTable):
 
     @property
     def offered(self):
-        return [action.id for action in self.display.actions]
+        return [action.id for action in self.display.actions if action.enabled]
 
     async def send(self, *intents):
         for intent in intents:
@@ -179,6 +180,9 @@ class Seated(StagedTable):
 
     async def press(self, *keys):
         await self.send(*map(Press, keys))
+
+    async def do(self, *actions):
+        await self.send(*(Do(ActionId(each)) for each in actions))
 
     async def answer(self, option, value=""):
         await self.send(Answer(self.display.question.id, option, value))

@@ -63,7 +63,7 @@ class Binding:
         self._stop_timer()
         if self._on_change and (wake_at := self._controller.wake_at()) is not None:
             delay = wake_at - now + _TIMER_SLACK_S
-            self._timer = asyncio.get_running_loop().call_later(delay, self._on_change)
+            self._timer = asyncio.get_running_loop().call_later(delay, self._update, ())
         return display
 
     def take_effects(self) -> list[Effect]:
@@ -72,6 +72,10 @@ class Binding:
 
     def send(self, intent: Intent) -> None:
         self._controller.handle(intent, self.clock())
+        self._pass_requests_on()
+        self._update(())
+
+    def _pass_requests_on(self) -> None:
         for request in self._controller.take_requests():
             match request:
                 case AddRelays(urls):
@@ -81,7 +85,6 @@ class Binding:
                     self.session.following.accept(relays)
                 case _:
                     self.session.guest.ask(request)
-        self._update(())
 
     async def _add_relays(self, urls: tuple[str, ...]) -> None:
         problems = []
@@ -148,6 +151,7 @@ class Binding:
     def _update(self, events: Iterable[GuestEvent]) -> None:
         now = self.clock()
         self._controller.update(self._situation(now), events, now)
+        self._pass_requests_on()
         if self._on_change:
             self._on_change()
 

@@ -58,7 +58,13 @@ def _hand(view: View, picked: Sequence[int]) -> tuple[HandCard, ...]:
     order = {place: number for number, place in enumerate(picked, 1)}
     cards = zip(view.hand, faces(view.hand), fouls, strict=True)
     return tuple(
-        HandCard(face, not foul, reasons[foul], card not in wanted, order.get(place, 0))
+        HandCard(
+            face,
+            card in wanted if picked else not foul,
+            reasons[foul],
+            card not in wanted,
+            order.get(place, 0),
+        )
         for place, (card, face, foul) in enumerate(cards)
     )
 

@@ -7,24 +7,24 @@ from math import ceil
 from msgspec.structs import replace
 
 from uno_protocol.address import Address
-from uno_protocol.limits import LINE_CHARACTERS
 from uno_protocol.problem import Problem
 from uno_protocol.requests import HandOver, Say, TakeBack
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.controller import intents, leaving, menu, status
-from uno_tui.controller.display import ActionId, Display
-from uno_tui.controller.effects import Effect, Leave, OpenChat, ReturnLine
-from uno_tui.controller.keys import StrayTyping, latin
+from uno_tui.controller.display import Action, ActionId, Display
+from uno_tui.controller.effects import Effect, Leave, OpenChat
+from uno_tui.controller.keyboard import Keyboard
 from uno_tui.controller.lobby import LobbyStage
 from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Medium, Profile, preferences_of
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import AnyRequest, Command, Context, StageController
+from uno_tui.controller.stage import Act, AnyRequest, Command, Context, StageController
 from uno_tui.controller.standings import recap
 from uno_tui.controller.takeover import Takeover
 from uno_tui.controller.talk import Talk
+from uno_tui.controller.unsent_lines import UnsentLines
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import inline, modal
 from uno_tui.replay.checking import Verdict
@@ -44,7 +44,8 @@ class Controller:
         self._stage: StageController | None = None
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
-        self._stray = StrayTyping()
+        self._keyboard = Keyboard(self._context)
+        self._unsent = UnsentLines(self._context)
         self._broker: Address | None = None
         self._tally: tuple[Standing, ...] = ()
 
@@ -52,8 +53,9 @@ class Controller:
         """Take the latest state of the table, and what has happened since the last."""
         context, table = self._context, situation.table
         newly_dismissed = situation.farewell is not context.situation.farewell
-        context.situation, context.now = situation, now
         with using(context.profile.locale):
+            before, under_cursor = context.situation.table, self._under_cursor()
+            context.situation, context.now = situation, now
             if situation.farewell and not (table and table.stage == "over"):
                 if newly_dismissed:
                     context.effects.append(Leave())
@@ -62,6 +64,8 @@ class Controller:
             if table:
                 self._tally = table.tally or self._tally
                 self._follow(table)
+            if table and before and _differs(table, before):
+                context.withdraw_refusal()
             self._note_broker(situation.broker)
             context.dialogs.close_outdated()
             self._takeover.update()
@@ -72,6 +76,10 @@ class Controller:
                     self._takeover.hear(event.entry)
             if self._stage:
                 self._stage.conclude_update()
+            self._unsent.send_next()
+            if self._under_cursor() != under_cursor and not is_arriving:
+                context.cursor = None
+                context.hold_keys()
 
     def handle(self, intent: intents.Intent, now: float) -> None:
         """Do what the player means, if it can be done now."""
@@ -82,11 +90,16 @@ class Controller:
                 case Answer() | Back():
                     context.dialogs.handle(intent)
                 case intents.Chat(text):
-                    self._say(text)
+                    self._keyboard.undo()
+                    self._unsent.add(text)
+                    context.hold_keys()
+                case intents.Press(key) if self._takes_as_text(key):
+                    return
                 case intents.React(reaction):
                     self._talk.react(reaction)
                 case _ if modal(context.dialogs.question()) is None:
                     self._act(intent)
+            self._keyboard.confirm()
 
     def display(self, now: float) -> Display:
         context, situation = self._context, self._context.situation
@@ -111,17 +124,20 @@ class Controller:
                 window_title=_("Your turn") + " - UNO" if needed else "UNO",
                 alert=self._takeover.alert() or status.alert(context),
                 feedback=context.feedback,
+                note=self._unsent.note() or shown.note,
+                chat_is_held_up=self._unsent.is_held_up and not situation.waiting,
                 countdown=status.countdown(context),
                 reactions=self._talk.reactions(),
                 log=context.log.entries(),
-                actions=tuple(each.action() for each in self._commands() if each.label),
+                actions=self._actions(),
                 question=context.dialogs.question(),
                 preferences=preferences_of(context.profile.settings),
             )
 
     def wake_at(self) -> float | None:
         """When the display will next change though nothing happens."""
-        times = [each.wake_at() for each in (self._stage, self._talk, self._takeover) if each]
+        parts = self._stage, self._talk, self._takeover, self._unsent
+        times = [each.wake_at() for each in parts if each]
         if (deadline := self._context.situation.deadline) and deadline > self._context.now:
             times.append(deadline - ceil(deadline - self._context.now) + 1)
         return min(filter(None, times), default=None)
@@ -150,7 +166,7 @@ class Controller:
             if stage:
                 stage.is_current = False
             self._stage = stage = kind(context, table)
-            context.feedback, was_needed = [], False
+            context.feedback, context.cursor, was_needed = [], None, False
         elif table.stage in _STAGES:
             stage.update(table)
         if stage.needs_player() and not was_needed:
@@ -176,24 +192,25 @@ class Controller:
                     log.add("notice", partial(verdict_in_log, event), is_aside=not event.flaw)
             case Problem():
                 context.warn(event)
+            case RequestAnswered(Say(text), refusal) if refusal:
+                self._unsent.refused(text, refusal)
             case RequestAnswered(request, refusal) if refusal:
                 context.refuse(refusal)
                 if isinstance(request, HandOver):
                     context.leaves_after_handover = False
-                if isinstance(request, Say):
-                    context.effects.append(ReturnLine(request.text))
 
-    def _say(self, text: str) -> None:
-        self._context.hold_keys()
-        if len(text) > LINE_CHARACTERS:
-            self._hear(RequestAnswered(Say(text), "line_too_long"))
-        elif text.strip():
-            self._context.ask(Say(text.encode(errors="ignore").decode()))
+    def _takes_as_text(self, key: str) -> bool:
+        """In plain mode a line arrives whole, and a letter comes only as a command."""
+        context = self._context
+        if context.profile.medium is Medium.LINES:
+            return False
+        is_covered = modal(context.dialogs.question()) is not None
+        return self._keyboard.takes_as_text(key, [] if is_covered else self._commands())
 
     def _act(self, intent: intents.Intent) -> None:
         """Handle an intent that is aimed at the table itself."""
         context = self._context
-        if _has_stand_in(context.situation) and intent not in _LEAVING:
+        if _has_stand_in(context.situation) and intent not in _NOT_TAKING_OVER:
             context.ask(TakeBack())
             context.hold_keys()
         match intent, self._stage:
@@ -201,90 +218,88 @@ class Controller:
                 if command := next((each for each in self._commands() if each.id is action), None):
                     command.act()
             case intents.Press(key), _:
-                self._press(key)
+                self._keyboard.press(key, self._commands())
             case intents.CardIntent() as card, PlayStage() as stage:
                 stage.use_card(card)
             case intents.ChooseMove(id), PlayStage() as stage:
                 stage.choose_move(id)
 
-    def _press(self, key: str) -> None:
-        """Do what a key does, unless it seems to be part of a line meant for the chat."""
-        context = self._context
-        command = next((each for each in self._commands() if latin(key) in each.keys.split()), None)
-        is_race = command and command.label and command.id in (ActionId.UNO, ActionId.CATCH)
-        has_keys = context.profile.medium is not Medium.LINES
-        # In "uh oh", the h does not ask for help.
-        in_a_word = command and command.id in _LOOKING and self._stray.follows_a_move(context.now)
-        has_a_use = bool(command and not in_a_word)
-        if has_keys and not is_race and self._stray.takes(key, has_a_use, context.now):
-            context.hold_keys(StrayTyping.GAP_S)
-            if text := self._stray.line_begun():
-                context.effects.append(OpenChat(text))
-        elif command:
-            if command.id in _MOVES:
-                self._stray.note_move(key, context.now)
-            command.act()
+    def _under_cursor(self) -> tuple[ActionId, str] | None:
+        """What Enter would do, as far as the player can tell one such thing from another."""
+        command = self._keyboard.under_cursor(self._commands())
+        return command and (command.id, command.label if command.is_button else "")
+
+    def _actions(self) -> tuple[Action, ...]:
+        """A listener is told only of what can be done. A screen keeps a place for the rest."""
+        commands, medium = self._commands(), self._context.profile.medium
+        under_cursor = self._keyboard.under_cursor(commands)
+        return tuple(
+            each.action(medium, focused=each is under_cursor and each.is_button)
+            for each in commands
+            if each.label and (each.enabled or medium is not Medium.LINES)
+        )
 
     def _commands(self) -> list[Command]:
-        """All that can be done now. Where two have the same key, the first counts."""
+        """All that can be done now, with the buttons in the order in which they stand."""
         context = self._context
         leave = partial(leaving.leave, context)
         if self._stage is None or context.situation.farewell:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
-            talk = partial(context.effects.append, OpenChat())
-            commands = [
-                *self._inline_commands(),
-                *self._stage.commands(),
-                Command(ActionId.TALK, "t", talk, _("talk")),
-            ]
+            commands = [*self._stage.commands(), *self._inline_commands()]
+        commands += self._takeover.commands()
         if _has_stand_in(context.situation):
             # Any intent takes the seat back, so this one has nothing more to do.
-            label = context.worded("", _("take over"))
-            commands.append(Command(ActionId.TAKE_OVER, "o", lambda: None, label, urgent=True))
+            commands.append(
+                Command(ActionId.TAKE_OVER, "o enter", lambda: None, _("take over"), urgent=True)
+            )
+        if self._stage and not context.situation.farewell:
+            talk = partial(context.effects.append, OpenChat())
+            # Translators: the first letters of the alphabet, since any letter opens the chat.
+            commands.append(Command(ActionId.TALK, "t", talk, _("talk"), shown_as=_("abc")))
         open_menu = partial(context.dialogs.open, partial(menu.menu_dialog, context))
         general = partial(Command, group="general")
-        return [
-            *self._takeover.commands(),
-            *commands,
+        commands += [
             *self._talk.commands(),
             general(ActionId.MENU, "m escape", open_menu, _("menu")),
-            general(ActionId.HELP, "? h f1", partial(menu.open_help, context), _("help")),
+            general(ActionId.HELP, "h f1", partial(menu.open_help, context), _("help")),
             general(ActionId.LEAVE, "q", leave),
             general(ActionId.LOG, "l pageup", partial(menu.open_log, context)),
         ]
+        return commands + self._keyboard.cursor_commands(commands)
 
     def _inline_commands(self) -> list[Command]:
-        """The keys of an inline choice: arrows and enter, and each option's number and letters."""
+        """The keys of an inline choice: the arrows or an option's number, and then Enter."""
         dialogs = self._context.dialogs
         question = inline(dialogs.question())
         if question is None:
             return []
         ids, place = [option.id for option in question.options], question.highlighted
 
-        def answer(id: str) -> None:
-            dialogs.handle(Answer(question.id, id))
+        def to(place: int) -> Act:
+            return partial(dialogs.highlight, question.id, ids[place % len(ids)])
 
         move = partial(Command, ActionId.CURSOR, group="cursor")
-        confirm = partial(Command, ActionId.CONFIRM, group="cursor")
-        following = partial(dialogs.highlight, ids[(place + 1) % len(ids)])
+        answer = partial(dialogs.handle, Answer(question.id, ids[place]))
         commands = [
-            move("right tab", following, _("choose"), shown_as="←→"),
-            move("left shift+tab", partial(dialogs.highlight, ids[place - 1])),
-            confirm("enter", partial(answer, ids[place]), _("this colour")),
-        ]
-        commands += [
-            confirm(f"{number} {latin(option.key)} {option.id.lower()}", partial(answer, option.id))
-            for number, option in enumerate(question.options, 1)
+            move("right tab down", to(place + 1), _("choose"), shown_as="←→"),
+            move("left shift+tab up", to(place - 1)),
+            Command(ActionId.CONFIRM, "enter", answer, _("this colour"), group="cursor"),
+            *(move(str(each + 1), to(each), undo=to(place)) for each in range(len(ids))),
         ]
         if not question.required:
             commands.append(Command(ActionId.CANCEL, "escape", dialogs.back, _("cancel")))
         return commands
 
 
-_MOVES = (ActionId.DRAW, ActionId.KEEP, ActionId.CHALLENGE, ActionId.UNO, ActionId.CATCH)
-_LOOKING = (ActionId.HELP, ActionId.LOG, ActionId.MENU, ActionId.REACT, ActionId.SCORES)
-_LEAVING = (intents.Do(ActionId.LEAVE), intents.Press("q"))
+_NOT_TAKING_OVER = (intents.Do(ActionId.LEAVE), intents.Do(ActionId.TALK), intents.Press("q"))
+
+
+def _differs(table: TableView, other: TableView) -> bool:
+    """Whether anything has changed that a refusal may have been about. Chat is no such thing."""
+    return any(
+        getattr(table, part) != getattr(other, part) for part in ("view", "seats", "rules", "owner")
+    )
 
 
 def _has_stand_in(situation: Situation) -> bool:

@@ -65,16 +65,20 @@ ActionGroup = Literal["main", "cursor", "general"]
 
 
 class Action(Struct, frozen=True):
-    """Something that the player can do now, with a `Do` intent."""
+    """A button, or a hint at a key. A `Do` intent does it."""
 
     id: ActionId
     label: str
     key: str
-    """The key that does it, as the player would name it."""
+    """The key that does it, if it has one, as the player would name it."""
     urgent: bool = False
     group: ActionGroup = "main"
     copies: str = ""
     """The text of its `Copy` effect, for a browser that lets a page copy only inside a click."""
+    enabled: bool = True
+    """If not, it cannot be done now, and is there so that the other buttons keep their places."""
+    focused: bool = False
+    """The cursor is on it, so Enter does it."""
 
 
 class CardFace(Struct, frozen=True):
@@ -303,6 +307,8 @@ class Display(Struct, frozen=True, kw_only=True):
     board: Board | None = None
     scores: ScoreSheet | None = None
     standings: tuple[Standings, ...] = ()
+    chat_is_held_up: bool = False
+    """Lines of the player's came too fast for the host, and will be sent when it takes them."""
     reactions: tuple[Option, ...] = ()
     """For `React` intents. The label is a sign, and the hint its name."""
     log: tuple[LogEntry, ...] = ()

@@ -18,7 +18,7 @@ class Do(_Intent, frozen=True, tag="do"):
 
 
 class Press(_Intent, frozen=True, tag="press"):
-    """A key at the table: a character of any layout, or a name such as "left" or "shift+tab"."""
+    """A key at the table: a character, which is chat, or a name such as "left" or "shift+tab"."""
 
     key: str
 

@@ -67,7 +67,7 @@ class LobbyStage(StageController):
         rules = partial(rules_dialog, context, self.table.preset, self.table.rules)
         return [
             Command(ActionId.START, "enter", start, _("start"), urgent=True),
-            Command(ActionId.ADD_BOT, "a +", partial(self.open, self._bot_dialog), _("add a bot")),
+            Command(ActionId.ADD_BOT, "a", partial(self.open, self._bot_dialog), _("add a bot")),
             Command(ActionId.PEOPLE, "x", partial(open_people, context), people),
             Command(ActionId.RULES, "r", partial(self.open, rules), _("rules")),
             Command(ActionId.LENGTH, "g", self._change_length, length),
@@ -94,8 +94,7 @@ class LobbyStage(StageController):
             usual = "lowest" if PRESETS[preset].scoring == "lowest" else "winner"
             changed = with_scoring(rules, self._scoring or usual)
         if changed == rules:
-            fixed = _("These rules fix the length; change them under rules.")
-            self.context.feedback = [(fixed, "bad")]
+            self.context.refuse_with(_("These rules fix the length; change them under rules."))
         else:
             self.context.ask(SetRules(preset, changed))
 
@@ -131,7 +130,8 @@ class LobbyStage(StageController):
             case ActionId.COPY_INVITE:
                 limit = who_can_join(invite)
                 if self._can_use_a_relay():
-                    limit += self.context.worded(" " + _("Press i to invite friends anywhere."), "")
+                    advice = _("For others, choose “{button}”.", button=_("invite anywhere"))
+                    limit += self.context.worded(" " + advice, "")
             case ActionId.COPY_SSH if hosting:
                 limit = door_limit(hosting.ssh_host, invite)
             case ActionId.COPY_LINK:

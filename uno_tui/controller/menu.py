@@ -18,8 +18,8 @@ from uno_tui.text.lines import Paragraph
 
 def help_dialog(preset: str, rules: Rules, medium: Medium = Medium.TERMINAL) -> Dialog:
     controls = {
-        Medium.TERMINAL: keys_help(rules.cards),
-        Medium.PAGE: [*taps_help(rules.cards), *keys_help(rules.cards)],
+        Medium.TERMINAL: keys_help(),
+        Medium.PAGE: [*taps_help(rules.cards), *keys_help()],
         Medium.LINES: [],
     }
     return reading(_("Help"), help_text(preset, rules, controls[medium]))

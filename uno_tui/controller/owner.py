@@ -106,7 +106,7 @@ class TimingEditor:
             self._field("pace_s", _("Bots' pace"), _("How long a bot waits before each move.")),
         )
         handlers: dict[str, Handler] = {each.id: partial(self._set, each) for each in fields}
-        apply = Option("use", _("apply"), key="u", primary=True)
+        apply = Option("use", _("apply"), key="ctrl+u", primary=True)
         form = Form(title=_("Turn time and pace"), fields=fields, buttons=(apply,))
         return Dialog(form, handlers | {"use": self._apply}, stays_open=True)
 

@@ -11,9 +11,10 @@ from uno_protocol.notation import write_step
 from uno_protocol.requests import HandToBot, MakeMove, Nudge
 from uno_protocol.table import Entry, Person, TableView
 from uno_tui.controller.board import board_of, faces
-from uno_tui.controller.display import ActionGroup, ActionId, Display, MoveChoice
+from uno_tui.controller.display import ActionId, Display, MoveChoice
 from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
+from uno_tui.controller.keys import key_name
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.selection import Selection
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
@@ -58,9 +59,10 @@ class PlayStage(RoundStage):
     def _begin_decision(self) -> None:
         self.context.hold_keys()
         self._decisions += 1
-        self.selection.picked = []
         self._idle_at = self.context.now + IDLE_S
-        self.selection.go_to_fit(0)
+        self.selection.begin()
+        if self.view.my_turn or self.view.fits:
+            self.context.cursor = None
         if self.view.my_turn and self.view.phase == "colour":
             self._ask_colour(lambda colour: self._sending(moves.NameColour(colour)), required=True)
 
@@ -68,6 +70,7 @@ class PlayStage(RoundStage):
         """Ask a question that closes when the decision changes."""
         asked_in = self._decisions
         self.context.dialogs.open(build, lambda: self.is_current and self._decisions == asked_in)
+        self.context.hold_keys()
 
     def needs_player(self) -> bool:
         return self.view.my_turn and not self.table.me.stand_in
@@ -104,18 +107,20 @@ class PlayStage(RoundStage):
             case events.Shown() if not self.table.me.stand_in:
                 # A front end that reads the log out has just said the same.
                 if self.context.profile.medium is not Medium.LINES:
-                    self.context.dialogs.open(partial(_shown_hand, event, self._challenge, names))
+                    hand = partial(_shown_hand, event, self._challenge, names)
+                    self.context.dialogs.open(hand, unasked=True)
 
     def commands(self) -> list[Command]:
-        if not self.view.hand:
-            commands = self.spectator_commands()
-        elif self.context.dialogs.question():
-            commands = [self._uno_command()]
-        else:
-            commands = self._cursor_commands() + self._move_commands()
-        if self.view.backs and not self.context.dialogs.question():
+        """The buttons that last the round come first, so that those which pass move none."""
+        is_asked = self.context.dialogs.question() is not None
+        commands = self._move_buttons(is_asked) if self.view.hand else []
+        if self.view.backs:
             show = partial(self.context.dialogs.open, self._backs_dialog, lambda: self.is_current)
-            commands.append(Command(ActionId.BACKS, "v", show, _("backs")))
+            commands.append(Command(ActionId.BACKS, "v", show, _("backs"), enabled=not is_asked))
+        if not self.view.hand:
+            commands += self.spectator_commands()
+        elif not is_asked:
+            commands += self._hand_commands()
         commands += self._about_the_player_in_turn()
         if self.view.rules.scoring != "none" and self.context.profile.medium is Medium.TERMINAL:
             show = partial(self.context.dialogs.open, self._scores_dialog, lambda: self.is_current)
@@ -151,54 +156,118 @@ class PlayStage(RoundStage):
             hand_over = context.if_meant(partial(context.ask, HandToBot(player.id)))
             yield Command(ActionId.HAND_TO_BOT, "b", hand_over, _("bot now"), urgent=True)
 
-    def _cursor_commands(self) -> list[Command]:
-        selection = self.selection
-        go_to, cursor = selection.go_to, selection.cursor
+    @property
+    def _is_in_hand(self) -> bool:
+        """Whether the cursor is on a card, and not on a button. It starts on Draw if none fits."""
+        must_draw = moves.Draw() in self.view.actions and not self.view.fits
+        cursor = self.context.cursor
+        return cursor is ActionId.PLAY or (cursor is None and not must_draw)
+
+    def _point_at(self, place: int) -> None:
+        self.selection.go_to(place)
+        self.context.cursor = ActionId.PLAY
+
+    def _move_buttons(self, is_asked: bool) -> list[Command]:
+        """They are there all round. The key of one that cannot be used now says why."""
+        view, actions = self.view, self.view.actions
+
+        def button(id: ActionId, keys: str, move: moves.Move, urgent: bool = False) -> Command:
+            label = move_label(move, view, self.table.names)
+            enabled = move in actions and (move in _SHOUTS or not is_asked)
+            act = self._sending(move) if enabled or not is_asked else lambda: None
+            return Command(id, keys, act, label, urgent and enabled, enabled=enabled)
+
+        # Space does what is most pressing. A call and a catch never race at the same time.
+        catch = button(ActionId.CATCH, "c", moves.Catch(), urgent=True)._replace(shown_as="")
+        if catch.enabled:
+            shouts = [self._uno_button("u"), catch._replace(keys="c space")]
+        else:
+            shouts = [self._uno_button("u space"), catch]
+        draw = button(ActionId.DRAW, "d" if view.fits else "d enter", moves.Draw(), not view.fits)
+        draw = draw._replace(shown_as="↓", keys=draw.keys if draw.enabled else "d")
+        if (
+            view.my_turn
+            and view.phase == "drawn"
+            and self.context.profile.medium is not Medium.LINES
+        ):
+            draw = draw._replace(act=partial(self._point_at, self.selection.next_choice(0)))
+        keep = button(ActionId.KEEP, "k", moves.Pass())
+        challenge = button(ActionId.CHALLENGE, "x", moves.Challenge())
+        unlisted = [keep if moves.Challenge() in actions else challenge]
+        unlisted += {"off": shouts, "forgotten": shouts[1:]}.get(view.rules.uno_check, [])
+        buttons = *shouts, draw, keep, challenge
+        return [each._replace(label="") if each in unlisted else each for each in buttons]
+
+    def _uno_button(self, keys: str) -> Command:
+        view, selection = self.view, self.selection
+        is_late = view.exposed == view.seat
+        is_due = is_late or view.can_get_to_one
+        undo = partial(setattr, selection, "armed", selection.armed)
+        return Command(
+            ActionId.UNO,
+            keys,
+            self._call_uno,
+            "UNO",
+            urgent=is_due and not selection.armed,
+            shown_as=key_name("space"),
+            enabled=is_due,
+            undo=undo if view.can_get_to_one and not (is_late or self._pending_moves()) else None,
+        )
+
+    def _hand_commands(self) -> list[Command]:
+        context, view, selection = self.context, self.view, self.selection
         command = partial(Command, ActionId.CURSOR, group="cursor")
+
+        def to(place: int) -> Act:
+            return partial(self._point_at, place)
+
+        before = selection.cursor, selection.is_touched, context.cursor
         commands = [
-            command("right", partial(go_to, cursor + 1), _("choose"), shown_as="←→"),
-            command("left", partial(go_to, cursor - 1)),
-            command("home", partial(go_to, 0)),
-            command("end", partial(go_to, -1)),
-            command("shift+tab up", partial(selection.go_to_fit, -1)),
+            command(key, to(place), undo=partial(self._put_cursor_back, self._decisions, *before))
+            for place, key in selection.digits().items()
         ]
-        commands += [
-            command(key, partial(go_to, place)) for place, key in selection.digits().items()
-        ]
+        commands += command("home", to(0)), command("end", to(-1))
         if selection.picked or selection.armed:
-            label = self.context.worded("", _("cancel"))
+            label = context.worded("", _("cancel"))
             commands.append(Command(ActionId.CANCEL, "escape", selection.take_back, label))
+        fits = selection.cards[0] in view.fits and self._is_in_hand
+        play = Command(
+            ActionId.PLAY,
+            "enter" if self._is_in_hand else "",
+            context.if_meant(self._play),
+            _("play") if fits or selection.picked else "",
+            group="main" if selection.picked else "cursor",
+            shown_as=key_name("enter"),
+        )
+        if not self._is_in_hand:
+            return [*commands, play, command("up escape", to(selection.cursor))]
+        pick = _("pick") if selection.can_pick else ""
+        first_move = ActionId.KEEP if moves.Pass() in view.actions else ActionId.DRAW
+        if view.my_turn and {moves.Draw(), moves.Pass()} & {*view.actions}:
+            commands.append(command("down", partial(context.move_cursor, first_move)))
+        commands += [
+            command("right", to(selection.cursor + 1), _("choose"), shown_as="←→"),
+            command("left", to(selection.cursor - 1)),
+            play,
+            Command(ActionId.PICK, "up", self._pick, pick, group="cursor"),
+        ]
+        if view.phase == "drawn" and first_move is ActionId.KEEP and fits:
+            commands.append(command("tab shift+tab", partial(context.move_cursor, first_move)))
+        elif view.fits:
+            next_fit = to(selection.next_choice(1))
+            label = "" if fits else _("one that fits")
+            commands += [
+                Command(ActionId.NEXT_FIT, "tab", next_fit, label, group="cursor"),
+                command("shift+tab", to(selection.next_choice(-1))),
+            ]
         return commands
 
-    def _move_commands(self) -> list[Command]:
-        """A move that is not legal is not offered, but its key still says why."""
-        view, selection = self.view, self.selection
-
-        def command(id: ActionId, key: str, move: moves.Move, urgent: bool = False) -> Command:
-            label = move_label(move, view, self.table.names) if move in view.actions else ""
-            return Command(id, key, self._sending(move), label, urgent)
-
-        fits = selection.cards[0] in view.fits
-        play, next_fit = self.context.if_meant(self._play), partial(selection.go_to_fit, 1)
-        to_fit = _("one that fits") if view.fits and not fits else ""
-        pick = _("pick") if selection.can_pick else ""
-        play_group: ActionGroup = "main" if selection.picked else "cursor"
-        return [
-            Command(ActionId.PLAY, "enter", play, _("play") if fits else "", group=play_group),
-            Command(ActionId.NEXT_FIT, "tab down", next_fit, to_fit, group="cursor"),
-            Command(ActionId.PICK, "space", self._pick, pick, group="cursor"),
-            command(ActionId.DRAW, "d", moves.Draw(), urgent=not view.fits),
-            command(ActionId.KEEP, "k", moves.Pass()),
-            command(ActionId.CHALLENGE, "x", moves.Challenge()),
-            self._uno_command(),
-            command(ActionId.CATCH, "c", moves.Catch(), urgent=True),
-        ]
-
-    def _uno_command(self) -> Command:
-        view = self.view
-        due = view.exposed == view.seat or (view.can_get_to_one and view.rules.uno_check != "off")
-        label = "UNO" if due else ""
-        return Command(ActionId.UNO, "u", self._call_uno, label, urgent=not self.selection.armed)
+    def _put_cursor_back(
+        self, decision: int, place: int, is_touched: bool, button: ActionId | None
+    ) -> None:
+        if self.is_current and decision == self._decisions:
+            self.selection.cursor, self.selection.is_touched = place, is_touched
+            self.context.cursor = button
 
     def use_card(self, intent: CardIntent) -> None:
         hand, selection = self.view.hand, self.selection
@@ -208,7 +277,7 @@ class PlayStage(RoundStage):
             if question.required:
                 return
             self.context.dialogs.back()
-        selection.cursor = intent.index
+        self._point_at(intent.index)
         match intent:
             case PickCard():
                 self._pick()
@@ -338,7 +407,7 @@ class PlayStage(RoundStage):
             seats[view.turn] = replace(seats[view.turn], status=_("idle"), status_role="warning")
         piles = replace(board.piles, under=faces(self._discards[:-1]))
         board = replace(board, hand=tuple(hand), seats=tuple(seats), piles=piles)
-        cursor = selection.cursor if view.hand else None
+        cursor = selection.cursor if view.hand and self._is_in_hand else None
         return Display(
             stage="play",
             prompt=self._prompt(),

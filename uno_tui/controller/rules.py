@@ -81,10 +81,10 @@ class RulesEditor:
     def dialog(self) -> Dialog:
         handlers: dict[str, Handler] = {each: partial(self._change, each) for each in OPTIONS}
         handlers["use"] = self._use
-        buttons = [Option("use", _("use these rules"), key="u", primary=True)]
+        buttons = [Option("use", _("use these rules"), key="ctrl+u", primary=True)]
         if files := self._context.profile.files:
             handlers["save"] = lambda _value: self._ask_name(files)
-            buttons.append(Option("save", _("save as"), key="s"))
+            buttons.append(Option("save", _("save as"), key="ctrl+s"))
         clash = self._rules.clash()
         form = Form(
             title=_("Rules: {preset}", preset=words.preset_title(self._preset)),

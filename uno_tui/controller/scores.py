@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from uno_protocol.limits import LINE_CHARACTERS
 from uno_protocol.problem import BadInput
 from uno_protocol.record import MatchRecord
-from uno_protocol.requests import PickDare, Ready, Request, Start, ToLobby
+from uno_protocol.requests import PickDare, Ready, Request, Say, Start, ToLobby
 from uno_protocol.table import TableView
 from uno_protocol.text import plain
 from uno_protocol.view import Result
@@ -108,20 +108,26 @@ class ScoresStage(RoundStage):
         return _("A dare for {names}", names=self._names(self.result.losers))
 
     def _dare_dialog(self) -> Dialog:
-        own = partial(text_entry, self._dare_title(), _("Keep it kind."), self._pick_own_dare)
-        items = [Item("own", _("Type one of your own"), partial(self.context.dialogs.open, own))]
+        own = partial(self.context.dialogs.open, self._own_dare_dialog)
+        items = [Item("own", _("Type one of your own"), own)]
         items += [
             Item(str(number), _(dare), partial(self.context.ask, PickDare(number)))
             for number, dare in enumerate(DARES)
         ]
         return choice(self._dare_title(), items)
 
+    def _own_dare_dialog(self) -> Dialog:
+        """It stays open when the time for a dare is up, so that what was typed is not lost."""
+        too_late = _("The time is up, so this goes to the chat.")
+        text = _("Keep it kind.") if self.needs_player() else too_late
+        return text_entry(self._dare_title(), text, self._pick_own_dare)
+
     def _pick_own_dare(self, typed: str) -> None:
         if len(typed) > LINE_CHARACTERS:
             raise BadInput("line_too_long", limit=LINE_CHARACTERS)
         if not plain(typed):
             raise BadInput("empty_line")
-        self.context.ask(PickDare(plain(typed)))
+        self.context.ask((PickDare if self.needs_player() else Say)(plain(typed)))
 
     def _dare(self) -> Line:
         if self.table.dare is None:

@@ -15,6 +15,8 @@ class Selection:
     """Places in the hand, in the order in which they are to go down."""
     armed: bool = False
     """The UNO call is to travel with the card."""
+    is_touched: bool = False
+    """The player has moved the cursor in this decision."""
 
     @property
     def card(self) -> Card:
@@ -39,19 +41,34 @@ class Selection:
             self.cursor, self.picked = max(0, min(place, len(new.hand) - 1)), []
             self.armed = self.armed and new.can_get_to_one
 
+    @property
+    def choices(self) -> Cards:
+        """The cards that fit, or those that can go down with the ones that are picked."""
+        lead = self.cards[0] if self.picked else None
+        return (lead, *self.view.followers(lead)) if lead else self.view.fits
+
     def digits(self) -> dict[int, str]:
-        """By place in the hand, a digit for each different card that fits."""
-        places = sorted(map(self.view.hand.index, self.view.fits))
+        """By place in the hand, a digit for each different card among the choices."""
+        places = sorted(set(map(self.view.hand.index, self.choices)))
         return dict(zip(places, "123456789", strict=False))
 
-    def go_to(self, place: int) -> None:
-        self.cursor = place % len(self.view.hand)
+    def begin(self) -> None:
+        """Start a decision on a card that fits, and on a bluff only if nothing else does."""
+        honest = tuple(card for card in self.view.fits if not self.view.is_bluff(card))
+        self.picked, self.is_touched = [], False
+        self.cursor = self._next_of(honest or self.view.fits, 0)
 
-    def go_to_fit(self, way: int) -> None:
-        """Go to the next card that fits. With a `way` of 0, the one under the cursor will do."""
-        hand, fits = self.view.hand, self.view.fits
+    def go_to(self, place: int) -> None:
+        self.cursor, self.is_touched = place % len(self.view.hand), True
+
+    def next_choice(self, way: int) -> int:
+        return self._next_of(self.choices, way)
+
+    def _next_of(self, cards: Cards, way: int) -> int:
+        """The place of the next of these. With a `way` of 0, the one under the cursor will do."""
+        hand = self.view.hand
         places = ((self.cursor + way + step * (way or 1)) % len(hand) for step in range(len(hand)))
-        self.cursor = next((place for place in places if hand[place] in fits), self.cursor)
+        return next((place for place in places if hand[place] in cards), self.cursor)
 
     def pick(self) -> Foul | None:
         """Add the card under the cursor to those that go down together, or take it out again."""

@@ -46,17 +46,32 @@ class Command(NamedTuple):
 
     id: ActionId
     keys: str
-    """Their names, with spaces between."""
+    """Their names, with spaces between. A letter is plain mode's, and is typed after a slash."""
     act: Act
     label: str = ""
     urgent: bool = False
     group: ActionGroup = "main"
-    shown_as: str = ""
+    shown_as: str | None = None
     copies: str = ""
+    enabled: bool = True
+    undo: Act | None = None
+    """What takes it back, if its key turns out to be the beginning of a line of chat."""
 
-    def action(self) -> Action:
-        key = self.shown_as or key_name(self.keys.split()[0])
-        return Action(self.id, self.label, key, self.urgent, self.group, self.copies)
+    @property
+    def is_button(self) -> bool:
+        """Whether the cursor can go to it."""
+        return bool(self.label) and self.enabled and self.group != "cursor"
+
+    def action(self, medium: Medium, focused: bool) -> Action:
+        letters = [f"/{key}" for key in self.keys.split() if key.isalpha() and len(key) == 1]
+        # A button shows by the cursor that Enter does it.
+        others = (key for key in self.keys.split() if len(key) > 1)
+        names = [key_name(key) for key in others if key != "enter" or not self.is_button]
+        names = names if self.shown_as is None else [self.shown_as]
+        key = next(iter(letters if medium is Medium.LINES else names), "")
+        return Action(
+            self.id, self.label, key, self.urgent, self.group, self.copies, self.enabled, focused
+        )
 
 
 class Context:
@@ -72,14 +87,27 @@ class Context:
         self.requests: list[AnyRequest] = []
         self.effects: list[Effect] = []
         self.leaves_after_handover = False
+        self.cursor: ActionId | None = None
+        """The button to which the player has moved the cursor, or `PLAY` for the hand."""
         self._held_until = 0.0
+        self._refusal: Line = []
 
     def ask(self, request: AnyRequest) -> None:
         self.requests.append(request)
 
     def refuse(self, code: str) -> None:
         table = self.situation.table
-        self.feedback = [(refusal(code, table.rules if table else None), "bad")]
+        self.refuse_with(refusal(code, table.rules if table else None))
+
+    def refuse_with(self, reason: str) -> None:
+        self.feedback = self._refusal = [(reason, "bad")]
+
+    def withdraw_refusal(self) -> None:
+        if self.feedback is self._refusal:
+            self.feedback = []
+
+    def move_cursor(self, place: ActionId | None) -> None:
+        self.cursor = place
 
     def warn(self, problem: Problem) -> None:
         """Tell of a problem that stops nothing, at once and in the log."""

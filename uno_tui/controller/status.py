@@ -69,7 +69,7 @@ def alert(context: Context) -> Line:
             return [(explain(Problem("disk_full")), "bad")]
     match halt(situation):
         case "stand_in":
-            with_key = _("A bot is playing for you. Press any key to take over.")
+            with_key = _("A bot is playing for you. Press enter to take over.")
             return [(context.worded(with_key, _("A bot is playing for you.")), "accent")]
         case "deserted" if table and table.wait_ms is not None:
             deserted = _("None of the players is here. Unless one returns, a new lobby opens in")

@@ -36,6 +36,7 @@ class Takeover:
         before, self._chance = self._chance, self._succession.chance
         if self._chance and self._chance != before:
             context.ring(insistent=True)
+            context.cursor = None
             if self._chance == "offered":
                 self._ask()
         if situation.waiting or self._succession.is_taking_over:
@@ -47,7 +48,7 @@ class Takeover:
             self._owes_an_invite = False
             command = f"uno-tui --join {situation.invite}"
             context.effects.append(Copy(command))
-            context.dialogs.open(partial(_new_invite, command))
+            context.dialogs.open(partial(_new_invite, command), unasked=True)
 
     def hear(self, entry: Entry) -> None:
         match entry.what:
@@ -57,14 +58,17 @@ class Takeover:
     def commands(self) -> list[Command]:
         if self._chance is None:
             return []
-        return [Command(ActionId.HOST_HERE, "o", self._ask, _("host from here"), urgent=True)]
+        keys = "o enter" if self._chance == "orphaned" else "o"
+        return [Command(ActionId.HOST_HERE, keys, self._ask, _("host from here"), urgent=True)]
 
     def alert(self) -> Line:
         """What stands in the place of the usual sentence about a host who is silent."""
         if self._succession.is_taking_over:
             return sentence("Taking the table over…", "warning")
         if self._chance == "orphaned":
-            return sentence("The host is gone. Press o to host the match from here.", "accent")
+            with_key = _("The host is gone. Press enter to host the match from here.")
+            without = _("The host is gone. You can host the match from here.")
+            return [(self._context.worded(with_key, without), "accent")]
         if (at := self._orphaned_at()) is not None and self._context.now >= at:
             return sentence("The host is gone. Another player can take the match over.", "bad")
         return []
@@ -85,7 +89,9 @@ class Takeover:
 
     def _ask(self) -> None:
         chance = self._chance
-        self._context.dialogs.open(self._dialog, lambda: self._succession.chance == chance)
+        self._context.dialogs.open(
+            self._dialog, lambda: self._succession.chance == chance, unasked=True
+        )
 
     def _dialog(self) -> Dialog:
         context, line, place = self._context, self._succession.line, self._succession.place

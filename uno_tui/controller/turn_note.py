@@ -23,10 +23,10 @@ def turn_note(
     if view.seat in view.knocked_out:
         return sentence("You are knocked out of this round.", "dim")
     if view.exposed == view.seat:
-        return [(worded(_("Call UNO, quickly: press u!"), _("Call UNO, quickly!")), "bad")]
+        return [(worded(_("Call UNO, quickly: press space!"), _("Call UNO, quickly!")), "bad")]
     if view.exposed is not None and moves.Catch() in view.actions:
         name = table.names[view.exposed]
-        with_key = _("{name} has not called UNO: press c to catch!", name=name)
+        with_key = _("{name} has not called UNO: press space to catch!", name=name)
         return [(worded(with_key, _("{name} has not called UNO!", name=name)), "bad")]
     if selection.armed:
         return sentence("UNO goes with your next card", "chosen")
@@ -34,13 +34,14 @@ def turn_note(
         leaves_one = view.left_after(selection.cards) == 1
         must_draw = view.my_turn and not view.fits
         if leaves_one and not must_draw and view.rules.uno_check != "off":
-            with_key = _("Your next play leaves one card: press u first.")
+            with_key = _("Your next play leaves one card: press space first.")
             without = _("Your next play leaves one card: call UNO first.")
             return [(worded(with_key, without), "warning")]
         if selection.can_pick:
-            with_key = _("Space picks several cards to put down together.")
+            with_key = _("↑ picks several cards to put down together.")
             return [(worded(with_key, _("Several cards can go down together.")), "dim")]
-        if selection.card in view.fits and view.is_bluff(selection.card):
+        is_in_question = selection.is_touched or view.phase == "drawn"
+        if is_in_question and selection.card in view.fits and view.is_bluff(selection.card):
             bluff = N_("That {card} would be a bluff: you hold the colour in force.")
             return sentence(bluff, "warning", card=words.sign(selection.card))
     if in_danger(view, view.seat):

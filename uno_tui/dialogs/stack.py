@@ -79,6 +79,8 @@ class _Open:
     build: Callable[[], Dialog]
     as_long_as: Callable[[], bool]
     inline: bool
+    stands_alone: bool
+    """No menu has led to it, and it leads to none of those that lie over it."""
     error: Problem | None = None
     last_answer: str | None = None
 
@@ -95,12 +97,16 @@ class Dialogs:
         self._on_close = on_close
 
     def open(
-        self, build: Callable[[], Dialog], as_long_as: Callable[[], bool] = lambda: True
+        self,
+        build: Callable[[], Dialog],
+        as_long_as: Callable[[], bool] = lambda: True,
+        unasked: bool = False,
     ) -> None:
-        """Ask a question. An inline one goes under any menu that the player has open."""
+        """Ask a question. One that is inline or `unasked` goes under what the player has open."""
         is_inline = inline(build().question) is not None
-        entry = _Open(next(self._ids), build, as_long_as, is_inline)
-        self._stack.insert(0 if is_inline else len(self._stack), entry)
+        entry = _Open(next(self._ids), build, as_long_as, is_inline, is_inline or unasked)
+        place = sum(each.stands_alone for each in self._stack) if unasked else len(self._stack)
+        self._stack.insert(0 if is_inline else place, entry)
 
     def question(self) -> Question | None:
         if not self._stack:
@@ -126,7 +132,7 @@ class Dialogs:
             if not dialog.question.required:
                 self.back()
         elif handler := dialog.handlers.get(intent.option):
-            top.error, top.last_answer = None, intent.option
+            top.error, top.last_answer, top.stands_alone = None, intent.option, top.inline
             try:
                 handler(intent.value)
             except Problem as problem:
@@ -140,8 +146,10 @@ class Dialogs:
         """Show a problem in the top question."""
         self._stack[-1].error = problem
 
-    def highlight(self, option: str) -> None:
-        self._stack[-1].last_answer = option
+    def highlight(self, question: int, option: str) -> None:
+        for each in self._stack:
+            if each.id == question:
+                each.last_answer = option
 
     def back(self) -> None:
         if not self._stack.pop().inline:
@@ -150,7 +158,9 @@ class Dialogs:
     def finish(self) -> None:
         """Close the top question, and the menus that led to it."""
         self.back()
-        while self._stack and not (self._stack[-1].inline or self._stack[-1].build().stays_open):
+        while self._stack and not self._stack[-1].build().stays_open:
+            if self._stack[-1].stands_alone:
+                return
             self.back()
 
     def close_all(self) -> None:
@@ -162,9 +172,15 @@ class Dialogs:
         return Item("cancel", _("Cancel"), self.back)
 
     def close_outdated(self) -> None:
-        """Close the questions that no longer mean anything, with those that they led to."""
-        for entry in [*self._stack]:
-            if entry in self._stack and not entry.as_long_as():
-                place = self._stack.index(entry)
-                del self._stack[place : place + 1 if entry.inline else None]
+        """Close the questions that no longer mean anything, with those that they led to.
+
+        A text that is being typed stays.
+        """
+        for place, entry in reversed([*enumerate(self._stack)]):
+            if not entry.as_long_as():
+                end = place + 1 if entry.stands_alone else None
+                led_to = self._stack[place + 1 : end]
+                self._stack[place:end] = [
+                    each for each in led_to if isinstance(each.build().question, TextEntry)
+                ]
                 self._on_close()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from uno_tui.controller.keys import latin
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import (
     SUBMIT,
@@ -19,7 +18,7 @@ from uno_tui.text.plain import labelled, paragraph_aloud, squeezed, stopped
 
 _LAST_PARAGRAPHS = 20
 _OPTIONS_AT_ONCE = 12
-_BACK = ("0", "q")
+_BACK = ("0", "/q")
 
 
 def number_in(typed: str, count: int) -> int | None:
@@ -93,7 +92,7 @@ class Asker:
             self._page = (self._page + 1) % len(pages)
             return pages[self._page] if self._page else _whole(question)
         if (row := _find(typed, rows)) is None:
-            if latin(typed.strip()) in _BACK and not question.required:
+            if typed.strip() in _BACK and not question.required:
                 return Back(question.id)
             return [out_of_range(len(rows)) if rows else "", *_way_back(question)]
         if isinstance(row, Field) and len(row.choices) > 2:
@@ -103,7 +102,7 @@ class Asker:
 
     def _read_value(self, form: Question, field: Field, typed: str) -> Answer | list[str]:
         value = _find(typed, field.choices)
-        if value is None and latin(typed.strip()) not in _BACK:
+        if value is None and typed.strip() not in _BACK:
             return [out_of_range(len(field.choices))] if typed.strip() else _values(field)
         self._field = None
         if value is None or value.id == field.value:
@@ -121,15 +120,11 @@ def _read_text(entry: TextEntry, typed: str) -> Answer | Back | list[str]:
 
 
 def _find(typed: str, rows: Sequence[Option | Field]) -> Option | Field | None:
-    """The row that a line names by its number, its label or its key."""
+    """The row that a line names by its number or its label."""
     if (place := number_in(typed, len(rows))) is not None:
         return rows[place]
     wanted = squeezed(typed)
-    for row in rows:
-        key = row.key if isinstance(row, Option) else ""
-        if wanted and wanted in (squeezed(row.label), squeezed(key)):
-            return row
-    return None
+    return next((row for row in rows if wanted and wanted == squeezed(row.label)), None)
 
 
 def _rows(question: Question) -> Sequence[Option | Field]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from uno_protocol.text import plain
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.display import ActionId, Display, MoveChoice
 from uno_tui.controller.effects import Bell, Copy, Leave, OpenChat
@@ -15,7 +16,7 @@ from uno_tui.dialogs.questions import Question, modal
 from uno_tui.plain import facts, offers
 from uno_tui.plain.asking import Asker, number_in, numbered, only_informs, out_of_range
 from uno_tui.plain.console import Console
-from uno_tui.plain.moves import TypedPlay, branches, described_by, read_plays
+from uno_tui.plain.moves import branches, described_by, named_by, read_plays
 from uno_tui.plain.narrator import Narrator
 from uno_tui.text.language import _
 from uno_tui.text.plain import Word, help_lines, labelled, not_understood, read_word, squeezed
@@ -107,7 +108,7 @@ class Conversation:
             meaning = self._asker.read(question, typed)
         else:
             meaning = self._read(typed.strip())
-        self.has_moved = not isinstance(meaning, list) or bool(self.narrowed)
+        self.has_moved = not isinstance(meaning, list | Chat) or bool(self.narrowed)
         if isinstance(meaning, list):
             self._console.say(meaning)
         elif isinstance(meaning, Press):
@@ -118,7 +119,7 @@ class Conversation:
     def _press(self, key: Press) -> None:
         """The controller knows which keys there are, and is silent about those that are none."""
         said_before = self._console.lines_said
-        is_offered = any(action.key == latin(key.key) for action in self.display.actions)
+        is_offered = any(action.key == f"/{key.key}" for action in self.display.actions)
         self._send(key)
         is_sent = self.display.awaits_answer
         if not (is_offered or is_sent or self.leave or self._console.lines_said > said_before):
@@ -126,18 +127,23 @@ class Conversation:
             self._console.say([not_understood()])
 
     def _read(self, typed: str) -> Intent | list[str]:
-        """What a line means at the table: an intent, or else something to say in return."""
+        """What a line means at the table: an intent, or else something to say in return.
+
+        A command is the whole line and names what it does. Any other line is chat.
+        """
         if not typed:
             return self._choices() if self.narrowed else self._narrator.offer(self.display, True)
         if typed.removesuffix(".").isdecimal():
             return self._read_number(typed)
+        if len(typed) == 2 and typed[0] == "/":
+            return self._read(typed[1]) if read_word(typed[1]) else Press(latin(typed[1]))
         first, _space, rest = typed.partition(" ")
         if (word := read_word(first)) and (not rest or word is Word.SAY):
             return self._answer(word, rest)
         choosing = self.narrowed or [
             move for move in offers.turn_moves(self.display) if move.colour and not move.cards
         ]
-        if len(described := described_by(typed, choosing)) == 1:
+        if len(described := named_by(typed, choosing)) == 1:
             return ChooseMove(described[0].id)
         wanted = squeezed(typed)
         for action in offers.actions(self.display):
@@ -149,10 +155,10 @@ class Conversation:
         if wanted in map(squeezed, (_("leave"), _("quit"), "leave", "quit")):
             return Do(ActionId.LEAVE)
         if self.display.board and wanted in self._keys_heard:
-            return Press(self._keys_heard[wanted])
-        if self.display.board and self.display.board.hand and (plays := read_plays(typed)):
-            return self._read_play(plays)
-        return Press(typed) if len(typed) == 1 else [not_understood()]
+            return Press(self._keys_heard[wanted].removeprefix("/"))
+        if len(typed) > 1 and (play := self._read_play(typed)):
+            return play
+        return Chat(typed) if plain(typed) and typed[0] != "/" else [not_understood()]
 
     def _read_number(self, typed: str) -> Intent | list[str]:
         display = self.display
@@ -171,18 +177,24 @@ class Conversation:
             return Do(ActionId.TAKE_OVER)
         return [refusal("not_your_turn") if display.board else _("There is nothing to choose now.")]
 
-    def _read_play(self, readings: Sequence[TypedPlay]) -> Intent | list[str]:
+    def _read_play(self, typed: str) -> Intent | list[str] | None:
+        """None for words that only begin like a card, as "well done" does like W."""
+        hand = self.display.board.hand if self.display.board else ()
+        readings = read_plays(typed) if hand else []
         for play in readings:
             moves = play.among(self.display.moves)
             if meant := described_by(play.rest, moves) if play.rest else moves:
                 return self._choose(meant)
-        play = readings[0]
-        if any(each.among(self.display.moves) for each in readings) and play.rest:
-            return [not_understood()]
-        hand = self.display.board.hand if self.display.board else ()
-        held = {card.face.code: card for card in hand}
+        if not readings:
+            return None
+        play, held = readings[0], {card.face.code: card for card in hand}
         if not held.keys() >= set(play.codes):
-            return [not_understood() if play.rest else refusal("not_held")]
+            return None if play.rest else [refusal("not_held")]
+        # A card in the hand and one more word is a move gone wrong, which the others must not hear.
+        if play.rest not in ("", squeezed(typed.split()[-1])):
+            return None
+        if play.rest and play.among(self.display.moves):
+            return [not_understood()]
         return [held[play.codes[0]].why_not or refusal("one_at_a_time")]
 
     def _choose(self, moves: Sequence[MoveChoice]) -> Intent | list[str]:
@@ -207,7 +219,7 @@ class Conversation:
                 ways = offers.ways_on(display)
                 listed = [each for each in offers.actions(display) if each not in ways]
                 own = [each for each in listed if each.id not in _IN_THE_HELP]
-                return [*help_lines(), f"{facts.by_letter(own)} {labelled('q', _('leave'))}"]
+                return [*help_lines(), f"{facts.by_letter(own)} {labelled('/q', _('leave'))}"]
             case Word.AGAIN:
                 return [*self._recent]
             case Word.SCORES:

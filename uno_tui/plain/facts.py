@@ -87,8 +87,7 @@ def lobby(lobby: Lobby) -> list[str]:
 def by_letter(actions: Iterable[Action]) -> str:
     """Actions as they are typed: by their letter, or else by their label."""
     return " ".join(
-        labelled(each.key, each.label) if len(each.key) == 1 else stopped(each.label)
-        for each in actions
+        labelled(each.key, each.label) if each.key else stopped(each.label) for each in actions
     )
 
 

@@ -104,6 +104,17 @@ def described_by(words: str, moves: Sequence[MoveChoice]) -> list[MoveChoice]:
     return [move for move in moves if any(each.startswith(wanted) for each in _endings(move))]
 
 
+def named_by(words: str, moves: Sequence[MoveChoice]) -> list[MoveChoice]:
+    """The moves whose colour or last words these are. Alone on a line, "y" may be a word."""
+    wanted = squeezed(words)
+    return [
+        move
+        for move in moves
+        if wanted in _endings(move)
+        or (move.colour and wanted == squeezed(colour_name(Colour(move.colour))))
+    ]
+
+
 def _letters(colour: Colour) -> tuple[str, str]:
     return squeezed(initial(colour)), squeezed(colour)
 

@@ -111,21 +111,19 @@ def taps_help(deck: Deck) -> list[Paragraph]:
     return [_heading(_("Taps")), *(Paragraph([(each, "text")], BULLET) for each in taps)]
 
 
-def keys_help(deck: Deck) -> list[Paragraph]:
+def keys_help() -> list[Paragraph]:
     keys = {
-        "← → ↑ ↓": _("choose a card; tab goes to the next that fits"),
+        _("abc"): _("just type to talk; enter sends the line"),
+        "← →": _("choose a card; tab goes to the next that fits"),
         "1-9": _("choose among the cards that fit"),
-        _("enter"): _("play it"),
-        _("space"): _("pick several cards to play together"),
-        "d  k": _("draw; keep the card that you drew"),
-        "u": _("call UNO with your next card"),
-        "c  x": _("catch a missed UNO; challenge a wild"),
-        **({"v": _("see the backs of the other hands")} if deck.two_sided else {}),
-        "t  l": _("talk; scroll back through the log"),
-        "e  F2-F7": _("react, from a list or at once"),
-        "s  n": _("see the scores; nudge a player who is idle"),
-        "m  q": _("menu (players, settings); leave"),
-        _("mouse"): _("click a card, the pile, or any key in the bars"),
+        _("enter"): _("play it, or press the button that the cursor is on"),
+        "↓": _("go to the buttons: draw, keep, challenge and the others"),
+        "↑": _("pick several cards to play together"),
+        _("space"): _("call UNO with your next card; catch a missed UNO"),
+        "F2-F7": _("react"),
+        "PgUp": _("scroll back through the log"),
+        _("esc"): _("go back; menu (players, settings, leave)"),
+        _("mouse"): _("click a card, the pile, or any button in the bars"),
     }
     listed = [Paragraph([(meaning, "text")], [(key, "strong")]) for key, meaning in keys.items()]
     return [replace(each, needs_keyboard=True) for each in (_heading(_("Keys")), *listed)]

@@ -11,11 +11,16 @@ from textual.message_pump import MessagePump
 from uno_tui.controller.keys import latin
 
 
+def typed(event: events.Key) -> str:
+    """The character of a key, on whatever layout. Empty for the space bar and for other keys."""
+    return (event.character or "").strip(" ") if event.is_printable else ""
+
+
 class KeyQueue:
     """Hands Textual one key at a time, each when the last has had its whole effect.
 
-    Textual picks the widget for a key as soon as it reads it. Of "thi" in one packet, "hi" would
-    go to the table, since the chat that "t" opens has no focus yet.
+    Textual picks the widget for a key as soon as it reads it. Of "hi" in one packet, "i" would
+    go to the table, since the chat that "h" opens has no focus yet.
     """
 
     def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from uno_tui.controller.display import Display
+from uno_tui.controller.stage import REACTION_S
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import Choice, Form, Question, Reading, TextEntry, modal
 from uno_tui.dialogs.stack import Dialogs
@@ -20,11 +21,31 @@ _DIALOGS: dict[type, Callable[[Any, questions.Send], questions.QuestionDialog[An
 
 
 class Presenter:
-    """Shows one question at a time as a modal screen. An inline one is left to the prompt."""
+    """Shows one question at a time as a modal screen. An inline one is left to the prompt.
 
-    def __init__(self, app: PlayerApp, send: questions.Send) -> None:
-        self._app, self._send = app, send
+    At a table, `chat` takes what is typed at a question that has no text box.
+    """
+
+    def __init__(
+        self, app: PlayerApp, send: questions.Send, chat: questions.Chat | None = None
+    ) -> None:
+        self._app, self._send, self._chat = app, send, chat
         self._dialog: questions.QuestionDialog[Any] | None = None
+        self._answerable_at = 0.0
+
+    def _send_if_meant(self, intent: Answer | Back) -> None:
+        if isinstance(intent, Back) or self._app.clock() >= self._answerable_at:
+            self._send(intent)
+
+    def _open(self, question: Question) -> questions.QuestionDialog[Any]:
+        """At a table, keys and clicks are often on their way when a list appears."""
+        if self._chat is None or isinstance(question, TextEntry):
+            dialog = _DIALOGS[type(question)](question, self._send)
+        else:
+            dialog = _DIALOGS[type(question)](question, self._send_if_meant)
+            dialog.chat, self._answerable_at = self._chat, self._app.clock() + REACTION_S
+        self._app.push_screen(dialog)
+        return dialog
 
     def show(self, question: Question | None, behind: Display | None = None) -> None:
         question = modal(question)
@@ -33,9 +54,7 @@ class Presenter:
         else:
             if self._dialog:
                 self._app.pop_screen()
-            self._dialog = _DIALOGS[type(question)](question, self._send) if question else None
-            if self._dialog:
-                self._app.push_screen(self._dialog)
+            self._dialog = self._open(question) if question else None
         if self._dialog and behind:
             self._dialog.repeat_prompt(behind)
 

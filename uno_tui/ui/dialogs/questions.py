@@ -26,6 +26,7 @@ from uno_tui.text.layout import wrap_paragraphs
 from uno_tui.text.lines import Line
 from uno_tui.text.qr import qr_lines
 from uno_tui.ui.dialogs.base import Dialog
+from uno_tui.ui.keyboard import typed
 from uno_tui.ui.widgets.bars import Hint, key_hint
 from uno_tui.ui.widgets.menu import Menu, Row
 from uno_tui.ui.widgets.text import Text
@@ -33,12 +34,14 @@ from uno_tui.ui.widgets.text_box import TextBox
 
 Kind = TypeVar("Kind", bound=Question)
 Send = Callable[[Answer | Back], None]
+Chat = Callable[[events.Key | events.Paste], None]
 
 
 class QuestionDialog(Dialog[None], Generic[Kind]):
     def __init__(self, question: Kind, send: Send, body: Widget) -> None:
         super().__init__(body=body)
         self.question, self._send = question, send
+        self.chat: Chat | None = None
 
     def on_mount(self) -> None:
         self.fill()
@@ -67,7 +70,14 @@ class QuestionDialog(Dialog[None], Generic[Kind]):
     def answer(self, option: str, value: str = "") -> None:
         self._send(Answer(self.question.id, option, value))
 
+    def on_paste(self, event: events.Paste) -> None:
+        if self.chat:
+            self.chat(event)
+
     def on_key(self, event: events.Key) -> None:
+        if self.chat and typed(event):
+            event.stop()
+            self.chat(event)
         for button in self.question.buttons:
             if button.key == event.key:
                 event.stop()

@@ -20,11 +20,12 @@ from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.keys import key_name
 from uno_tui.text.language import _
 from uno_tui.ui.dialogs.presenter import Presenter
+from uno_tui.ui.keyboard import typed
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.table.play_view import PlayView
 from uno_tui.ui.table.result_view import ScoresView
 from uno_tui.ui.textual_internals import repaint_now
-from uno_tui.ui.widgets.bars import Hint, KeyBar, TitleBar, hint_rows, key_hint
+from uno_tui.ui.widgets.bars import Hint, KeyBar, TitleBar, button_hint, hint_rows, key_hint
 from uno_tui.ui.widgets.messages import Intended
 from uno_tui.ui.widgets.stages import ConnectingView, LobbyView, StageView
 from uno_tui.ui.widgets.text_box import TextBox
@@ -48,7 +49,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         binding.clock = lambda: app.clock()
         self._stale = self._leaving = False
         self._drawn_at = 0.0
-        self._presenter = Presenter(app, self.send)
+        self._presenter = Presenter(app, self.send, self._type)
         self._title, self._keys = TitleBar(), KeyBar("keys")
         self._play, self._scores = PlayView(binding.clock), ScoresView(binding.clock)
         self._views: dict[str, StageView] = {
@@ -90,8 +91,10 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
     def send(self, intent: intents.Intent) -> None:
         """Pass on an intent and draw its outcome at once, so that the next key finds it."""
         if not self._leaving:
-            self._stale = True
+            self._stale, asked = True, self.shown.question
             self.binding.send(intent)
+            if self._chat.display and self.binding.display().question != asked:
+                self._set_typing(False)  # The player wants that question. Their line is kept.
             self._player.apply_settings()
             self._draw()
 
@@ -102,16 +105,34 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         if self._chat.display:
             return
         event.stop()
-        key = event.character if event.is_printable and event.key != "space" else event.key
-        board, across = self.shown.board, self._play.canvas.cards_across
         rows = {"up": -1, "down": 1}.get(event.key, 0)
         if rows:
             self._views[self.shown.stage].scroll_panes(rows)
-        if rows and board and board.cursor is not None and across < len(board.hand):
-            below = max(0, min(len(board.hand) - 1, board.cursor + rows * across))
-            self.send(intents.PointAt(below))
+        place = self._card_in_next_row(rows) if rows else None
+        self.send(
+            intents.Press(typed(event) or event.key) if place is None else intents.PointAt(place)
+        )
+
+    def _card_in_next_row(self, way: int) -> int | None:
+        """Where up or down leads in a hand of several rows, unless up is there to pick a card."""
+        board, across = self.shown.board, self._play.canvas.cards_across
+        picks = way < 0 and any(each.id is ActionId.PICK for each in self.shown.actions)
+        if board is None or board.cursor is None or picks or self.shown.question:
+            return None
+        has_row = 0 <= board.cursor // across + way <= (len(board.hand) - 1) // across
+        return min(board.cursor + way * across, len(board.hand) - 1) if has_row else None
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._type(event)
+
+    def _type(self, event: events.Key | events.Paste) -> None:
+        """Begin a line of chat with a key or a paste, also from a dialog that has no text box."""
+        if isinstance(event, events.Key):
+            self.send(intents.Press(typed(event)))
         else:
-            self.send(intents.Press(key or ""))
+            self._set_typing(True)
+            self._chat.on_paste(event)
+            self._draw()
 
     def on_text_selected(self) -> None:
         if selected := self.get_selected_text():
@@ -121,6 +142,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         self.send(intents.Do(ActionId.LEAVE))
 
     def action_close_chat(self) -> None:
+        self._chat.value = ""
         self._set_typing(False)
         self._draw()
 
@@ -150,11 +172,12 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         current.show(display, _("Log and chat"))
         # A phone has no room for the scores on the table, nor for all keys in the title bar.
         left_out = ActionId.REACT if self._is_narrow else ActionId.SCORES
-        actions = [each for each in display.actions if each.id is not left_out]
+        actions = [each for each in display.actions if each.id is not left_out or each.focused]
         general = self._hints(each for each in actions if each.group == "general")
         self._title.show(display.title, display.connection, general)
         self._show_keys([each for each in display.actions if each.group != "general"])
-        self._presenter.show(display.question, display)
+        # A question waits for the end of a line, or it would take the rest for its answer.
+        self._presenter.show(None if self._chat.display else display.question, display)
         self._player.set_window_title(display.window_title)
         # After a pause there is nothing to wait for. In a rush of updates, Textual merges frames.
         drawn_before, self._drawn_at = self._drawn_at, time.monotonic()
@@ -191,14 +214,11 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
                 self.dismiss(effect)
 
     def _hints(self, actions: Iterable[Action]) -> list[Hint]:
-        return [
-            key_hint(each.key, each.label, partial(self.send, intents.Do(each.id)), each.urgent)
-            for each in actions
-        ]
+        return [button_hint(each, partial(self.send, intents.Do(each.id))) for each in actions]
 
     def _show_keys(self, actions: list[Action]) -> None:
         if self._chat.display:
-            labels = {"enter": _("send"), "escape": _("back")}
+            labels = {"enter": _("send"), "escape": _("cancel")}
             press = self.app.simulate_key
             self._keys.fit_to_hints(
                 [
@@ -207,6 +227,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
                 ]
             )
             return
+        actions.sort(key=lambda each: each.group == "cursor")
         hints, width = self._hints(actions), self.app.size.width
         if len(hint_rows(hints, width)) > (2 if self.has_class("-narrow") else 1):
             # The hint at the arrows gives way to keys that do something.

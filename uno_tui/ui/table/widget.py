@@ -16,7 +16,7 @@ from textual.timer import Timer
 
 from uno_tui.controller.display import Board
 from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment
-from uno_tui.controller.intents import Press
+from uno_tui.controller.intents import Intent, Press
 from uno_tui.text.lines import Line
 from uno_tui.ui.table.animation import Flights
 from uno_tui.ui.table.banner import Banners
@@ -28,6 +28,7 @@ from uno_tui.ui.table.plates import paint_ring
 from uno_tui.ui.table.seats import paint_columns, paint_list
 from uno_tui.ui.table.surface import paint_patch, paint_table
 from uno_tui.ui.widgets.messages import Intended
+from uno_tui.ui.widgets.steady import RecentLayouts
 from uno_tui.ui.widgets.text import LineWidget, strip_of
 
 _FRAME_S = 1 / 30
@@ -47,6 +48,7 @@ class TableCanvas(LineWidget):
         self._board: Board | None = None
         self._ascii, self._titles = False, ("", "")
         self._canvas = self._backdrop = Canvas(0, 0)
+        self._spots = RecentLayouts(self._canvas.spots)
         self._theme = ""
         self._backdrop_shows: object = None
         self._flights, self._banners = Flights(), Banners()
@@ -106,6 +108,7 @@ class TableCanvas(LineWidget):
         places = zip(board.seats, self._seats, strict=True)
         holders = [hand if seat.is_you else place for seat, place in places]
         now = self._clock()
+        self._spots.add(canvas.spots, now)
         self._flights.paint(canvas, holders, self._piles, now)
         self._banners.paint(canvas, layout.banner, now)
         return canvas
@@ -141,18 +144,18 @@ class TableCanvas(LineWidget):
         return super()._strip(y, width, theme)
 
     def on_click(self, event: events.Click) -> None:
-        spots = reversed(self._canvas.spots)
-        intent = next(
-            (intent for area, intent in spots if area.contains_point(event.offset)), Press("")
-        )
-        if event.button == 1:
-            self.post_message(Intended(intent))
+        def under_mouse(spots: list[tuple[Region, Intent]]) -> Intent:
+            found = (intent for area, intent in spots[::-1] if area.contains_point(event.offset))
+            return next(found, Press(""))
+
+        if event.button == 1 and self._spots.agree_on(under_mouse, self._clock()):
+            self.post_message(Intended(under_mouse(self._canvas.spots)))
 
     def on_mouse_scroll_up(self) -> None:
-        self.app.simulate_key("up")
+        self.app.simulate_key("left")
 
     def on_mouse_scroll_down(self) -> None:
-        self.app.simulate_key("down")
+        self.app.simulate_key("right")
 
 
 def _changes(old: Canvas, new: Canvas) -> Iterator[Region]:

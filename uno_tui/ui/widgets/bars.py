@@ -6,18 +6,22 @@ of the cursor, and it cannot go on to a second row.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
+from textual.geometry import Offset
 from textual.screen import Screen
 
+from uno_tui.controller.display import Action
 from uno_tui.controller.keys import key_name
 from uno_tui.text.language import _
 from uno_tui.text.layout import leading_parts, width_of
-from uno_tui.text.lines import Line
+from uno_tui.text.lines import Line, text_of
+from uno_tui.ui.player_app import PlayerApp
+from uno_tui.ui.widgets.steady import RecentLayouts
 from uno_tui.ui.widgets.text import Text
 
 WIDE_ENOUGH_FOR_WORDS = 60
@@ -33,6 +37,16 @@ class Hint(NamedTuple):
 def key_hint(key: str, label: str, act: Callable[[], object], urgent: bool = False) -> Hint:
     key_role, label_role = ("chosen", "chosen") if urgent else ("bar.key", "bar")
     return Hint([(f" {key}", key_role), (f" {label} ", label_role)], act)
+
+
+def button_hint(action: Action, act: Callable[[], object]) -> Hint:
+    """It is as wide with the cursor on it as without, and whether or not it can be used."""
+    key_role, label_role = ("bar.key", "bar") if action.enabled else ("bar.off", "bar.off")
+    if action.urgent or action.focused:
+        key_role = label_role = "chosen" if action.focused else "bar.alert"
+    left, right = "▶◀" if action.focused else "  "
+    key = f"{action.key} " if action.key else ""
+    return Hint([(left + key, key_role), (action.label + right, label_role)], act)
 
 
 def binding_hints(screen: Screen[Any]) -> list[Hint]:
@@ -64,11 +78,16 @@ class KeyBar(Text):
     """Hints that can be clicked, on as many rows as they need."""
 
     BLANK_ROLE = "bar"
-    _hints: Sequence[Hint] = ()
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
+        self._hints: Sequence[Hint] = ()
+        self._recent = RecentLayouts[Sequence[Hint]](())
 
     def show_hints(self, hints: Sequence[Hint]) -> None:
         old, self._hints = self._hints, hints
         if [each.line for each in hints] != [each.line for each in old]:
+            self._recent.add(hints, cast(PlayerApp, self.app).clock())
             self.show(self._lines)
 
     def fit_to_hints(self, hints: Sequence[Hint]) -> None:
@@ -80,13 +99,22 @@ class KeyBar(Text):
         rows = hint_rows(self._hints, width)
         return [[part for hint in row for part in hint.line] for row in rows]
 
-    def on_click(self, event: events.Click) -> None:
-        x = event.x
-        for row in hint_rows(self._hints, self.size.width)[event.y : event.y + 1]:
+    def _hint_at(self, hints: Sequence[Hint], point: Offset) -> Hint:
+        x = point.x
+        for row in hint_rows(hints, self.size.width)[point.y : point.y + 1]:
             for hint in row:
-                if 0 <= x < width_of(hint.line) and event.button == 1:
-                    hint.act()
+                if 0 <= x < width_of(hint.line):
+                    return hint
                 x -= width_of(hint.line)
+        return Hint([])
+
+    def on_click(self, event: events.Click) -> None:
+        def words_under_mouse(hints: Sequence[Hint]) -> str:
+            return text_of(self._hint_at(hints, event.offset).line).strip("▶◀ ")
+
+        now = cast(PlayerApp, self.app).clock()
+        if event.button == 1 and self._recent.agree_on(words_under_mouse, now):
+            self._hint_at(self._hints, event.offset).act()
 
 
 def _title_rows(title: str, width: int) -> list[Line]:
@@ -115,5 +143,10 @@ class TitleBar(HorizontalGroup):
         if self.app.size.width >= WIDE_ENOUGH_FOR_WORDS:
             self._keys.fit_to_hints([Hint([(f" {status} ", "bar")]), *hints])
         else:
-            keys_alone = [Hint([each.line[0], (" ", "bar")], each.act) for each in hints]
-            self._keys.fit_to_hints(keys_alone)
+            self._keys.fit_to_hints([*map(_shortened, hints)])
+
+
+def _shortened(hint: Hint) -> Hint:
+    """Its key alone, if it has one and the cursor is not on it."""
+    key, role = hint.line[0]
+    return Hint([(key, role)], hint.act) if key.strip() and key[0] == " " else hint

@@ -53,6 +53,8 @@ class Prompt(Vertical):
         if asking and isinstance(question, Choice):
             first, second = [(question.title, "accent")], display.feedback
             self._buttons.fit_to_hints(self._hints(question))
+        else:
+            self._buttons.show_hints(())
         self._choice.display = asking
         self.set_class(asking, "-asking")
         first = first + clock_of(display)
@@ -70,7 +72,7 @@ class Prompt(Vertical):
         hints = []
         for place, option in enumerate(question.options):
             roomy = self.app.size.width >= WIDE_ENOUGH_FOR_WORDS
-            name = f"{place + 1} {option.label}" if roomy else option.key
+            name = f"{place + 1} {option.label if roomy else option.key}"
             left, right = ("▶", "◀") if place == question.highlighted else (" ", " ")
             line = [(left, "accent"), (f" {name} ", option.role or "turn"), (right, "accent")]
             answer = Intended(Answer(question.id, option.id))

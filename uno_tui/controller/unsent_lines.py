@@ -1,0 +1,58 @@
+"""The player's lines of chat, from the moment they are typed until the host has taken them."""
+
+from collections import deque
+
+from uno_protocol.limits import LINE_CHARACTERS
+from uno_protocol.requests import Say
+from uno_tui.controller.effects import ReturnLine
+from uno_tui.controller.stage import Context
+from uno_tui.text.language import N_
+from uno_tui.text.lines import Line, sentence
+
+MOST_WAITING = 20
+RETRY_S = 1.0
+
+
+class UnsentLines:
+    """Lines go one at a time, so that one which came too soon for the host is not overtaken."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._lines: deque[str] = deque()
+        self._retry_at = 0.0
+        self.is_held_up = False
+
+    def add(self, text: str) -> None:
+        if len(text) > LINE_CHARACTERS:
+            self._give_back(text, "line_too_long")
+        elif len(self._lines) >= MOST_WAITING:
+            self._give_back(text, "chat_too_fast")
+        elif text.strip():
+            self._lines.append(text.encode(errors="ignore").decode())
+            self.send_next()
+
+    def send_next(self) -> None:
+        context, situation = self._context, self._context.situation
+        is_busy = any(isinstance(each, Say) for each in (*situation.pending, *context.requests))
+        self.is_held_up &= bool(self._lines) or is_busy
+        if self._lines and situation.table and context.now >= self._retry_at and not is_busy:
+            context.ask(Say(self._lines.popleft()))
+
+    def refused(self, text: str, refusal: str) -> None:
+        if refusal == "chat_too_fast":
+            self._lines.appendleft(text)
+            self._retry_at, self.is_held_up = self._context.now + RETRY_S, True
+        else:
+            self._give_back(text, refusal)
+
+    def note(self) -> Line:
+        """What to say while lines wait for their time."""
+        waiting = N_("Five lines in ten seconds is the limit; yours will follow.")
+        return sentence(waiting, "dim") if self.is_held_up else []
+
+    def wake_at(self) -> float | None:
+        return self._retry_at if self._lines and self._retry_at > self._context.now else None
+
+    def _give_back(self, text: str, refusal: str) -> None:
+        self._context.refuse(refusal)
+        self._context.effects.append(ReturnLine(text))
