@@ -1,5 +1,6 @@
 """The event loop on which every mode runs."""
 
+import sys
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine, with the exceptions of tasks that nobody awaits going to the log."""
     import asyncio
 
-    with asyncio.Runner() as runner:
+    from uno_tui.cli.windows_loop import windows_loop
+
+    with asyncio.Runner(loop_factory=windows_loop if sys.platform == "win32" else None) as runner:
         runner.get_loop().set_exception_handler(log_loop_exception)
         return runner.run(work)

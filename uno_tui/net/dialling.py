@@ -8,6 +8,7 @@ from aiohappyeyeballs import start_connection
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
 
+NO_DELAY = (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 RESOLVE_S = 20.0
 CONNECT_S = 6.0
 _NEXT_ADDRESS_S = 0.25
@@ -18,7 +19,7 @@ async def dial(address: Address) -> socket.socket:
     """Connect, or raise the Problem that says why not. Only WebSockets go through a proxy."""
     proxy = proxy_for(address)
     connected = await (_through(proxy, address) if proxy else _directly(address))
-    connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connected.setsockopt(*NO_DELAY)
     return connected
 
 

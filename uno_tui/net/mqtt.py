@@ -1,12 +1,15 @@
 """A link over MQTT. It sends at QoS 0 and reconnects by itself: the protocol mends any loss."""
 
 import asyncio
+import contextvars
 import logging
 import random
 import secrets
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
+
+from aiomqtt import MqttCodeError, MqttError
 
 from uno_protocol.limits import PACKET_BYTES
 from uno_protocol.problem import Problem, ProblemCode
@@ -43,6 +46,8 @@ class MqttLink:
 
     async def open(self, topic: str, deliver: Deliver, changed: Callable[[], None]) -> None:
         self._topic, self._deliver, self._changed = topic, deliver, changed
+        # aiomqtt reads in the context of the thread that dialled, which knows of no screen.
+        self._context = contextvars.copy_context()
         self._echo_topic = topic.replace("+", "echo")
         self._task = asyncio.create_task(self._stay_connected())
         await self._tried.wait()
@@ -57,7 +62,6 @@ class MqttLink:
         if (client := self._client) and self.trouble is None:
             # Once this comes back, the broker has passed on all before it, and may stop too.
             await self._echo(client, 1, 1 + 2 * self.round_trip_s)
-            client.disconnect()
         self._task.cancel()
         self._tried.set()
         await asyncio.wait([self._task])
@@ -70,7 +74,7 @@ class MqttLink:
             except Problem as problem:
                 trouble = problem
             except Exception:
-                # Whatever paho makes of an odd login or packet, the link goes on trying.
+                # Whatever aiomqtt makes of an odd login or packet, the link goes on trying.
                 _log.exception("The link to %s failed", self.address)
                 trouble = Problem("broker_lost", address=self.address)
             if self.trouble is None:
@@ -94,14 +98,12 @@ class MqttLink:
     async def _serve(self) -> None:
         """Keep one connection until it fails, with a Problem."""
         stream = await streams.open_trusted(self.broker.address, self._tls)
-        try:
-            client = self._client = MqttClient(stream, self._new_id(), self._arrive)
+        login = self.address.user, self.broker.password
+        client = self._client = MqttClient(stream, self._new_id(), self._arrive, *login)
+        async with aclosing(client):
             await self._log_in(client, streams.ANSWER_S + 2 * stream.opening_s)
             self.address = self.address._replace(pin=stream.pin)
             await self._pass_packets(client)
-        finally:
-            self._client = None
-            stream.abort()
 
     def _new_id(self) -> str:
         return self._id_prefix + secrets.token_hex(10)
@@ -110,33 +112,31 @@ class MqttLink:
         address, began = self.address, time.monotonic()
         try:
             async with asyncio.timeout(wait_s):
-                answer = await client.log_in(address.user, self.broker.password)
-        except OSError:
+                await client.wait_until_accepted()
+        except MqttCodeError as refusal:
+            code: ProblemCode = "broker_refused"
+            if refusal.rc in _BAD_LOGIN:
+                code = "login_refused" if address.user else "login_needed"
+            elif refusal.rc == _UNAVAILABLE:
+                code = "broker_unavailable"
+            raise Problem(code, address=address, user=address.user) from None
+        except (MqttError, TimeoutError):
             raise Problem("not_a_broker", address=address) from None
         self.round_trip_s = time.monotonic() - began
-        if answer.value in _BAD_LOGIN:
-            code: ProblemCode = "login_refused" if address.user else "login_needed"
-            raise Problem(code, address=address, user=address.user)
-        if answer.is_failure:
-            code = "broker_unavailable" if answer.value == _UNAVAILABLE else "broker_refused"
-            raise Problem(code, address=address)
 
     async def _pass_packets(self, client: MqttClient) -> None:
-        # Reading starts first, or a broker that hangs up would look like an ACL that denies.
-        work = (client.read_for_ever(), client.keep_alive(), self._listen(client))
-        tasks = [asyncio.create_task(each) for each in work]
+        listening = asyncio.create_task(self._listen(client))
         try:
-            await asyncio.gather(*tasks)
-        except OSError:
+            await asyncio.gather(client.connection, listening)
+        except MqttError:
             code: ProblemCode = "packet_refused" if len(self._echoes) > 1 else "broker_lost"
             raise Problem(code, address=self.address, needed=PACKET_BYTES) from None
         finally:
-            for task in tasks:
-                task.cancel()
+            listening.cancel()
 
     async def _listen(self, client: MqttClient) -> None:
         """Subscribe, and check the way back: an ACL or a size limit drops packets in silence."""
-        client.subscribe(self._topic)
+        await client.subscribe(self._topic)
         if not await self._echo(client, 1, _ECHO_S + 4 * self.round_trip_s):
             raise Problem("topics_denied", address=self.address)
         if self._needed_bytes and not self._was_up:
@@ -179,20 +179,19 @@ class MqttLink:
 
     def _arrive(self, packet: bytes) -> None:
         if not packet.startswith(b"\0"):
-            asyncio.get_running_loop().call_soon(self._deliver, packet)
+            asyncio.get_running_loop().call_soon(self._deliver, packet, context=self._context)
         elif awaited := self._echoes.get(len(packet)):
             awaited.set()
 
     async def _try_the_other_scheme(self) -> Problem | None:
         """Advise TLS, or none, only if a broker really answers that way. No login is sent."""
         address = self.address
-        with suppress(Problem, OSError):
+        with suppress(Problem, TimeoutError, MqttError):
             async with asyncio.timeout(streams.ANSWER_S):
                 stream = await streams.open_unverified(address._replace(tls=not address.tls))
-                try:
-                    await MqttClient(stream, self._new_id(), lambda packet: None).log_in(None, None)
-                finally:
-                    stream.abort()
+                async with aclosing(MqttClient(stream, self._new_id(), self._arrive)) as client:
+                    with suppress(MqttCodeError):
+                        await client.wait_until_accepted()
             other = address._replace(tls=not address.tls).scheme
             return Problem(
                 "tls_not_spoken" if address.tls else "tls_needed", address=address, scheme=other

@@ -1,125 +1,99 @@
-"""One MQTT connection: paho for the protocol, on a stream that we opened ourselves.
+"""One MQTT connection: aiomqtt, on a stream that we opened ourselves.
 
-Left to dial, paho would block a thread, try a name's addresses one by one, trust no pin, and
-buffer a packet of any length. So it is given no socket, only whole packets of bounded size.
+Left to dial, it would try a name's addresses one by one, trust no pin, and buffer a packet of
+any length. It cannot be given a socket, so it reaches the stream through a local port.
 """
 
 import asyncio
+import sys
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from math import inf
 
-from paho.mqtt import client as paho
-from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
-from paho.mqtt.reasoncodes import ReasonCode
+from aiomqtt import Client, Message, MqttError
 
-from uno_protocol.limits import PACKET_BYTES
-from uno_tui.net.framing import ProtocolViolation, framed, read_header
+from uno_tui.net.dialling import NO_DELAY
+from uno_tui.net.loopback import Loopback
 from uno_tui.net.streams import Stream
 
 KEEPALIVE_S = 10
-_LONGEST_PACKET = PACKET_BYTES + 1024
 _UNSENT_BYTES = 2 * 1024 * 1024
 
 
-class _MemorySocket:
-    """What paho takes for its socket."""
-
-    def __init__(self, stream: Stream) -> None:
-        self.unread = b""
-        self._stream = stream
-
-    def recv(self, buffer_size: int) -> bytes:
-        if not self.unread:
-            raise BlockingIOError
-        data, self.unread = self.unread[:buffer_size], self.unread[buffer_size:]
-        return data
-
-    def send(self, buffer: bytes) -> int:
-        if not self._stream.writer.transport.is_closing():
-            self._stream.writer.write(bytes(buffer))
-        return len(buffer)
-
-    def close(self) -> None:
-        self._stream.writer.transport.close()
-
-    def fileno(self) -> int:
-        return -1
-
-    def setblocking(self, flag: bool) -> None:
-        """It never blocks."""
-
-
-class _Paho(paho.Client):
-    memory_socket: _MemorySocket
-
-    def _create_socket(self) -> Any:
-        """paho's one private part that we use: it has no public way to be given a connection."""
-        return self.memory_socket
-
-    def __del__(self) -> None:
-        """The stream has an owner, and its event loop may be gone by now."""
-
-
 class MqttClient:
-    """An MQTT 3.1.1 client at QoS 0. Its methods raise OSError once the connection is lost."""
+    """An MQTT 3.1.1 client at QoS 0. It connects at once, and fails with MqttError."""
 
-    def __init__(self, stream: Stream, client_id: str, on_message: Callable[[bytes], None]) -> None:
-        self._stream = stream
-        self._socket = _MemorySocket(stream)
-        self._answer: ReasonCode | None = None
-        self._paho = _Paho(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
-        self._paho.memory_socket = self._socket
-        self._paho.on_connect = self._on_connect
-        self._paho.on_message = lambda _client, _data, message: on_message(bytes(message.payload))
+    def __init__(
+        self,
+        stream: Stream,
+        secret_id: str,
+        on_message: Callable[[bytes], None],
+        user: str | None = None,
+        password: str | None = None,
+    ) -> None:
+        self._stream, self._loopback = stream, Loopback(stream, secret_id.encode())
+        self._accepted = asyncio.get_running_loop().create_future()
+        self._publishing: set[asyncio.Task[None]] = set()
 
-    async def log_in(self, user: str | None, password: str | None) -> ReasonCode:
-        """Return the broker's answer, which may be a refusal."""
-        if user:
-            self._paho.username_pw_set(user, password)
-        self._paho.connect("already connected", keepalive=KEEPALIVE_S)
-        await self._read_packet()
-        if self._answer is None:
-            raise ConnectionError
-        return self._answer
+        class Inbox(asyncio.Queue[Message]):
+            """It keeps nothing, so a flood waits at the broker and not in our memory."""
 
-    def subscribe(self, topic: str) -> None:
-        self._paho.subscribe(topic)
+            def put_nowait(self, message: Message) -> None:
+                on_message(message.payload)
+
+        self._client = Client(
+            *self._loopback.address,
+            identifier=secret_id,
+            username=user,
+            password=password,
+            keepalive=KEEPALIVE_S,
+            timeout=inf,
+            queue_type=Inbox,
+            socket_options=[NO_DELAY],
+        )
+        self._client.pending_calls_threshold = sys.maxsize  # It would warn of a large table.
+        self.connection = asyncio.create_task(self._stay_connected())
+        """It ends only by failing."""
+
+    async def wait_until_accepted(self) -> None:
+        """A refusal is an MqttCodeError."""
+        # By itself aiomqtt would go on waiting for the answer of a broker that has hung up.
+        outcomes = (self._accepted, self.connection, self._loopback.hung_up)
+        await asyncio.wait(outcomes, return_when=asyncio.FIRST_COMPLETED)
+        if not self._accepted.done():
+            raise (self.connection.done() and self.connection.exception()) or MqttError()
+
+    async def subscribe(self, topic: str) -> None:
+        await self._client.subscribe(topic)
 
     def publish(self, topic: str, payload: bytes) -> None:
-        """Send at once. If the broker has stopped reading, drop the message instead."""
+        """Send without waiting. If the broker has stopped reading, drop the message instead."""
         if self._stream.writer.transport.get_write_buffer_size() < _UNSENT_BYTES:
-            self._paho.publish(topic, payload)
+            # With a task each, the updates of one move leave in one write.
+            self._publishing.add(task := asyncio.create_task(self._publish(topic, payload)))
+            task.add_done_callback(self._publishing.discard)
 
-    async def read_for_ever(self) -> None:
-        while await self._read_packet():
-            pass
-        raise ConnectionError
-
-    async def keep_alive(self) -> None:
-        """Ping an idle broker, until it does not answer."""
-        while self._paho.loop_misc() == MQTTErrorCode.MQTT_ERR_SUCCESS:
-            await asyncio.sleep(KEEPALIVE_S / 4)
-        raise ConnectionError
-
-    def disconnect(self) -> None:
-        self._paho.disconnect()
-
-    async def _read_packet(self) -> bool:
-        """Hand one packet to paho, and return whether it goes on."""
-        reader = self._stream.reader
+    async def aclose(self) -> None:
         try:
-            first, size = await read_header(reader)
-            if size > _LONGEST_PACKET:
-                # Hanging up would let any stranger on the broker throw us off it.
-                for start in range(0, size, PACKET_BYTES):
-                    await reader.readexactly(min(PACKET_BYTES, size - start))
-                return True
-            self._socket.unread = framed(first, await reader.readexactly(size))
-        except (EOFError, ProtocolViolation) as error:
-            raise ConnectionError from error
-        return self._paho.loop_read() == MQTTErrorCode.MQTT_ERR_SUCCESS
+            if not self._accepted.done():
+                # Until then aiomqtt closes its socket only on reading the end of the stream.
+                self._stream.abort()
+                await asyncio.wait([self._loopback.hung_up], timeout=1)
+            self.connection.cancel()
+            await asyncio.gather(self.connection, return_exceptions=True)
+        finally:
+            self._stream.abort()
+            self._loopback.close()
+            for task in (self.connection, *self._publishing):
+                task.cancel()
 
-    def _on_connect(
-        self, _client: Any, _data: Any, _flags: Any, answer: ReasonCode, _: Any
-    ) -> None:
-        self._answer = answer
+    async def _stay_connected(self) -> None:
+        await self._loopback.open()
+        async with self._client:
+            self._accepted.set_result(None)
+            await anext(self._client.messages)  # None comes this way, but a loss is raised here.
+
+    async def _publish(self, topic: str, payload: bytes) -> None:
+        if not self._stream.is_closing:
+            with suppress(MqttError):
+                await self._client.publish(topic, payload)

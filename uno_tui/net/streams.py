@@ -48,6 +48,10 @@ class Stream(NamedTuple):
         key = x509.load_der_x509_certificate(tls.getpeercert(binary_form=True)).public_key()
         return pin_of(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo))
 
+    @property
+    def is_closing(self) -> bool:
+        return self.writer.transport.is_closing()
+
     def abort(self) -> None:
         self.writer.transport.abort()
 

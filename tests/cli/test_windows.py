@@ -1,0 +1,58 @@
+"""What is done for Windows, as far as it can be run on another system."""
+
+import asyncio
+import signal
+import socket
+import struct
+import sys
+import threading
+
+import pytest
+
+from uno_tui.cli.event_loop import run_async
+
+
+@pytest.fixture
+def on_windows(monkeypatch):
+    def run(work):
+        async def as_ourselves():
+            patch.undo()
+            return await work
+
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "platform", "win32")
+            return run_async(as_ourselves())
+
+    return run
+
+
+def test_a_connection_that_is_reset_before_it_is_accepted_leaves_nothing_deaf(on_windows):
+    async def greeting():
+        assert isinstance(asyncio.get_running_loop(), asyncio.SelectorEventLoop)
+        async with await asyncio.start_server(lambda _, to: to.write(b"!"), "127.0.0.1") as server:
+            address = server.sockets[0].getsockname()
+            with socket.create_connection(address) as rude:
+                rude.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            reader, _writer = await asyncio.open_connection(*address)
+            return await reader.readexactly(1)
+
+    assert on_windows(greeting()) == b"!"
+
+
+def test_the_loop_outlives_a_wish_to_watch_a_socket_that_has_been_closed(on_windows):
+    async def as_aiomqtt_may():
+        loop = asyncio.get_running_loop()
+        with socket.socket() as closed:
+            loop.call_soon(loop.add_writer, closed.fileno(), print)
+        return await asyncio.sleep(0.01, "alive")
+
+    assert on_windows(as_aiomqtt_may()) == "alive"
+
+
+def test_ctrl_c_that_goes_to_another_thread_stops_an_idle_loop(on_windows):
+    async def idle():
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        await asyncio.Event().wait()
+
+    with pytest.raises(KeyboardInterrupt):
+        on_windows(idle())

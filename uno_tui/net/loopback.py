@@ -1,0 +1,77 @@
+"""An open stream to a broker, offered on a local port to a client that insists on dialling."""
+
+import asyncio
+import socket
+from contextlib import suppress
+
+from uno_protocol.limits import PACKET_BYTES
+from uno_tui.net.dialling import NO_DELAY
+from uno_tui.net.framing import ProtocolViolation, framed, read_header
+from uno_tui.net.streams import Stream
+
+_LONGEST_PACKET = PACKET_BYTES + 1024
+_HUNG_UP = (OSError, EOFError, ProtocolViolation)
+
+
+class Loopback:
+    """Any account can dial the port, so it serves only a first packet that holds `secret`.
+
+    A Unix socket would need no secret, but Windows has none for Python.
+    """
+
+    def __init__(self, stream: Stream, secret: bytes) -> None:
+        self.hung_up = asyncio.get_running_loop().create_future()
+        """Done once the client has gone, as it does on reading to the end of the stream."""
+        self._stream, self._secret = stream, secret
+        self._listening = socket.create_server(("127.0.0.1", 0))
+        self.address: tuple[str, int] = self._listening.getsockname()
+        self._stop_listening = self._listening.close
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def open(self) -> None:
+        server = await asyncio.start_server(self._accept, sock=self._listening, start_serving=False)
+        self._stop_listening = server.close
+        await server.start_serving()
+
+    def close(self) -> None:
+        self._stop_listening()
+        for task in self._tasks:
+            task.cancel()
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._tasks.append(task := asyncio.create_task(self._serve(reader, writer)))
+        task.add_done_callback(lambda _: writer.transport.abort())
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(*_HUNG_UP):
+            first, size = await read_header(reader)
+            if size <= _LONGEST_PACKET and self._secret in (body := await reader.readexactly(size)):
+                self._stop_listening()
+                writer.get_extra_info("socket").setsockopt(*NO_DELAY)
+                self._tasks.append(asyncio.create_task(self._from_broker(writer)))
+                await self._to_broker(framed(first, body), reader)
+
+    async def _to_broker(self, data: bytes, client: asyncio.StreamReader) -> None:
+        try:
+            while data:
+                if not self._stream.is_closing:
+                    self._stream.writer.write(data)
+                data = await client.read(_LONGEST_PACKET)
+        finally:
+            self.hung_up.set_result(None)
+
+    async def _from_broker(self, client: asyncio.StreamWriter) -> None:
+        broker = self._stream.reader
+        with suppress(*_HUNG_UP):
+            while True:
+                first, size = await read_header(broker)
+                if size <= _LONGEST_PACKET:
+                    client.write(framed(first, await broker.readexactly(size)))
+                    await client.drain()
+                    continue
+                # Hanging up would let any stranger on the broker throw us off it.
+                for start in range(0, size, PACKET_BYTES):
+                    await broker.readexactly(min(PACKET_BYTES, size - start))
+        self._stream.abort()
+        with suppress(OSError):
+            client.write_eof()
