@@ -5,7 +5,6 @@ of other decks are instances but not members, like the combinations of an `enum.
 `Colour("P")` and `Card("P+5")` find them, and a loop does not.
 """
 
-from bisect import insort
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeVar
@@ -106,13 +105,6 @@ _rank = {card: card.rank for card in ALL_CARDS}.__getitem__
 def in_order(cards: Iterable[Card]) -> Cards:
     """The cards sorted by colour, then by face, with the wilds last."""
     return tuple(sorted(cards, key=_rank))
-
-
-def with_card(hand: Cards, card: Card) -> Cards:
-    """A hand that is in order, with one more card in its place."""
-    more = [*hand]
-    insort(more, card, key=_rank)
-    return tuple(more)
 
 
 def without(hand: Cards, cards: Cards) -> Cards:

@@ -58,12 +58,6 @@ class Rules(Struct, frozen=True, omit_defaults=True, dict=True):
         return DECKS[self.deck]
 
     @cached_property
-    def conditional_cards(self) -> frozenset[Card]:
-        """The cards that `wild_four` or `last_card` may refuse, depending on the hand."""
-        barred = (card for card in self.cards.effects if self.bars((card,), (card,)))
-        return self.cards.restricted.union(barred)
-
-    @cached_property
     def sheds_several(self) -> bool:
         """Whether one play can ever take more than one card from a hand."""
         effects = self.cards.effects.items()

@@ -164,8 +164,7 @@ def test_with_no_scoring_the_first_knocked_out_loses(hands, move, knocked_out, p
 
 def test_what_rules_have_cached_is_not_copied_sent_or_compared():
     rules = Rules()
-    assert rules.conditional_cards == {Card.W4}
-    assert rules.conditional_cards < replace(rules, last_card="number").conditional_cards
+    assert rules.cards is DECKS["classic"]
     assert replace(rules, deck="flip").cards is DECKS["flip"]
     assert pickle.loads(pickle.dumps(rules)).cards is DECKS["classic"]
     assert msgspec.json.encode(rules) == b"{}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from uno_protocol.cards import ALL_CARDS, OF_COLOUR, Card, Cards, Colour
+from uno_protocol.cards import Card, Cards
 from uno_protocol.moves import Foul
 from uno_protocol.view import Phase
 from uno_tui.engine.state import State
@@ -15,39 +15,19 @@ _OTHERWISE: dict[Phase, tuple[Foul, Foul]] = {
 }
 
 
-class _Matching(dict[Card, frozenset[Card]]):
-    """Under one colour in force, the cards that go on each top card. It fills as it is asked."""
-
-    def __init__(self, colour: Colour | None) -> None:
-        self._colour = colour
-
-    def __missing__(self, top: Card) -> frozenset[Card]:
-        self[top] = frozenset(card for card in ALL_CARDS if card.matches(self._colour, top.face))
-        return self[top]
-
-
-_MATCHING = {colour: _Matching(colour) for colour in (None, *OF_COLOUR)}
-
-
 def fitting(state: State, seat: int, cards: Cards) -> Cards:
     """Which of these cards, sorted and from its hand, the seat may play now: once each."""
     kinds: Container[Card | None]
     if seat != state.turn:
         kinds = _to_jump_in(state)
     elif state.phase == "play":
-        kinds = _MATCHING[state.colour][state.discards[-1]]
+        kinds = [card for card in cards if card.matches(state.colour, state.discards[-1].face)]
     elif state.phase == "drawn":
         kinds = (state.drawn,)
     else:
         kinds = _for_the_debt(state) if state.phase == "owed" else ()
-    fits: Cards = ()
-    last, conditional = None, state.rules.conditional_cards
-    for card in cards:
-        if card in kinds and card is not last:
-            last = card
-            if card not in conditional or _hand_allows(state, seat, card):
-                fits += (card,)
-    return fits
+    each_once = dict.fromkeys(cards)
+    return tuple(card for card in each_once if card in kinds and _hand_allows(state, seat, card))
 
 
 def _to_jump_in(state: State) -> Cards:

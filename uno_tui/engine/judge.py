@@ -19,8 +19,6 @@ from uno_tui.engine.drawing import anything_to_draw
 from uno_tui.engine.fitting import fitting, misfits
 from uno_tui.engine.state import State
 
-_DRAW: tuple[Action, ...] = (Draw(),)
-
 
 class Illegal(Exception):
     """A well-formed move that the rules refuse."""
@@ -34,13 +32,13 @@ def judge(state: State, step: Step) -> Foul | None:
     """Why the step is illegal, or None if it is legal."""
     if state.phase == "over":
         return "round_over"
-    if type(step) is Timeout:
+    if isinstance(step, Timeout):
         timed = state.exposed is not None and state.rules.uno_check != "caught"
         return None if timed else "nobody_to_catch"
     seat, move = step
     if not 0 <= seat < len(state.hands):
         return "not_your_turn"
-    if type(move) is Play:
+    if isinstance(move, Play):
         return _judge_play(state, seat, move)
     if seat == state.turn and move in turn_actions(state, fitting(state, seat, state.hands[seat])):
         return None
@@ -74,11 +72,12 @@ def uno_actions(state: State, seat: int) -> tuple[Action, ...]:
 def turn_actions(state: State, fits: Cards) -> tuple[Action, ...]:
     """The legal moves, other than plays, of the seat in turn, given the cards that it may play."""
     if state.phase == "play":
-        return _DRAW if not fits or (state.rules.free_draw and anything_to_draw(state)) else ()
+        may_draw = not fits or (state.rules.free_draw and anything_to_draw(state))
+        return (Draw(),) if may_draw else ()
     if state.phase == "drawn":
         return (Pass(),) if state.rules.drawn_card == "may" else ()
     if state.phase == "owed":
-        return (Draw(), Challenge()) if state.open_challenge else _DRAW
+        return (Draw(), Challenge()) if state.open_challenge else (Draw(),)
     return tuple(map(NameColour, COLOURS_OF[state.side])) if state.phase == "colour" else ()
 
 

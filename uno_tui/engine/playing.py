@@ -33,8 +33,7 @@ def play(state: State, seat: int, move: Play, events: list[Event]) -> State:
     # These two are judged on the hand as it was before any UNO penalty that this play sets off.
     last = len(cards) == len(state.hands[seat])
     challenge = _open_challenge(state, seat, top) if effect.restricted and not last else None
-    if state.exposed is not None:
-        state = uno_window.close(state, events)
+    state = uno_window.close(state, events)
 
     if effect.discards_colour:
         cards = rules.going_down(state.hands[seat], cards)
@@ -155,4 +154,4 @@ def _pass_turn(
 
 def _is_one_of_two(state: State, seat: int) -> bool:
     """Whether the seat is one of exactly two that hold cards."""
-    return bool(state.hands[seat]) and len(state.hands) - state.hands.count(()) == 2
+    return bool(state.hands[seat]) and len(state.holders()) == 2

@@ -38,12 +38,12 @@ def apply(state: State, step: Step) -> tuple[State, list[Event]]:
     if foul := judge(state, step):
         raise Illegal(foul)
     events: list[Event] = []
-    if type(step) is Timeout:
+    if isinstance(step, Timeout):
         return uno_window.penalise(state, None, events), events
     seat, move = step
-    if type(move) is Play:
-        return end_if_one_is_left(play(state, seat, move, events)), events
     match move:
+        case Play():
+            state = play(state, seat, move, events)
         case Draw():
             state = _draw(uno_window.close(state, events), seat, events)
         case Pass():

@@ -11,44 +11,41 @@ from uno_tui.engine.state import Backs, State
 
 def view_of(state: State, seat: int | None) -> View:
     """What a seat, or with None a spectator, may know."""
-    hands, turn, phase = state.hands, state.turn, state.phase
-    hand: Cards
-    fits: Cards
-    actions: tuple[Action, ...]
-    if seat is None:
-        hand = fits = actions = ()
-    else:
-        hand = hands[seat]
+    hand: Cards = ()
+    fits: Cards = ()
+    actions: tuple[Action, ...] = ()
+    if seat is not None:
+        hand = state.hands[seat]
         fits = fitting(state, seat, hand)
-        actions = turn_actions(state, fits) if seat == turn else ()
+        if seat == state.turn:
+            actions += turn_actions(state, fits)
         if state.exposed is not None:
             actions += uno_actions(state, seat)
     misfit, misfit_four = misfits(state, seat)
-    over = phase == "over"
-    # In the order of the fields: naming so many arguments would take as long as all the rest.
+    over = state.phase == "over"
     view = View(
-        state.rules,
-        seat,
-        hand,
-        (*map(len, hands),),
-        state.scores,
-        state.discards[-1],
-        state.colour,
-        state.direction,
-        phase,
-        None if over else turn,
-        None if over else state.after(turn),
-        len(state.draw_pile),
-        fits,
-        misfit,
-        misfit_four,
-        actions,
-        state.owed,
-        state.exposed,
-        state.out,
-        state.result,
-        state.knocked_out,
-        state.side,
+        rules=state.rules,
+        seat=seat,
+        hand=hand,
+        counts=tuple(map(len, state.hands)),
+        scores=state.scores,
+        top=state.discards[-1],
+        colour=state.colour,
+        direction=state.direction,
+        phase=state.phase,
+        turn=None if over else state.turn,
+        next_turn=None if over else state.after(state.turn),
+        draw_size=len(state.draw_pile),
+        fits=fits,
+        misfit=misfit,
+        misfit_four=misfit_four,
+        actions=actions,
+        owed=state.owed,
+        exposed=state.exposed,
+        out=state.out,
+        result=state.result,
+        knocked_out=state.knocked_out,
+        side=state.side,
     )
     # A result shows every front, and with the backs beside it a short hand would show its pairs.
     return _with_backs(view, state.backs) if state.backs and not over else view
