@@ -41,8 +41,8 @@ def save_against_bots(level, won, lost=0, preset="classic", first_seed=0):
 
 async def test_one_key_copies_a_past_result_and_a_lost_replay_is_explained():
     record = random_match(2)
-    save_match(record, 0)
     save_match(random_match(1), 0).unlink()
+    save_match(record, 0)
     app = new_app()
     async with app.run_test() as pilot:
         await click_on(pilot, "Past games")
