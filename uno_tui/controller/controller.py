@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
-from uno_protocol.requests import HandOver, Say, TakeBack
+from uno_protocol.requests import HandOver, Rename, Say, TakeBack
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.controller import intents, leaving, menu, status
@@ -194,6 +194,9 @@ class Controller:
                 context.warn(event)
             case RequestAnswered(Say(text), refusal) if refusal:
                 self._unsent.refused(text, refusal)
+            case RequestAnswered(Rename(name), None):
+                if unsaved := context.profile.change(name=name):
+                    context.warn(unsaved)
             case RequestAnswered(request, refusal) if refusal:
                 context.refuse(refusal)
                 if isinstance(request, HandOver):

@@ -28,6 +28,16 @@ class Copyable(NamedTuple):
 
 
 def copyables(situation: Situation) -> list[Copyable]:
+    """The ways to the table that work now: at a closed one, only the player's own."""
+    is_closed = situation.table is not None and situation.table.closed
+    return [
+        each
+        for each in _ways_in(situation)
+        if not is_closed or each.invitation.action is ActionId.COPY_WAY_BACK
+    ]
+
+
+def _ways_in(situation: Situation) -> list[Copyable]:
     if (door := situation.door) and door.kind == "web":
         caption = _("Your own link, to take your seat on another device:")
         way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back)

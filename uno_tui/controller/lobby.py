@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from uno_protocol.options import differences
-from uno_protocol.requests import AddBot, SetRules, Start, WantSeat
+from uno_protocol.requests import AddBot, SetRules, Start
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
@@ -14,6 +14,7 @@ from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.owner import open_people
 from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.rules import rules_dialog, with_scoring
+from uno_tui.controller.spectating import spectator_note
 from uno_tui.controller.stage import Command, Context, StageController
 from uno_tui.controller.standings import standings_of
 from uno_tui.dialogs.stack import Dialog, Item, choice
@@ -33,6 +34,13 @@ class LobbyStage(StageController):
         if table.match:
             context.hold_keys()
 
+    def update(self, table: TableView) -> None:
+        was_waiting = self.table.seat is None and self.table.me.wants_seat
+        if was_waiting and table.seat is not None:
+            self.context.log.add("notice", lambda: sentence("You have a seat now.", "good"))
+            self.context.ring()
+        super().update(table)
+
     def commands(self) -> list[Command]:
         context, situation = self.context, self.context.situation
         commands = self._owner_commands() if self.is_owner else []
@@ -47,11 +55,8 @@ class LobbyStage(StageController):
         if situation.hosting and not situation.is_local:
             show = partial(self.open, partial(ways_out_dialog, context, situation.hosting.port))
             commands.append(Command(ActionId.ELSEWHERE, "f", show, _("other ways")))
-        seated = self.table.seat is not None
-        if not (seated and self.is_owner):
-            label = _("only watch") if seated else _("take a seat")
-            switch = partial(context.ask, WantSeat(not seated))
-            commands.append(Command(ActionId.WANT_SEAT, "w", switch, label))
+        if self.table.seat is None or not self.is_owner:
+            commands += self.seat_commands()
         return commands
 
     def _can_use_a_relay(self) -> bool:
@@ -122,7 +127,7 @@ class LobbyStage(StageController):
     def _reach(self, invitation: Invitation) -> Line:
         """From where an invitation can be used. Nothing, while a notice says more."""
         invite, hosting = self.context.situation.invite, self.context.situation.hosting
-        if invite is None or self.table.closed or (hosting and hosting.relays == "dialling"):
+        if invite is None or (hosting and hosting.relays == "dialling"):
             return []
         match invitation.action:
             case ActionId.COPY_INVITE if invite_reach(invite) == "anywhere":
@@ -142,14 +147,12 @@ class LobbyStage(StageController):
 
     def _notices(self) -> tuple[Line, ...]:
         hosting = self.context.situation.hosting
-        if self.context.situation.invite is None:
-            return ()
         notices: list[Line] = []
         if self.table.closed:
             notices = [sentence("The table is closed to newcomers.", "warning")]
         if hosting and hosting.relays == "dialling":
             notices = [sentence("Reaching the relay…", "dim")]
-        if hosting and (warning := login_warning()):
+        if hosting and self.context.situation.invite and (warning := login_warning()):
             notices.append([(warning, "warning")])
         return tuple(notices)
 
@@ -174,7 +177,7 @@ class LobbyStage(StageController):
             _("owner") if person.id == table.owner else "",
             bot if person.kind != "person" else "",
             _("away") if person.away else "",
-            _("watching") if seat is None else "",
+            "" if seat is not None else _("waiting") if person.wants_seat else _("watching"),
             words.team(seat, len(table.seats)) if teams and seat is not None else "",
         ]
         role = "strong" if person.kind == "person" and seat is not None else "text"
@@ -197,6 +200,8 @@ class LobbyStage(StageController):
 
     def _prompt(self) -> Line:
         table, worded = self.table, self.context.worded
+        if table.seat is None and table.me.wants_seat and not self.is_owner:
+            return spectator_note(table)
         if table.starts_with:
             count = str(table.starts_with)
             return sentence("The match starts when {count} seats are taken.", count=count)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from uno_protocol.requests import Rename
 from uno_protocol.rules import Rules
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.invitations import copy, copyables
 from uno_tui.controller.leaving import leave
 from uno_tui.controller.owner import owner_items
 from uno_tui.controller.profile import Medium
-from uno_tui.controller.settings import settings_dialog
+from uno_tui.controller.settings import name_dialog, settings_dialog
 from uno_tui.controller.stage import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text.help import help_text, keys_help, taps_help
@@ -39,6 +40,10 @@ def open_log(context: Context) -> None:
     context.dialogs.open(build)
 
 
+def _rename(context: Context, name: str) -> None:
+    context.ask(Rename(name))
+
+
 def menu_dialog(context: Context) -> Dialog:
     situation, table, dialogs = context.situation, context.situation.table, context.dialogs
     items = [*owner_items(context, table)] if table and table.you == table.owner else []
@@ -47,6 +52,9 @@ def menu_dialog(context: Context) -> Dialog:
         Item(each.action, label, partial(copy, context, each.text), each.text, copies=each.text)
         for each, _key, _label, label in copyables(situation)
     ]
+    if table:
+        ask_name = partial(name_dialog, context.profile, table.me.name, partial(_rename, context))
+        items.append(Item("name", _("Change your name"), partial(dialogs.open, ask_name)))
     settings = partial(settings_dialog, context.profile, dialogs)
     items += [
         Item("log", _("Log and chat"), partial(open_log, context)),

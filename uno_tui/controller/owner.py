@@ -52,6 +52,7 @@ def open_people(context: Context) -> None:
         others = (each for each in table.seats + table.spectators if each.id != table.you)
         items = [*_seats_to_give(context, table)]
         items += [item for person in others for item in _powers(context, table, person)]
+        items += _ways_back(context, table)
         text = "" if items else _("There is nothing to do about anyone just now.")
         return choice(_("Players"), items, text=text)
 
@@ -64,6 +65,12 @@ def _seats_to_give(context: Context, table: TableView) -> Iterator[Item]:
             label = _("Give the seat of {other} to {name}", other=holder.name, name=spectator.name)
             give = partial(context.ask, requests.GiveSeat(holder.id, spectator.id))
             yield Item(f"give {holder.id} {spectator.id}", label, give)
+
+
+def _ways_back(context: Context, table: TableView) -> Iterator[Item]:
+    for person in table.removed:
+        let_back = partial(context.ask, requests.LetBack(person.id))
+        yield Item(f"back {person.id}", _("Let {name} come back", name=person.name), let_back)
 
 
 def _powers(context: Context, table: TableView, person: Person) -> Iterator[Item]:
@@ -80,8 +87,11 @@ def _powers(context: Context, table: TableView, person: Person) -> Iterator[Item
         return
     if not in_lobby and person in table.seats and not person.stand_in:
         yield item("bot", _("Let a bot play for {name}", name=name), requests.HandToBot(person.id))
-    if person.id not in table.hosts:
-        warning = _("{name} cannot come back, and the table closes to newcomers.", name=name)
+    if person.id not in table.hosts and not person.gone:
+        warning = _(
+            "{name} cannot come back unless you let them, and the table closes to newcomers.",
+            name=name,
+        )
         yield confirmed(context, remove, warning)
     if person.kind == "person" and not person.away:
         crown = item("owner", _("Make {name} the owner", name=name), requests.MakeOwner(person.id))

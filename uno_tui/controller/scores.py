@@ -17,6 +17,7 @@ from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.effects import Moment
 from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.leaving import leave
+from uno_tui.controller.spectating import spectator_note
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.standings import standings_of
 from uno_tui.dialogs.stack import Dialog, Item, choice, text_entry
@@ -167,6 +168,8 @@ class ScoresStage(RoundStage):
             yield sentence("You play in a browser, so this check ran on the host's machine.", "dim")
         if table.dare is not None:
             yield self._dare()
+        if table.seat is None and table.me.wants_seat:
+            yield spectator_note(table)
 
     def _prompt(self) -> Line:
         table, result, worded = self.table, self.result, self.context.worded

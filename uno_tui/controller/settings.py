@@ -34,7 +34,7 @@ def _offered(profile: Profile) -> dict[str, tuple[str, Mapping[Value, str]]]:
 
 
 def settings_dialog(profile: Profile, dialogs: Dialogs, with_name: bool = False) -> Dialog:
-    """The form of settings. The name can be changed only away from a table."""
+    """The form of settings. At a table the name is in the menu, since the host has a say."""
 
     def change(field: Field, values: list[Value], typed: str) -> None:
         value = read_value(field.label, typed or field.next, values)

@@ -14,6 +14,7 @@ from uno_tui.controller.keys import key_name
 from uno_tui.controller.log import Log
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
+from uno_tui.controller.spectating import seat_choice
 from uno_tui.dialogs.stack import Dialog, Dialogs
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line
@@ -178,6 +179,12 @@ class StageController:
         """Ask a question that closes when this stage ends."""
         self.context.dialogs.open(build, lambda: self.is_current)
 
+    def seat_commands(self) -> list[Command]:
+        """The switch between playing and watching, where it would change anything."""
+        switch = partial(self.context.ask, WantSeat(not self.table.me.wants_seat))
+        label = seat_choice(self.table)
+        return [Command(ActionId.WANT_SEAT, "w", switch, label)] if label else []
+
     @property
     def is_owner(self) -> bool:
         return self.table.you == self.table.owner
@@ -206,9 +213,7 @@ class RoundStage(StageController):
         table, ask = self.table, self.context.ask
         if table.seat is not None:
             return []
-        wants = table.me.wants_seat
-        label = _("only watch") if wants else _("play the next match")
-        commands = [Command(ActionId.WANT_SEAT, "w", partial(ask, WantSeat(not wants)), label)]
+        commands = self.seat_commands()
         if vacant_seats(table) and not self.is_owner:
             ask_now = partial(ask, AskForSeat())
             commands.append(Command(ActionId.ASK_FOR_SEAT, "a", ask_now, _("ask for a seat now")))

@@ -5,6 +5,7 @@ from uno_protocol.table import TableView
 from uno_tui.controller.board import in_danger
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.selection import Selection
+from uno_tui.controller.spectating import spectator_note
 from uno_tui.controller.stage import Context
 from uno_tui.text import cards as words
 from uno_tui.text.language import N_, _, listed, ngettext
@@ -17,9 +18,7 @@ def turn_note(
     """The one thing most worth knowing besides the prompt."""
     view, worded = selection.view, context.worded
     if view.seat is None:
-        if table.me.wants_seat:
-            return sentence("You are watching, and will have a seat in the next match.", "dim")
-        return sentence("You are watching.", "dim")
+        return spectator_note(table)
     if view.seat in view.knocked_out:
         return sentence("You are knocked out of this round.", "dim")
     if view.exposed == view.seat:
