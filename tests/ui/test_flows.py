@@ -264,13 +264,3 @@ async def test_a_slow_connection_is_shown_and_can_be_given_up(gives_up):
         await press(pilot, "escape") if gives_up else connected.set()
         await see(app, "Play against bots")
         assert await until(lambda: results) == [None if gives_up else True]
-
-
-@pytest.mark.parametrize("name", ["Di", None])
-async def test_what_waits_for_the_first_frame_is_run(name):
-    """The command collects no garbage until then."""
-    app, calls = new_app(name=name), []
-    app.after_first_frame = lambda: calls.append(name)
-    async with app.run_test():
-        await until(lambda: calls)
-    assert calls == [name]

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widgets import Static
 
-from uno_tui.ui.textual_internals import AppWithInternals, LightStrip, TrimmedUpdate, repaint_now
+from uno_tui.ui.textual_internals import AppWithInternals, TrimmedUpdate
 
 
 class Letters(AppWithInternals):
@@ -60,28 +60,3 @@ def test_a_partial_update_never_cuts_a_wide_character_in_half():
     ]:
         update = TrimmedUpdate([{0: row}], [(0, left, right)], [[11]])
         assert update.render_segments(Console()) == f"\x1b[1;{written}"
-
-
-def test_a_light_strip_behaves_as_textuals_own():
-    segments = [Segment("a红b", Style(bold=True)), Segment("cdef")]
-    light, usual = LightStrip(list(segments)), Strip(segments)
-    for cuts in [8], [2, 8], [1, 4, 8, 20]:
-        parts = light.divide(cuts)
-        assert [(*part, part.cell_length) for part in parts] == [
-            (*part, part.cell_length) for part in usual.divide(cuts)
-        ]
-    assert list(light.crop(1, 5)) == list(usual.crop(1, 5))
-    assert all(hasattr(light, slot) for slot in Strip.__slots__)
-
-
-async def test_a_repaint_is_sent_at_once_unless_a_layout_must_come_first(monkeypatch):
-    async with Letters().run_test() as pilot:
-        await pilot.pause()
-        app, frames = pilot.app, []
-        monkeypatch.setattr(App, "_display", lambda app, screen, frame: frames.append(frame))
-        app.query_one(Static).refresh()
-        repaint_now(app.screen)
-        assert len(frames) == 1 and frames[0] is not None
-        app.query_one(Static).refresh(layout=True)
-        repaint_now(app.screen)
-        assert len(frames) == 1

@@ -17,6 +17,7 @@ from uno_tui.controller.situation import Door
 from uno_tui.doors.ssh.guest_log import send_log_to
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
 from uno_tui.flows.plan import DoorPlan
+from uno_tui.net.mqtt import MqttLink
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import Session
 from uno_tui.storage.diagnostic_log import log_loop_exception
@@ -78,8 +79,6 @@ class DoorSession:
         return 0
 
     async def _sit_down(self, name: str, watch: bool) -> Session:
-        from uno_tui.net.mqtt import MqttLink  # The name prompt need not wait for it.
-
         ticket = self._ticket
         identity = Identity(ticket.seat_key, name, watch=watch)
         self._guest = Guest(ticket.code, identity, MqttLink(ticket.broker), keeps_records=False)

@@ -1,12 +1,9 @@
 """Opening the doors that a table's flags ask for. Only a host that needs one imports it."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from uno_tui.runtime.hosting.place import Place
+from uno_tui.runtime.hosting.place import Place
 
 
-async def open_doors(place: "Place") -> None:
+async def open_doors(place: Place) -> None:
     options = place.config.network
     if options and options.ssh:
         from uno_tui.doors.ssh.door import open_door

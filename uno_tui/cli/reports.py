@@ -16,6 +16,8 @@ from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.cli.output import say, say_json
 from uno_tui.cli.tables import rules_of
+from uno_tui.runtime import simulation
+from uno_tui.runtime.hosting.own_tables import hosted_leaderboard
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay
 from uno_tui.storage.settings import Settings
@@ -51,8 +53,6 @@ def verify(flags: Namespace, settings: Settings) -> None:
 
 
 def stats(flags: Namespace, settings: Settings) -> None:
-    from uno_tui.runtime.hosting.own_tables import hosted_leaderboard
-
     name = flags.name or settings.name
     figures = statistics(past_matches(name), hosted_leaderboard())
     if flags.json:
@@ -64,8 +64,6 @@ def stats(flags: Namespace, settings: Settings) -> None:
 
 
 def simulate(flags: Namespace, settings: Settings) -> None:
-    from uno_tui.runtime import simulation
-
     bots, matches = flags.bot or [], flags.simulate
     if not MIN_SEATS <= len(bots) <= MAX_SEATS:
         raise BadInput("simulation_bots")

@@ -9,9 +9,10 @@ from uno_tui.controller.settings import settings_dialog
 from uno_tui.dialogs.stack import Dialogs, report
 from uno_tui.flows import hosting, joining, ladder, looking_back
 from uno_tui.flows.arrival import arrive, has_name
-from uno_tui.flows.home_menu import Entry, entries
 from uno_tui.flows.plan import DoorPlan, Plan
 from uno_tui.flows.port import FrontEnd, Pick, show
+from uno_tui.storage.folders import data_folder, files_in
+from uno_tui.text.language import _
 
 Flow = Callable[[FrontEnd, Plan], Awaitable[None]]
 
@@ -39,7 +40,18 @@ async def begin(front: FrontEnd, plan: Plan | DoorPlan) -> bool:
 
 def choices() -> list[Pick[Flow]]:
     """What can be done from home, as the files on the disk now are."""
-    return [Pick(label, FLOWS[entry]) for entry, label in entries().items()]
+    has_seats = files_in(data_folder("seats"), ".json")
+    has_tables = files_in(data_folder("tables"), ".sqlite")
+    return [
+        Pick(_("Play against bots"), hosting.play_bots),
+        Pick(_("Host a table"), hosting.host),
+        Pick(_("Join, or return to your seat") if has_seats else _("Join a table"), joining.join),
+        *([Pick[Flow](_("Resume a table"), hosting.resume)] if has_tables else []),
+        Pick(_("Past games"), looking_back.past_games),
+        Pick(_("Statistics"), looking_back.show_statistics),
+        Pick(_("Climb the ladder"), ladder.climb),
+        Pick(_("Settings"), change_settings),
+    ]
 
 
 async def from_home(front: FrontEnd, plan: Plan, flow: Flow) -> None:
@@ -59,16 +71,3 @@ async def change_settings(front: FrontEnd, plan: Plan) -> None:
 async def show_help(front: FrontEnd, plan: Plan) -> None:
     preset, rules = plan.options.preset, plan.options.rules
     await show(front, partial(help_dialog, preset, rules, front.profile.medium))
-
-
-FLOWS: dict[Entry, Flow] = {
-    Entry.BOTS: hosting.play_bots,
-    Entry.HOST: hosting.host,
-    Entry.JOIN: joining.join,
-    Entry.RESUME: hosting.resume,
-    Entry.PAST_GAMES: looking_back.past_games,
-    Entry.STATISTICS: looking_back.show_statistics,
-    Entry.LADDER: ladder.climb,
-    Entry.SETTINGS: change_settings,
-    Entry.HELP: show_help,
-}

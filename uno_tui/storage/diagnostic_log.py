@@ -10,16 +10,14 @@ import os
 import sys
 import threading
 import traceback
+from asyncio import AbstractEventLoop
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from uno_protocol.problem import Problem
 from uno_tui import __version__
 from uno_tui.storage.folders import data_folder, make_private
-
-if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
 
 FILE_BYTES = 256 * 1024
 _OLDER_FILES = 1
@@ -48,7 +46,7 @@ def start_logging(debug: bool = False) -> None:
     sys.unraisablehook = lambda hook: _log.error("A finaliser failed", exc_info=hook.exc_value)
 
 
-def log_loop_exception(loop: "AbstractEventLoop", context: dict[str, Any]) -> None:
+def log_loop_exception(loop: AbstractEventLoop, context: dict[str, Any]) -> None:
     """An event loop's exception handler, for tasks and callbacks that nobody awaits."""
     # asyncio goes on to quote the callback's arguments.
     message = context["message"].partition("(")[0].partition("<")[0]

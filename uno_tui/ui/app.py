@@ -1,13 +1,13 @@
 """The app: it opens the first screen, and starts the flows that the home screen asks for."""
 
 import logging
-from collections.abc import Callable
 from typing import Any
 
 from textual.screen import Screen
 
 from uno_protocol.problem import Problem
 from uno_tui.flows.plan import Plan
+from uno_tui.ui.front_end import TextualFrontEnd
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.screens.home import HomeScreen
 
@@ -15,10 +15,9 @@ logger = logging.getLogger(__name__)
 
 
 class UnoApp(PlayerApp):
-    """Flows bring in the network and the disk, so they are imported only after the first frame."""
+    """The full-screen game, from the plan of the command line to the player's leaving."""
 
     CSS_PATH = "app.tcss"
-    after_first_frame: Callable[[], None] | None = None
 
     async def play(self) -> None:
         """Run until the player leaves. Raises the Problem that ended it, if one did."""
@@ -39,15 +38,7 @@ class UnoApp(PlayerApp):
         if isinstance(self.screen, HomeScreen):
             self.keys.open.set()
         else:
-            from uno_tui.ui.front_end import TextualFrontEnd
-
             self.run_flow(TextualFrontEnd(self).begin())
 
-    def on_ready(self) -> None:
-        if self.after_first_frame:
-            self.call_after_refresh(self.after_first_frame)
-
     def on_home_screen_chosen(self, message: HomeScreen.Chosen) -> None:
-        from uno_tui.ui.front_end import TextualFrontEnd
-
-        self.run_flow(TextualFrontEnd(self).from_home(message.home, message.entry))
+        self.run_flow(TextualFrontEnd(self).from_home(message.home, message.flow))

@@ -10,7 +10,6 @@ from uno_tui.controller.binding import Binding
 from uno_tui.controller.effects import Leave
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
-from uno_tui.flows.home_menu import Entry
 from uno_tui.flows.past_game import PastGame
 from uno_tui.flows.plan import Plan
 from uno_tui.replay.totals import Statistics
@@ -46,10 +45,10 @@ class TextualFrontEnd:
             app.last_words = self.parting_words
         app.exit()
 
-    async def from_home(self, screen: HomeScreen, entry: Entry) -> None:
+    async def from_home(self, screen: HomeScreen, flow: home.Flow) -> None:
         app, self.parting_words = self._app, self._app.last_words
         assert isinstance(app.plan, Plan)
-        await home.from_home(self, app.plan, home.FLOWS[entry])
+        await home.from_home(self, app.plan, flow)
         app.last_words = self.parting_words
         screen.look_around()
 

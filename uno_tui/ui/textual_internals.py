@@ -3,7 +3,7 @@
 Textual is pinned to one version because of this file. Each use says why there is no public way.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from rich.cells import cached_cell_len, set_cell_size
@@ -15,7 +15,6 @@ from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual._compositor import ChopsUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.cache import FIFOCache
 from textual.keys import Keys
 from textual.message import Message
 from textual.screen import Screen
@@ -42,22 +41,6 @@ class AppWithInternals(App[None], inherit_bindings=False):
         super()._display(screen, renderable)
 
 
-def repaint_now(screen: Screen[Any]) -> None:
-    """Send what has changed on a screen at once, if nothing has to be laid out first.
-
-    Textual would go through the queue of each widget, then the screen's, and then wait for its
-    next frame. It has no public way round that.
-    """
-    widgets = screen._compositor.visible_widgets
-    if any(each._layout_required or each._scroll_required for each in (screen, *widgets)):
-        return
-    for widget in widgets:
-        if widget._repaint_required and widget is not screen:
-            widget._repaint_required = False
-            screen._dirty_widgets.add(widget)
-    screen._on_timer_update()
-
-
 class SequenceNames:
     """Textual's names for keys and mouse buttons, which it keeps only in its own parser."""
 
@@ -76,34 +59,6 @@ class SequenceNames:
         """The event that a mouse report in the SGR encoding stands for, if any."""
         event = self._parser.parse_mouse_code(report)
         return [event] if event else []
-
-
-class LightStrip(Strip):
-    """A strip that makes each of its caches only when it is first used.
-
-    Textual gives every strip seven, and cuts a line into new strips at each widget's edge. That
-    took a sixth of an update of the table.
-    """
-
-    __slots__ = ()
-
-    def __init__(self, segments: list[Segment], cell_length: int | None = None) -> None:
-        self._segments, self._cell_length = segments, cell_length
-        self._render_cache = self._link_ids = self._cell_count = None
-
-    def __getattr__(self, name: str) -> FIFOCache[Any, Any]:
-        if not (name in Strip.__slots__ and name.endswith("_cache")):
-            raise AttributeError(name)
-        cache: FIFOCache[Any, Any] = FIFOCache(4)
-        setattr(self, name, cache)
-        return cache
-
-    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
-        ends = [cut for cut in cuts if cut <= self.cell_length]
-        if ends == [self.cell_length]:
-            return [self]
-        parts = zip(Segment.divide(self._segments, ends), [0, *ends], ends, strict=False)
-        return [LightStrip(segments, end - start) for segments, start, end in parts]
 
 
 class TrimmedUpdate(ChopsUpdate):

@@ -11,7 +11,8 @@ from textual.message import Message
 from textual.screen import Screen
 
 from uno_tui import __version__
-from uno_tui.flows.home_menu import Entry, entries
+from uno_tui.flows.home import Flow, choices, show_help
+from uno_tui.flows.port import Pick
 from uno_tui.text.language import N_, _
 from uno_tui.text.layout import centred, wrap
 from uno_tui.text.lines import Line
@@ -35,12 +36,12 @@ class HomeScreen(Screen[None], inherit_bindings=False):
     @dataclass
     class Chosen(Message):
         home: "HomeScreen"
-        entry: Entry
+        flow: Flow
 
     def __init__(self, app: PlayerApp) -> None:
         super().__init__()
         self._player = app
-        self._entries: list[Entry] = []
+        self._choices: list[Pick[Flow]] = []
         self._busy = False
         self._logo, self._menu, self._warning = Text(), Menu(), Text("warning")
         self._keys, self._signature = KeyBar("keys"), KeyBar("signature")
@@ -58,9 +59,8 @@ class HomeScreen(Screen[None], inherit_bindings=False):
 
     def look_around(self) -> None:
         """Offer what can be done now, after whatever a flow has changed."""
-        labels = entries()
-        self._entries, self._busy = list(labels), False
-        self._menu.show(len(labels), lambda index: Row(labels[self._entries[index]]))
+        self._choices, self._busy = choices(), False
+        self._menu.show(len(self._choices), lambda index: Row(self._choices[index].label))
         self._logo.show(self._logo_rows)
         self._warning.show(self._warning_rows)
         menu_keys = [
@@ -77,7 +77,7 @@ class HomeScreen(Screen[None], inherit_bindings=False):
         return [centred(row, width) for row in rows]
 
     def _logo_rows(self, width: int) -> list[Line]:
-        spare = self.app.size.height - 1 - len(self._entries) - len(self._warning_rows(width))
+        spare = self.app.size.height - 1 - len(self._choices) - len(self._warning_rows(width))
         if spare < 12 or width < 37:
             return [centred([(f" {letter} ", role) for letter, role in _LOGO], width), []]
         size = LARGE if spare >= 20 and width >= 60 else MEDIUM
@@ -92,15 +92,15 @@ class HomeScreen(Screen[None], inherit_bindings=False):
         return [centred(row, width) for row in [*rows, []]]
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        self._choose(self._entries[event.option_index])
+        self._choose(self._choices[event.option_index].value)
 
     def action_help(self) -> None:
-        self._choose(Entry.HELP)
+        self._choose(show_help)
 
-    def _choose(self, entry: Entry) -> None:
+    def _choose(self, flow: Flow) -> None:
         if not self._busy:
             self._busy = True
-            self.post_message(self.Chosen(self, entry))
+            self.post_message(self.Chosen(self, flow))
 
     def action_leave(self) -> None:
         self.app.exit()

@@ -1,6 +1,5 @@
 """The screen shown while at a table. It lasts for the whole stay, so a half-typed line does too."""
 
-import time
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
@@ -8,7 +7,6 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.constants import MAX_FPS
 from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
@@ -24,7 +22,6 @@ from uno_tui.ui.keyboard import typed
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.table.play_view import PlayView
 from uno_tui.ui.table.result_view import ScoresView
-from uno_tui.ui.textual_internals import repaint_now
 from uno_tui.ui.widgets.bars import Hint, KeyBar, TitleBar, button_hint, hint_rows, key_hint
 from uno_tui.ui.widgets.messages import Intended
 from uno_tui.ui.widgets.stages import ConnectingView, LobbyView, StageView
@@ -48,7 +45,6 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         self._player = app
         binding.clock = lambda: app.clock()
         self._stale = self._leaving = False
-        self._drawn_at = 0.0
         self._presenter = Presenter(app, self.send, self._type)
         self._title, self._keys = TitleBar(), KeyBar("keys")
         self._play, self._scores = PlayView(binding.clock), ScoresView(binding.clock)
@@ -166,7 +162,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
             return
         self.shown = display = self.binding.display()
         current = self._views[display.stage]
-        if not (was_shown := current.display):
+        if not current.display:
             for view in self._views.values():
                 view.display = view is current
         current.show(display, _("Log and chat"))
@@ -179,11 +175,6 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         # A question waits for the end of a line, or it would take the rest for its answer.
         self._presenter.show(None if self._chat.display else display.question, display)
         self._player.set_window_title(display.window_title)
-        # After a pause there is nothing to wait for. In a rush of updates, Textual merges frames.
-        drawn_before, self._drawn_at = self._drawn_at, time.monotonic()
-        is_calm = self._drawn_at - drawn_before > 1 / MAX_FPS
-        if is_calm and was_shown and current is self._play and self.is_active:
-            repaint_now(self)
 
     @property
     def _is_narrow(self) -> bool:

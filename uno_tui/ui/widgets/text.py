@@ -16,14 +16,13 @@ from textual.widget import Widget
 from uno_tui.text.layout import cut, width_of, wrap_all
 from uno_tui.text.lines import Line
 from uno_tui.ui.palettes import styles
-from uno_tui.ui.textual_internals import LightStrip
 
 Rows = Callable[[int], list[Line]]
 """A text laid out for a width."""
 
 
 def strip_of(line: Line, theme: str, cells: int | None = None) -> Strip:
-    return LightStrip([_segment(text, role, theme) for text, role in line if text], cells)
+    return Strip([_segment(text, role, theme) for text, role in line if text], cells)
 
 
 @lru_cache(maxsize=1024)
