@@ -25,9 +25,12 @@ def needs_value(flag):
 
 def bash():
     def offer(options):
-        return f'mapfile -t COMPREPLY < <(compgen {options} -- "$2")'
+        return f'_uno_tui_offer {options} -- "$2"'
 
-    lines = ["_uno_tui() {", "    COMPREPLY=()", "    if [[ $2 == -* || $3 != --* ]]; then"]
+    # macOS has bash 3.2, which lacks mapfile.
+    lines = ["_uno_tui_offer() {", "    local word"]
+    lines += '    while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen "$@")', "}"
+    lines += "_uno_tui() {", "    COMPREPLY=()", "    if [[ $2 == -* || $3 != --* ]]; then"
     lines += (
         "        " + offer(f'-W "{" ".join(FLAGS)}"'),
         "        return",

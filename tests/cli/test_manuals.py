@@ -19,12 +19,15 @@ def test_it_is_up_to_date(name):
         ("--host", "--wa", "--watch"),
         ("--level", "h", "hard"),
         ("--rules", "f", "french french-lowest flip friday.toml"),
+        ("--rules", "my", "my *rules.toml"),
         ("--name", "", ""),
     ],
 )
 def test_bash_completes(tmp_path, before, typed, offered):
-    (tmp_path / "friday.toml").touch()
-    script = text_of("bash-completion/completions/uno-tui")
+    for name in ("friday.toml", "my *rules.toml"):
+        (tmp_path / name).touch()
+    script = "enable -n mapfile readarray compopt\n"  # as in macOS's bash 3.2
+    script += text_of("bash-completion/completions/uno-tui")
     script += '_uno_tui uno-tui "$@"; echo "${COMPREPLY[@]}"'
     said = subprocess.check_output(
         ["bash", "-c", script, "bash", typed, before], cwd=tmp_path, text=True

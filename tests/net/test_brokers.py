@@ -10,10 +10,12 @@ import pytest
 from tools.harness.links import at, sentence
 from tools.harness.mosquitto import client, script, shipped, start
 from tools.harness.processes import free_port
+from tools.harness.proxies import SlowProxy
 from tools.harness.ssh import NAME_PROMPT, children, ssh
 from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_protocol.problem import BadInput
+from uno_tui.net import mqtt
 from uno_tui.net.addresses import listen
 from uno_tui.net.broker import Broker
 from uno_tui.net.embedded import EmbeddedBroker
@@ -72,6 +74,28 @@ async def test_a_broker_that_hangs_up_is_not_taken_for_an_acl(patient):
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
         assert "was lost" in await sentence(Broker(Address(*server.sockets[0].getsockname())))
+
+
+@pytest.mark.parametrize("answer", [b"\x20", b"\x90"], ids=["CONNACK", "SUBACK"])
+async def test_a_relay_that_stalls_after_an_answer_is_waited_for(
+    plain, patient, monkeypatch, answer
+):
+    monkeypatch.setattr(mqtt, "_ECHO_S", 0.5)
+
+    class Stalling(SlowProxy):
+        has_stalled = False
+
+        async def _pipe(self, reader, writer):
+            while data := await reader.read(65536):
+                writer.write(data)
+                if data.startswith(answer) and not self.has_stalled:
+                    self.has_stalled = True
+                    await asyncio.sleep(5 * mqtt._ECHO_S)
+            writer.close()
+
+    async with Stalling(plain.address.port) as relay:
+        assert await sentence(at(plain, port=relay.port)) is None
+    assert relay.has_stalled
 
 
 @pytest.mark.parametrize("tls", [False, True])

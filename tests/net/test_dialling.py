@@ -1,6 +1,7 @@
 """Getting through to a broker: slow names, silent addresses, WebSockets, proxies and pins."""
 
 import asyncio
+import errno
 import socket
 import ssl
 import subprocess
@@ -18,8 +19,9 @@ from tools.harness.proxies import HttpProxy, SlowProxy
 from tools.harness.running import packet, publish, until
 from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
+from uno_protocol.problem import Problem
 from uno_tui.net import dialling
-from uno_tui.net.addresses import own_address
+from uno_tui.net.addresses import listen, own_address
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
 from uno_tui.text.problems import explain
@@ -223,3 +225,19 @@ def test_the_invite_names_an_address_that_others_can_reach(adapters, monkeypatch
     ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
     assert own_address() == "172.20.1.2"
+
+
+def test_a_reserved_port_gives_way_to_another_unless_it_was_asked_for(monkeypatch):
+    create = socket.create_server
+
+    def as_with_hyper_v(address, **options):
+        if address[1] == 8660:
+            raise OSError(errno.EACCES, "forbidden by its access permissions")
+        return create(address, **options)
+
+    monkeypatch.setattr(socket, "create_server", as_with_hyper_v)
+    with listen("127.0.0.1", 8660, or_any=True) as listening:
+        assert listening.getsockname()[1] != 8660
+    with pytest.raises(Problem) as refusal:
+        listen("127.0.0.1", 8660)
+    assert "Port 8660 is reserved" in explain(refusal.value)

@@ -58,7 +58,8 @@ def listen(
     try:
         return socket.create_server((bind or "", port), family=family, dualstack_ipv6=both)
     except OSError as error:
-        if error.errno == errno.EADDRINUSE and or_any:
+        # On Windows, Hyper-V reserves whole ranges of ports, which are then forbidden.
+        if error.errno in (errno.EADDRINUSE, errno.EACCES) and or_any:
             return listen(bind, 0)
         if error.errno == errno.EADDRINUSE:
             raise Problem("port_in_use", port=port, flag=flag) from None

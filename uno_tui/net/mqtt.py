@@ -19,7 +19,7 @@ from uno_tui.net.link import Deliver
 from uno_tui.net.mqtt_client import MqttClient
 
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 0.25, 4.0
-_ECHO_S = 2.5
+_ECHO_S = 2.0
 _SLOWEST_BYTES_A_SECOND = 1000
 _UNAVAILABLE, _BAD_LOGIN = 136, (134, 135)
 
@@ -128,7 +128,7 @@ class MqttLink:
         listening = asyncio.create_task(self._listen(client))
         try:
             await asyncio.gather(client.connection, listening)
-        except MqttError:
+        except (MqttError, TimeoutError):
             code: ProblemCode = "packet_refused" if len(self._echoes) > 1 else "broker_lost"
             raise Problem(code, address=self.address, needed=PACKET_BYTES) from None
         finally:
@@ -136,14 +136,19 @@ class MqttLink:
 
     async def _listen(self, client: MqttClient) -> None:
         """Subscribe, and check the way back: an ACL or a size limit drops packets in silence."""
-        await client.subscribe(self._topic)
-        if not await self._echo(client, 1, _ECHO_S + 4 * self.round_trip_s):
+        # A broker may stall just after its first answer. Asking again waits that out.
+        if not (await self._hears_itself(client) or await self._hears_itself(client)):
             raise Problem("topics_denied", address=self.address)
         if self._needed_bytes and not self._was_up:
             limit = await self._largest_packet(client, self._needed_bytes)
             if limit < self._needed_bytes:
                 raise Problem("size_limit", address=self.address, limit=limit, needed=PACKET_BYTES)
         self._report(None)
+
+    async def _hears_itself(self, client: MqttClient) -> bool:
+        async with asyncio.timeout(2 * streams.ANSWER_S + 4 * self.round_trip_s):
+            await client.subscribe(self._topic)
+        return await self._echo(client, 1, _ECHO_S + 4 * self.round_trip_s)
 
     async def _largest_packet(self, client: MqttClient, most: int) -> int:
         """Find by bisection how large a packet the broker passes, up to `most` bytes."""

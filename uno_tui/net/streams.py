@@ -5,6 +5,7 @@ import logging
 import socket
 import ssl
 import time
+import warnings
 from typing import NamedTuple, Protocol
 
 from uno_protocol.address import Address
@@ -45,7 +46,9 @@ class Stream(NamedTuple):
         from cryptography import x509
         from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-        key = x509.load_der_x509_certificate(tls.getpeercert(binary_form=True)).public_key()
+        # It warns of what is no concern of a pin's, such as a serial number of 0.
+        with warnings.catch_warnings(action="ignore"):
+            key = x509.load_der_x509_certificate(tls.getpeercert(binary_form=True)).public_key()
         return pin_of(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo))
 
     @property

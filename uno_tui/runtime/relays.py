@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from uno_protocol.address import Address, read_broker
 from uno_tui.storage.settings import Settings
 
-SHIPPED = ("mqtts://test.mosquitto.org:8886", "wss://test.mosquitto.org:8081/mqtt")
-"""Someone else's server. The second address is for networks that block the first one's port."""
+SHIPPED = (
+    "mqtts://test.mosquitto.org:8886",
+    "wss://test.mosquitto.org:8081/mqtt",  # for those who must go through a proxy
+    "mqtt://test.mosquitto.org:1883",  # for when its TLS is down: all is sealed anyway
+)
+"""Someone else's server."""
 SHIPPED_SPECTATORS = 4
 
 

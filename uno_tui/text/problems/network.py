@@ -14,7 +14,7 @@ SENTENCES: dict[ProblemCode, str] = {
     "bad_ca_file": N_("{path} cannot be read as a certificate; --ca-file takes a PEM file."),
     "port_in_use": N_("Port {port} is in use; stop what uses it, or choose another with {flag}."),
     "port_forbidden": N_(
-        "This account may not use port {port}; choose one above 1023 with {flag}."
+        "Port {port} is reserved, or not for this account; choose another, above 1023, with {flag}."
     ),
     "cannot_bind": N_("{address} is not an address of this machine; correct --bind."),
     "unknown_host": N_("The name {host} was not found; check it, and your connection."),
