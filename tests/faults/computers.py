@@ -51,6 +51,8 @@ class RunningTable:
         )
         table.invite, table.brokers_last = self.invite, True
         self.host = Host(table, host_key, gathering)
+        if world.network.down:
+            self.host.set_cut_off(True, world.clock.now)
         self.incumbent = Incumbent(self.host)
         self.is_open = True
         self._timer = WakeTimer(world.clock, self.pump)
@@ -89,7 +91,7 @@ class RunningTable:
             return
         self._timer.wake_by(host.wake_at())
         self._timer.wake_by(self.incumbent.wake_at())
-        if not host.gathering and (at := host.bots.due_at()) is not None:
+        if not (host.gathering or host.stalled) and (at := host.bots.due_at()) is not None:
             if at > now:
                 self._timer.wake_by(at)
                 return
@@ -102,6 +104,9 @@ class RunningTable:
         self.pump()
 
     def _save(self, table):
+        if self.computer.disk_full:
+            self.world.harm["save failed"] += 1
+            return False
         contents = pack(table.saved), list(table.records)
         self.computer.stores[self.invite.code] = Store(self.key, contents)
         self.world.audit.saved(self)
@@ -113,8 +118,8 @@ class Computer:
         self.world, self.identity, self.path = world, identity, Path()
         self.side = 0
         """Packets pass only between computers on the same side of a split."""
-        self.is_dead = self.forges = False
-        self.invite, self.copy = invite, None
+        self.is_dead = self.forges = self.disk_full = False
+        self.invite, self.copy, self.finished = invite, None, ()
         self.stores = {invite.code: Store(host_key, None)} if host_key else {}
         self.client = self.follower = None
         self.tables = []
@@ -162,6 +167,7 @@ class Computer:
             address="",
             unasked=not self.forges,
             is_hosting=bool(self.tables),
+            finished=self.finished,
         )
         self.listen(self.follower.search.inbox, self._hear_search)
         self._listen_to_host()
@@ -173,6 +179,24 @@ class Computer:
         self.stop_listening(*self._addresses)
         self.client = self.follower = None
 
+    def leave(self):
+        """After a match: its tables end and its copy goes. The seat's file stays."""
+        self.crash()
+        self.stores, self.copy = {}, None
+
+    def has_room(self):
+        """The runtime's trial write, before it opens a standby table."""
+        return not self.disk_full
+
+    def relay_changed(self, is_up):
+        now = self.world.clock.now
+        for table in list(self.tables):
+            table.host.set_cut_off(not is_up, now)
+            table.pump()
+        if self.client and not self.own_table:
+            self.client.connection.route_changed(0, is_up, now)
+        self.pump()
+
     def hear_host(self, client, packet):
         if client is self.client:
             client.receive(packet, self.world.clock.now)
@@ -182,8 +206,13 @@ class Computer:
         if not (client := self.client):
             return
         world, follower, now = self.world, self.follower, self.world.clock.now
+        if client.farewell and client.farewell.code == "finished_elsewhere":
+            world.harm["kept out of a finished match"] += 1
+            self.crash()
+            world.clock.after(10, self.start)
+            return
         assert client.farewell is None, f"turned away: {client.farewell}"
-        for command in follower.step(now):
+        for command in follower.step(now, is_online=not world.network.down):
             self._carry_out(command)
         if self.forges:
             world.forge(self)
@@ -204,9 +233,11 @@ class Computer:
     def _carry_out(self, command):
         world = self.world
         match command:
-            case SaveCopy(copy):
-                self.copy = copy
+            case SaveCopy(copy, finished):
+                # A full disk is left out here: it would only matter together with a crash.
+                self.copy, self.finished = copy, finished
             case OpenTable(_, gathering):
+                world.audit.accepted(self)
                 world.clock.after(world.dice.uniform(0, 0.5), self._open, self.follower, gathering)
             case CloseTable():
                 self.tables[-1].close()
@@ -221,6 +252,11 @@ class Computer:
             return
         for retired in list(self.tables):
             retired.close(for_good=True)
+        if not self.has_room():
+            self.world.harm["an heir had no room"] += 1
+            follower.failed(self.world.clock.now)
+            self.pump()
+            return
         key = standby_key(self.identity.seat_key)
         self.tables.append(RunningTable(self, key, None, gathering))
         self.client.identity = self.client.identity._replace(operator_key=operator_key(key))
@@ -245,6 +281,7 @@ class Computer:
             client
             and client.joined
             and not client.requests
+            and client.table.stage != "lobby"
             and (wanted := wish(self.world, client.table))
         ):
             client.ask(wanted)

@@ -1,142 +1,35 @@
-"""One match from one seed, whose hosts hand over, die and split, and six things that must hold."""
+"""One match from one seed, whose hosts hand over, die and split, and what must hold throughout."""
 
 from collections import Counter
-from contextlib import contextmanager
+from functools import partial
+from math import inf
 from random import Random
-from unittest.mock import patch
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from tests.faults.audit import nonces_watched, require, updates_watched
 from tests.faults.computers import RELAY, Computer
 from tests.faults.network import Clock, Network, Path
+from tests.faults.takeover_audit import TakeoverAudit, replies_watched
 from tests.faults.world import short_rules
 from uno_protocol.deal import HOST, Promises, RoundRecord, promise, seed_of
-from uno_protocol.invite import Invite, code_of, read_invite
+from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
-from uno_protocol.messages import Part
 from uno_protocol.notation import write_step
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import HandOver
 from uno_protocol.succession import SignedRounds
-from uno_protocol.succession_keys import sign_rounds, signer_of, standby_key
+from uno_protocol.succession_keys import sign_rounds, standby_key
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
-from uno_tui.client.client import Identity, RoundRevealed
+from uno_tui.client.client import Identity
 from uno_tui.engine import apply, deal, view_of
-from uno_tui.host.gathering import PATIENCE_S
-from uno_tui.host.outbox import Outbox
 from uno_tui.host.policies import WITH_SCREEN
-from uno_tui.host.saved_table import SavedTable, TableOptions
-from uno_tui.replay.checking import check_deal, check_match
+from uno_tui.host.saved_table import TableOptions
+from uno_tui.replay.checking import check_match
 
 MISHAPS = 3
 LONGEST_MATCH_S = 3 * 3600
-
-
-class TakeoverAudit:
-    """The truth is what reached some host's disk."""
-
-    def __init__(self, world):
-        self.world = world
-        self.hosts, self.steps, self.seat_keys = {}, {}, {}
-        self.dealt, self.real_rounds = set(), set()
-        self.given_up = set()
-        """The rounds of tables that stood down for a rival, and keep them as a replay."""
-        self.live_secrets = {}
-        """The host's secret of each table's unfinished round."""
-
-    def opened(self, running):
-        computer = self.hosts.setdefault(running.invite.code, running.computer)
-        require(computer is running.computer, "a table had two hosts")
-
-    def saved(self, running):
-        table, saved = running.host.table, running.host.table.saved
-        if saved.stage == "lobby":
-            return
-        round = table.match.round
-        if len(table.records) < round.number:
-            self.dealt.add(round.host_secret)
-        if table.state:
-            # A deal is played at one table at a time, so its moves can only ever grow.
-            known = self.steps.get(round.host_secret, [])
-            require(round.steps[: len(known)] == known or saved.retirement, "a table had two hosts")
-            self.steps[round.host_secret] = max(known, list(round.steps), key=len)
-        for seat, member in enumerate(saved.seats):
-            require(
-                self.seat_keys.setdefault(seat, member.key) == member.key, "a seat changed its key"
-            )
-        if table.state and table.state.result and round.host_secret in self.dealt:
-            self.real_rounds.add(table.records[-1])
-        require(set(table.records) <= self.real_rounds, "a forged record was adopted")
-        if saved.retirement and not saved.retirement.heir:
-            self.given_up.add((running.invite.code, tuple(table.records)))
-        is_live = len(table.records) < round.number
-        self.live_secrets[running] = round.host_secret if is_live else None
-
-    def sent(self, outbox, handshake, message):
-        for running, secret in self.live_secrets.items():
-            if (
-                running.host._outbox is outbox
-                and secret
-                and (isinstance(message, Part) or secret in pack(message))
-            ):
-                _, (stored, _) = running.computer.stores[running.invite.code]
-                retirement = msgpack.decode(stored, type=SavedTable).retirement
-                require(
-                    retirement and retirement.heir == handshake.key, "a live round's secrets leaked"
-                )
-
-    def gathered(self, gathering, table):
-        if gathering.started_at is None:
-            self.world.harm["handed over"] += 1
-            return
-        self.world.harm["taken over"] += 1
-        self.world.harm["rounds gathered"] += any(
-            each.download is None for each in gathering.arrivals.values()
-        )
-        for key, arrival in gathering.arrivals.items():
-            computer = next(
-                each for each in self.world.computers if public_key(each.identity.seat_key) == key
-            )
-            fell_silent = table.now >= arrival.progress_at + PATIENCE_S
-            if self._holds_only_its_own_word(computer, gathering):
-                self.world.harm["held rounds that it had given up"] += 1
-            elif not (computer.forges or fell_silent):
-                require(len(table.records) >= arrival.join.rounds, "a finished round was lost")
-
-    def _holds_only_its_own_word(self, computer, gathering):
-        """Whether it lost a split as a host unknown to this heir, as a forger could claim."""
-        if computer.copy is None or gathering.line.match is None:
-            return False
-        own = code_of(public_key(standby_key(computer.identity.seat_key)))
-        finished, known = computer.copy.finished, map(read_invite, gathering.line.tables)
-        rounds = [pack(each) for each in finished.rounds]
-        return (
-            bool(rounds)
-            and any(code == own and [*its[: len(rounds)]] == rounds for code, its in self.given_up)
-            and signer_of(finished.signature, gathering.line.match.id, rounds) == own
-            and all(invite.code != own for invite in known)
-        )
-
-    def heard(self, computer, events):
-        for event in events:
-            if isinstance(event, RoundRevealed):
-                flaw = check_deal(*event).flaw
-                require(not flaw, f"a false alarm: {flaw}")
-
-
-@contextmanager
-def replies_watched(audit):
-    reply = Outbox.reply
-
-    def watched(outbox, handshake, route, message, *block):
-        audit.sent(outbox, handshake, message)
-        reply(outbox, handshake, route, message, *block)
-
-    with patch.object(Outbox, "reply", watched):
-        yield
 
 
 class TakeoverWorld:
@@ -163,16 +56,17 @@ class TakeoverWorld:
             computer.path = Path(delay_s=dice.choice([0, 0, 0, 0.3]))
         self.computers[-1].forges = people > 2 and dice.random() < 0.3
         self.mishaps, self._healed_at = MISHAPS, 0
+        self.relay_down_until = 0
+        self.network.relays = ["up"]
 
     def play(self):
         for computer in self.computers:
             computer.start()
         self.clock.after(self.dice.uniform(1, 8), self.mishap)
-        give_up = self.clock.now + LONGEST_MATCH_S
-        while not self._is_settled():
-            require(self.clock.now < give_up, "more or less than one host was left")
-            self.clock.tick()
+        self._run_until(self._is_settled, "more or less than one host was left")
         (table,) = self._hosts()
+        if table.host.table.saved.match is None:
+            return  # Those who had finished it came to a table that had not.
         for computer in self._alive():
             record = computer.client.audit.record
             require(
@@ -180,6 +74,32 @@ class TakeoverWorld:
                 "the records differ",
             )
             check_match(record)
+        for computer in self.computers:
+            if computer.is_dead and str(computer.invite) in table.host.table.saved.earlier_tables:
+                self._return_after_the_end(computer)
+
+    def _run_until(self, condition, promise, seconds=None):
+        give_up = self.clock.now + (seconds or LONGEST_MATCH_S)
+        while not condition():
+            require(self.clock.now < give_up, promise)
+            self.clock.tick()
+
+    def _return_after_the_end(self, host):
+        """Everyone goes home. The first host starts again, and they come by its old invite."""
+        self._run_until(
+            lambda: all(len(each.copy.line.tables) > 1 for each in self._alive()), "no line came"
+        )
+        self.harm["host returned after the end"] += 1
+        for computer in self._alive():
+            computer.leave()
+            computer.invite, computer.forges = host.invite, False
+        host.is_dead = False
+        for computer in self.computers:
+            self.clock.after(0 if computer is host else self.dice.uniform(0, 20), computer.start)
+        self._run_until(
+            lambda: all(each.client and each.client.joined for each in self.computers),
+            "a player was kept out for good",
+        )
 
     def forge(self, computer):
         """Have a guest who has lost its host claim one more round than there was."""
@@ -214,12 +134,12 @@ class TakeoverWorld:
         if self.mishaps or self.clock.now < self._healed_at or len(hosts := self._hosts()) != 1:
             return False
         table = hosts[0].host.table
-        return table.saved.stage == "over" and all(
+        return not table.in_match and all(
             (client := each.client)
             and client.joined
             and each.invite == hosts[0].invite
-            and client.table.stage == "over"
-            and len(client.audit.record.rounds) == len(table.records)
+            and client.table.stage == table.saved.stage
+            and (table.saved.match is None or len(client.audit.record.rounds) == len(table.records))
             for each in self._alive()
         )
 
@@ -230,7 +150,7 @@ class TakeoverWorld:
             self.clock.after(1, self.mishap)
             return
         host = dice.choice(hosts).computer if hosts else None
-        match dice.randrange(7):
+        match dice.randrange(11):
             case 0 | 1 if host and host.client.joined:
                 heirs = [
                     each
@@ -262,9 +182,47 @@ class TakeoverWorld:
                 self._split()
             case 6:
                 self._crash(dice.choice(self._alive()))
+            case 7 if not self.network.down:
+                self.stop_the_relay(dice.choice([10, 45, 90]))
+            case 8 | 9 if host:
+                self.after_the_next_result(host, self._crash)
+            case 10:
+                self.fill_disk(dice.choice(self._alive()), dice.choice([5, 60, 120]))
         self.mishaps -= 1
         if self.mishaps:
             self.clock.after(dice.expovariate(1 / 12), self.mishap)
+
+    def stop_the_relay(self, at_most_s):
+        def set_relay(state):
+            self.network.relays[0] = state
+            self.relay_down_until = inf if self.network.down else self.clock.now
+            for computer in self.computers:
+                computer.relay_changed(is_up=state == "up")
+
+        self.harm["relay down"] += 1
+        set_relay("killed")
+        self._later(at_most_s, partial(set_relay, "up"))
+
+    def fill_disk(self, computer, at_most_s):
+        computer.disk_full = True
+        self._later(at_most_s, partial(setattr, computer, "disk_full", False))
+
+    def after_the_next_result(self, host, strike):
+        """Strike a host as the result of its round has just left it."""
+        if (running := host.own_table) is None:
+            return
+        table = running.host.table
+        rounds = len(table.records)
+
+        def watch():
+            if len(table.records) > rounds and running.is_open:
+                self.harm["result in flight"] += 1
+                strike(host)
+            elif running.is_open and table.in_match:
+                self._healed_at = max(self._healed_at, self.clock.now + 1)
+                self.clock.after(0.1, watch)
+
+        watch()
 
     def _crash(self, computer):
         self.harm["crashed"] += 1

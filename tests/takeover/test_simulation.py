@@ -6,10 +6,12 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from tests.faults.audit import Broken
+from tests.faults.audit import Broken, require
+from tests.faults.computers import Computer
 from tests.faults.takeovers import simulate_takeovers
 from uno_tui.host import gathering, succession
 from uno_tui.host.host import Host
+from uno_tui.takeover.follower import Follower
 from uno_tui.takeover.incumbent import Incumbent
 
 EVENTS = {
@@ -20,6 +22,10 @@ EVENTS = {
     "two heirs",
     "rounds gathered",
     "forged",
+    "relay down",
+    "result in flight",
+    "save failed",
+    "host returned after the end",
 }
 
 
@@ -31,14 +37,6 @@ def test_a_match_outlives_its_hosts():
     ]
     harm = sum((world.harm for world in worlds), Counter())
     assert set(harm) >= EVENTS
-
-
-def test_rounds_given_up_in_a_split_do_not_come_back_on_their_hosts_word_alone():
-    assert simulate_takeovers(770).harm["held rounds that it had given up"]
-
-
-def test_an_heir_with_an_old_line_keeps_the_rounds_of_the_table_that_it_last_sat_at():
-    assert simulate_takeovers(8958).harm["rounds gathered"]
 
 
 def is_caught(promise, prepare=lambda world: None):
@@ -74,6 +72,103 @@ def the_host_dies(world, with_a_forger=False):
             world.clock.after(1, await_the_rounds_end, heir, others)
 
     world.mishap = mishap
+
+
+def once_under_way(world, mishap, target=150):
+    """Let this be the only mishap, on a network that loses nothing."""
+    world.options = replace(world.options, rules=replace(world.options.rules, target=target))
+    world.network.loss = world.network.delays = world.network.repeats = 0
+    for computer in world.computers:
+        computer.forges, computer.path.delay_s = False, 0.1
+
+    def when_ready():
+        if all(each.copy and each.copy.line.match for each in world.computers):
+            world.mishaps = 0
+            mishap(*world.computers)
+        else:
+            world.clock.after(0.1, when_ready)
+
+    world.mishap = when_ready
+
+
+def kill(host):
+    host.is_dead = True
+    host.crash()
+
+
+def the_relay_fails(world):
+    once_under_way(world, lambda *_: world.stop_the_relay(90))
+
+
+def the_host_dies_as_it_names_the_winner(world):
+    once_under_way(world, lambda host, *_: world.after_the_next_result(host, kill), target=1)
+
+
+def the_host_stays_away(world):
+    once_under_way(world, lambda host, *_: kill(host), target=40)
+
+
+def the_first_heir_has_no_room(world):
+    def mishap(host, *guests):
+        first = min(guests, key=lambda each: each.client.table.you)
+        # A lone heir hosts once it has room.
+        world.fill_disk(first, 600 if len(guests) > 1 else 90)
+        kill(host)
+        world.clock.after(120, someone_hosts, guests)
+
+    def someone_hosts(guests):
+        tables = [each.own_table.host for each in guests if each.own_table]
+        require(tables and not any(host.stalled for host in tables), "all stood still")
+
+    once_under_way(world, mishap, target=40)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "happens", "takeovers"),
+    [
+        (the_relay_fails, "relay down", 0),
+        (the_host_dies_as_it_names_the_winner, "result in flight", 1),
+        (the_host_stays_away, "host returned after the end", 1),
+        (the_first_heir_has_no_room, "an heir had no room", 1),
+    ],
+)
+def test_one_mishap(mishap, happens, takeovers):
+    harm = sum((simulate_takeovers(seed, mishap).harm for seed in range(4)), Counter())
+    assert harm[happens] and harm["taken over"] == 4 * takeovers
+
+
+def test_the_tally_counts_a_result_that_was_in_flight():
+    tallies = []
+
+    def prepare(world):
+        the_host_dies_as_it_names_the_winner(world)
+        world._return_after_the_end = lambda host: None
+
+    for seed in range(4):
+        guest = simulate_takeovers(seed, prepare).computers[-1]
+        tallies += guest.client.table.tally
+    assert {each.matches for each in tallies} == {1}
+
+
+def test_an_heir_that_blames_the_host_for_the_relay_is_caught(monkeypatch):
+    step = Follower.step
+    monkeypatch.setattr(Follower, "step", lambda self, now, is_online: step(self, now))
+    is_caught("the relay's silence", the_relay_fails)
+
+
+def test_a_result_that_comes_without_its_record_is_caught(monkeypatch):
+    monkeypatch.setattr(Host, "_with_the_record", lambda self, update, room: update)
+    is_caught("a result that was shown did not stand", the_host_dies_as_it_names_the_winner)
+
+
+def test_a_host_that_reopens_a_finished_match_is_caught(monkeypatch):
+    monkeypatch.setattr(succession, "is_done_with_the_match", lambda table, join: False)
+    is_caught("a finished match reopened", the_host_stays_away)
+
+
+def test_an_heir_that_hosts_with_a_full_disk_is_caught(monkeypatch):
+    monkeypatch.setattr(Computer, "has_room", lambda self: True)
+    is_caught("all stood still", the_first_heir_has_no_room)
 
 
 def test_an_old_host_that_plays_on_is_caught(monkeypatch):
