@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from uno_protocol.deal import Bytes32
 from uno_protocol.requests import Refusal, Request
-from uno_protocol.succession import Line, Rank, Standby
+from uno_protocol.succession import FINISHED_MATCHES, Line, Rank, Standby
 from uno_protocol.table import Entry, TableView
 from uno_protocol.view import View
 
@@ -31,6 +31,8 @@ class Join(_Message, frozen=True, tag="join"):
     standby: Standby | None = None
     rounds: Count = 0
     """How many signed rounds of the match this guest could give to a new host."""
+    finished: Annotated[tuple[bytes, ...], Meta(max_length=FINISHED_MATCHES)] = ()
+    """The ids of matches whose end this guest has seen, and which a table may still be playing."""
 
 
 class Ping(_Message, frozen=True, tag="ping"):
@@ -117,6 +119,18 @@ ToHost = (
 )
 
 
+class RecordPage(_Message, frozen=True, tag="page"):
+    """A piece of a packed round record."""
+
+    match: bytes
+    round: Count
+    offset: Count
+    total: Count
+    data: bytes
+    signature: bytes = b""
+    """On the last page: the host's, of the match's rounds up to this one."""
+
+
 class Update(_Message, frozen=True, tag="update"):
     """All that one person may know of the table now, with their share of the log."""
 
@@ -131,6 +145,8 @@ class Update(_Message, frozen=True, tag="update"):
     answered: Count
     """The number of this person's last request to be answered."""
     refusal: Refusal | None = None
+    page: RecordPage | None = None
+    """The whole record of the round whose result is shown, so that the result outlives the host."""
     watched: View | None = None
     """A spectator's view of a round of Flip: see `watching.py`."""
 
@@ -144,18 +160,6 @@ class Beat(_Message, frozen=True, tag="beat"):
     """The host is about to stop on purpose, and means to come back."""
 
 
-class RecordPage(_Message, frozen=True, tag="page"):
-    """A piece of a packed round record."""
-
-    match: bytes
-    round: Count
-    offset: Count
-    total: Count
-    data: bytes
-    signature: bytes = b""
-    """On the last page: the host's, of the match's rounds up to this one."""
-
-
 Farewell = Literal[
     "table_full",
     "no_room_to_watch",
@@ -165,6 +169,7 @@ Farewell = Literal[
     "removed",
     "replaced",
     "table_ended",
+    "finished_elsewhere",
 ]
 
 
@@ -193,6 +198,8 @@ class TableFound(_Message, frozen=True, tag="found"):
     rank: Rank
     come: bool = False
     """The rival who asked is the lesser, and is to stand down and join."""
+    playing: bool = False
+    """The match is still under way here, so this is no place for one who has finished it."""
 
 
 ToGuest = Update | Beat | RecordPage | Bye | LineUpdate | Moved | FetchPart | Part | TableFound

@@ -79,6 +79,7 @@ ProblemCode = Literal[
     "replaced",
     "table_closed",
     "table_ended",
+    "finished_elsewhere",
     "table_full",
     "table_moved",
     # Addresses, brokers and relays

@@ -18,6 +18,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Kind, Level, MatchTag, Preset, Timing
 
 EARLIER_TABLES = 6
+FINISHED_MATCHES = 8
 
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 _Code = Annotated[str, Meta(pattern=r"^([0-9A-Z]{20})?\Z")]
@@ -46,6 +47,8 @@ class LineSeat(Struct, frozen=True, omit_defaults=True):
     standby: Standby | None = None
     removed: bool = False
     score: tuple[_Count, _Count, _Count] = (0, 0, 0)
+    hosts: bool = False
+    """It is played from the host's own account, and so falls silent with the host."""
 
 
 class Line(Struct, frozen=True):
@@ -65,6 +68,8 @@ class Line(Struct, frozen=True):
     last_round: bool
     stay_behind: tuple[str, ...]
     """The names of those who cannot follow: guests of a door."""
+    rounds: _Count | None = None
+    """How many of the match's rounds the seats' scores count."""
 
     @property
     def invite(self) -> Invite:
@@ -104,6 +109,11 @@ class MatchCopy(Struct, frozen=True):
 
     line: Line
     finished: SignedRounds = SignedRounds()
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the last of the rounds ended the match."""
+        return any(each.winners or each.early_winners for each in self.finished.rounds[-1:])
 
 
 class Rank(NamedTuple):

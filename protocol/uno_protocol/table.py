@@ -175,6 +175,7 @@ NoticeCode = Literal[
     "declined_table",
     "heir_unreachable",
     "now_hosts",
+    "finished_elsewhere",
     "too_old",
     "let_back",
     "renamed",

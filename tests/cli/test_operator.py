@@ -10,16 +10,18 @@ import psutil
 import pytest
 
 from tools.harness.running import new_table, play, until
-from uno_protocol.requests import Remove, Start, ToLobby
+from uno_protocol.problem import Problem
+from uno_protocol.requests import Remove, SetLastRound, Start, ToLobby
 from uno_protocol.rules import Rules
-from uno_tui.cli import headless, tables
+from uno_tui.cli import background, headless, tables
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
-from uno_tui.runtime.hosting import results
+from uno_tui.runtime.hosting import place, results
 from uno_tui.runtime.hosting.own_tables import hosted_leaderboard, statuses
 from uno_tui.runtime.hosting.table_config import latest_table, unfinished_tables
 from uno_tui.runtime.playing.session import host_table, join_table
+from uno_tui.storage.history import past_matches
 from uno_tui.storage.seats import join_targets, past_tables
 
 
@@ -120,6 +122,34 @@ async def test_the_others_play_on_in_a_process_of_its_own_and_the_host_returns(r
     back = await join_table(target, name, any_name=True)
     running.push_async_callback(back.end, "broken_off")
     assert (back.guest.table.seat, back.guest.table.owner) == (0, back.guest.table.you)
+
+
+async def test_a_match_that_the_others_end_is_finished_for_its_host_and_the_table_says_so(
+    running, monkeypatch
+):
+    threads = []
+
+    async def in_a_thread(store, password):
+        threads.append(asyncio.create_task(asyncio.to_thread(background.main, store)))
+
+    monkeypatch.setattr(headless, "_stop_on_signals", lambda: None)
+    monkeypatch.setattr(results, "ALL_LEFT_S", 0)
+    monkeypatch.setattr(place, "host_in_background", in_a_thread)
+    host, guest = await with_a_guest(running)
+    guest._keeps_records = False  # It plays from another account.
+    await play([host.guest, guest], lambda: host.guest.record)
+    await host.end("others_play_on")
+    assert [past.winners for past in past_matches()] == [()]
+    await until(lambda: guest.waiting is None and guest.table.owner == guest.table.you)
+    guest.ask(SetLastRound(True))
+    await play([guest], lambda: guest.record and guest.record.winners)
+    await guest.close(say_goodbye=True)
+    assert await threads[0] == 0
+    assert [(past.seat, past.winners) for past in past_matches()] == [(0, guest.record.winners)]
+    ((target, name),) = join_targets()
+    with pytest.raises(Problem, match="table_ended"):
+        await join_table(target, name, any_name=True)
+    assert join_targets() == []
 
 
 @pytest.mark.parametrize("in_match", [False, True])

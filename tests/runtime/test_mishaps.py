@@ -85,7 +85,7 @@ async def test_a_newcomer_keeps_a_key_that_the_host_may_have_seated(running, mon
 
 
 async def test_a_host_that_withholds_a_record_is_named(running, monkeypatch):
-    monkeypatch.setattr(Host, "_send_page", lambda *arguments: None)
+    monkeypatch.setattr("uno_tui.host.match.record_page", lambda *arguments: None)
     monkeypatch.setattr(guests, "RECORD_S", 0)
     hosted = await running.host(new_table(starts_with=2, bots=1, rules=Rules(hand_size=1)))
     guest, news = (await running.join(hosted, "Ann")).guest, []

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tests.faults.audit import Broken, require
 from tests.faults.computers import Computer
 from tests.faults.takeovers import simulate_takeovers
+from uno_protocol.requests import HandOver
 from uno_tui.host import gathering, succession
 from uno_tui.host.host import Host
 from uno_tui.takeover.follower import Follower
@@ -76,7 +77,8 @@ def the_host_dies(world, with_a_forger=False):
 
 def once_under_way(world, mishap, target=150):
     """Let this be the only mishap, on a network that loses nothing."""
-    world.options = replace(world.options, rules=replace(world.options.rules, target=target))
+    rules = replace(world.options.rules, target=target, hand_size=4)
+    world.options = replace(world.options, rules=rules)
     world.network.loss = world.network.delays = world.network.repeats = 0
     for computer in world.computers:
         computer.forges, computer.path.delay_s = False, 0.1
@@ -94,6 +96,10 @@ def once_under_way(world, mishap, target=150):
 def kill(host):
     host.is_dead = True
     host.crash()
+
+
+def the_host_hands_over(world):
+    once_under_way(world, lambda host, heir, *_: host.client.ask(HandOver(heir.client.table.you)))
 
 
 def the_relay_fails(world):
@@ -114,11 +120,12 @@ def the_first_heir_has_no_room(world):
         # A lone heir hosts once it has room.
         world.fill_disk(first, 600 if len(guests) > 1 else 90)
         kill(host)
-        world.clock.after(120, someone_hosts, guests)
+        world.clock.after(120, someone_hosts, host, guests)
 
-    def someone_hosts(guests):
+    def someone_hosts(host, guests):
         tables = [each.own_table.host for each in guests if each.own_table]
-        require(tables and not any(host.stalled for host in tables), "all stood still")
+        is_hosted = tables and not any(each.stalled for each in tables)
+        require(is_hosted or not host.is_dead, "all stood still")
 
     once_under_way(world, mishap, target=40)
 
@@ -180,7 +187,7 @@ def test_an_old_host_that_plays_on_is_caught(monkeypatch):
         return step(incumbent, now)
 
     monkeypatch.setattr(Incumbent, "step", forgetting)
-    is_caught("a table had two hosts")
+    is_caught("a table had two hosts", the_host_hands_over)
 
 
 def test_a_host_that_sends_the_round_before_its_retirement_is_on_the_disk_is_caught(monkeypatch):

@@ -101,8 +101,9 @@ class Client:
         self.requests: deque[Request] = deque()
         """Not answered yet. Only the first is on its way, so they count in order and once."""
         self.standby: Standby | None = None
-        """Set, with the next two, by a Follower. Without one, a guest stays behind."""
+        """Set, with the next three, by a Follower. Without one, a guest stays behind."""
         self.rounds_held = 0
+        self.finished_matches: tuple[bytes, ...] = ()
         self.also_owed: list[ToHost] = []
         self._succession_messages: list[SuccessionMessage] = []
         self._entropy = entropy
@@ -239,6 +240,7 @@ class Client:
             proof,
             self.standby,
             self.rounds_held,
+            self.finished_matches,
         )
 
     def _take(self, update: Update, now: float) -> None:
@@ -269,6 +271,8 @@ class Client:
         if audit:
             self.audit = audit
             audit.see(table, entries)
+            if update.page:
+                self._take_page(update.page, now)
 
     def _take_page(self, page: RecordPage, now: float) -> None:
         audit = self.audit

@@ -8,6 +8,7 @@ from collections import deque
 from typing import NamedTuple
 
 from uno_protocol.round_trip import RoundTrip
+from uno_protocol.transfer import PART_BYTES
 
 MAX_WINDOW = 8
 _QUEUE_S = 0.5
@@ -52,6 +53,11 @@ class UpdateWindow:
     def expected_round_trip_s(self) -> float:
         """The same, but allowing for a thin link as long as it might be one."""
         return self._round_trip.seconds
+
+    @property
+    def spare_bytes(self) -> int:
+        """How much longer than usual an update may be, without blocking this link."""
+        return self._size * PART_BYTES
 
     def is_in_flight(self, seq: int) -> bool:
         return bool(self._in_flight) and self._in_flight[0].seq <= seq

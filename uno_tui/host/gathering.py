@@ -12,19 +12,20 @@ from uno_protocol.messages import Beat, Join, Part
 from uno_protocol.record import MatchRecord
 from uno_protocol.succession import LineSeat, MatchCopy, SignedRounds
 from uno_protocol.succession_keys import signer_of
-from uno_protocol.table import Notice
+from uno_protocol.table import MatchTag, Notice
 from uno_protocol.transfer import Download
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.engine import Illegal
-from uno_tui.host import match, stages
+from uno_tui.host import match, stages, tally
 from uno_tui.host.connections import Handshake
 from uno_tui.host.outbox import Outbox
 from uno_tui.host.saved_table import Match, Member, Round, SavedTable
 from uno_tui.host.succession import Handover, note_earlier_tables
 from uno_tui.host.table import Table
-from uno_tui.replay.checking import Flaw, check_match, round_fits
+from uno_tui.replay.checking import Flaw, check_match, positions, round_fits
 
 GATHER_S = 5.0
+"""And three times as long while a player is missing, who may hold the last result."""
 PATIENCE_S = 15.0
 """How long a guest who claims more rounds may go without sending a part of them."""
 _LONGEST_S = 90.0
@@ -102,8 +103,9 @@ class Gathering:
         if self._inherited or self.started_at is None:
             return self._inherited is not None
         waited_s = now - self.started_at
+        least_s = 3 * GATHER_S if self._someone_is_missing() else GATHER_S
         return waited_s >= _LONGEST_S or (
-            now >= self.started_at + GATHER_S and not self._awaited(now)
+            now >= self.started_at + least_s and not self._awaited(now)
         )
 
     def wake_at(self, now: float) -> float | None:
@@ -157,6 +159,7 @@ class Gathering:
         last = self.rounds[-1] if self.rounds else None
         scores = [(0,) * len(line.seats), *(each.scores for each in self.rounds)]
         table.records = [pack(each) for each in self.rounds]
+        self._tally_the_latest_rounds(table, line.match)
         if last and (last.winners or last.early_winners):
             round = _as_played(last, len(self.rounds), scores[-2])
             saved.match = Match(
@@ -173,6 +176,23 @@ class Gathering:
             saved.match = Match(
                 line.match, line.preset, line.rules, line.players, round, last_round=line.last_round
             )
+
+    def _tally_the_latest_rounds(self, table: Table, tag: MatchTag) -> None:
+        """Count those that ended after the line was sent."""
+        line = self.line
+        record = MatchRecord(tag, line.preset, line.rules, line.players, list(self.rounds))
+        counted = len(self.rounds) if line.rounds is None else line.rounds
+        with suppress(Flaw):
+            for number in range(counted + 1, len(self.rounds) + 1):
+                *_, (table.state, _events) = positions(record, number)
+                tally.count_round(table)
+
+    def _someone_is_missing(self) -> bool:
+        """Whether a player who follows the match, other than its last host, has yet to come."""
+        return any(
+            seat.standby and not (seat.removed or seat.hosts or seat.key in self.arrivals)
+            for seat in self.line.seats
+        )
 
     def _awaited(self, now: float) -> list[Arrival]:
         if self.started_at is None:

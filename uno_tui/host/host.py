@@ -3,6 +3,8 @@
 from collections.abc import Callable, Container
 from hmac import compare_digest
 
+from msgspec.structs import replace
+
 from uno_protocol.handshake import HELLO, VERSION, check_seat, operator_key, prove_operator
 from uno_protocol.limits import PACKET_BYTES
 from uno_protocol.messages import (
@@ -21,12 +23,13 @@ from uno_protocol.messages import (
     TableFound,
     ToGuest,
     ToHost,
+    Update,
 )
 from uno_protocol.moves import Move
 from uno_protocol.requests import MakeMove
 from uno_protocol.sealing import channel_id, update_bytes
 from uno_protocol.table import TableView
-from uno_protocol.wire import Unreadable
+from uno_protocol.wire import Unreadable, pack
 from uno_tui.host import arrivals, match, ownership, presence, requests, seating, stages, succession
 from uno_tui.host.bot_turns import BotTurn, BotTurns
 from uno_tui.host.connections import IN_PROCESS, GuestConnection, GuestConnections, Handshake
@@ -38,6 +41,8 @@ from uno_tui.host.table import Peer, Table
 from uno_tui.host.views import public_view, update_for
 
 SAVE_AGAIN_S = 1.0
+_LONGEST_UPDATE = PACKET_BYTES * 3 // 4
+"""The rest of a packet is for the padding."""
 
 Save = Callable[[Table], bool]
 """Commits the table to disk, and says whether that worked."""
@@ -200,10 +205,21 @@ class Host:
     def _send_update(self, connection: GuestConnection, member: Member, public: TableView) -> None:
         table, window = self.table, connection.window
         update = update_for(table, public, member, window.seq + 1, window.log_sent)
+        if table.state and table.state.result and connection.rounds < len(table.records):
+            update = self._with_the_record(update, window.spare_bytes)
         window.sent(update.upto, table.now)
         connection.revision = table.revision
         people = len(table.members) + len(public.removed)
         self._outbox.send(connection, update, update_bytes(people, public.rules.deck))
+
+    def _with_the_record(self, update: Update, spare_bytes: int) -> Update:
+        """A result with its proof, which a guest would otherwise fetch a round trip later."""
+        records = self.table.records
+        room = min(spare_bytes, _LONGEST_UPDATE - len(pack(update)))
+        if len(records[-1]) > room:
+            return update
+        page = match.record_page(self.table, Fetch(len(records), 0), self._host_key, room)
+        return replace(update, page=page)
 
     def _broadcast(self, message: ToGuest) -> None:
         for connection in self._connections.by_member.values():
@@ -228,7 +244,7 @@ class Host:
             return False
         self.gathering = None
         gathering.finish(self.table)
-        for arrival in gathering.arrivals.values():
+        for arrival in sorted(gathering.arrivals.values(), key=lambda each: each.join.finished):
             if self._connections.is_waiting(arrival.handshake):
                 self._join(arrival.handshake, arrival.route, arrival.join)
         return True
@@ -240,7 +256,8 @@ class Host:
             rank = succession.rank_of(self.table)
             come = inquiry.rank is not None and rank > inquiry.rank and not self.stalled
             self.rivals_taken_in += come
-            self._outbox.reply(handshake, route, TableFound(rank, come))
+            playing = self.table.in_match and self.table.match.tag.id == inquiry.match
+            self._outbox.reply(handshake, route, TableFound(rank, come, playing))
 
     def _point_the_way(self, handshake: Handshake, route: int, message: ToHost | None) -> None:
         """Answer for a retired table, once its retirement is on the disk."""
@@ -252,6 +269,9 @@ class Host:
 
     def _join(self, handshake: Handshake, route: int, join: Join) -> None:
         table = self.table
+        if succession.is_done_with_the_match(table, join):
+            self._outbox.reply(handshake, route, Bye("finished_elsewhere"))
+            return
         is_operator = self._is_operator(handshake, route, join)
         was_here = any(each.key == join.key and table.is_here(each) for each in table.members)
         admitted = arrivals.admit(table, join, is_operator)

@@ -80,12 +80,14 @@ def end_round(table: Table) -> bytes:
     return pack(record)
 
 
-def record_page(table: Table, fetch: Fetch, signing_key: bytes) -> RecordPage | None:
-    """A page of a finished round's record. The last is signed."""
+def record_page(
+    table: Table, fetch: Fetch, signing_key: bytes, size: int = PART_BYTES
+) -> RecordPage | None:
+    """A page of a finished round's record. The last one is signed."""
     if not 1 <= fetch.round <= len(table.records):
         return None
     match_id, record = table.match.tag.id, table.records[fetch.round - 1]
-    data, signature = record[fetch.offset : fetch.offset + PART_BYTES], b""
+    data, signature = record[fetch.offset : fetch.offset + size], b""
     if fetch.offset + len(data) == len(record):
         signature = sign_rounds(signing_key, match_id, table.records[: fetch.round])
     return RecordPage(match_id, fetch.round, fetch.offset, len(record), data, signature)

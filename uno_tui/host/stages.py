@@ -111,6 +111,12 @@ def to_lobby(table: Table) -> None:
     table.restart_clocks()
 
 
+def drop_match(table: Table) -> None:
+    """Any stage → lobby, as if the match had never begun here: another table has finished it."""
+    to_lobby(table)
+    table.saved.match, table.records = None, []
+
+
 def start_afresh(table: Table) -> None:
     """Any stage → lobby: the table as its flags made it, with whoever is watching."""
     saved, options = table.saved, table.options

@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from uno_protocol.address import read_broker
 from uno_protocol.invite import Invite, read_invite
-from uno_protocol.messages import FetchPart, LineUpdate, Moved, Part, ToHost
+from uno_protocol.messages import FetchPart, Join, LineUpdate, Moved, Part, ToHost
 from uno_protocol.problem import BadInput
 from uno_protocol.requests import Refusal
 from uno_protocol.succession import EARLIER_TABLES, Line, LineSeat, Rank, Standby
 from uno_protocol.transfer import part_of
 from uno_protocol.wire import pack
+from uno_tui.host import presence, stages
 from uno_tui.host.connections import Handshake
 from uno_tui.host.saved_table import Member, Retirement, SavedTable
-from uno_tui.host.seating import admits
+from uno_tui.host.seating import admits, holder
 from uno_tui.host.table import Offer, Table
 
 OFFER_S = 60.0
@@ -49,6 +50,7 @@ def line_of(table: Table) -> Line | None:
         stay_behind=tuple(
             each.name for each in table.members if each.key and not (each.standby or each.gone)
         ),
+        rounds=len(table.records) if match else 0,
     )
 
 
@@ -86,6 +88,7 @@ def _line_seat(table: Table, member: Member) -> LineSeat:
         member.standby,
         removed,
         member.score,
+        member.operator,
     )
 
 
@@ -168,6 +171,27 @@ def note_earlier_tables(saved: SavedTable, invites: tuple[str, ...]) -> None:
     """Note the tables that the match has had, so that their hosts' signatures stay good."""
     saved.earlier_tables = list(invites[-EARLIER_TABLES:])
     saved.takeovers += 1
+
+
+def is_done_with_the_match(table: Table, join: Join) -> bool:
+    """Hear a guest who has seen this table's match end elsewhere. Whether it goes on without them.
+
+    Their word proves nothing, so no result is taken from it. As between two hosts, people decide:
+    the match is dropped once as many of its players have finished it as are playing it here.
+    """
+    if not (table.in_match and table.match.tag.id in join.finished and admits(table, join.key)):
+        return False
+    match_id, seats = table.match.tag.id, table.saved.seats
+    if (member := holder(seats, join.key)) and (match_id, member.key) not in table.saw_the_end:
+        table.saw_the_end.add((match_id, member.key))
+        table.announce("finished_elsewhere", member)
+    done = [each for each in seats if (match_id, each.key) in table.saw_the_end]
+    playing = [each for each in seats if table.is_here(each) and each not in done]
+    if member and len(done) >= len(playing):
+        stages.drop_match(table)
+    elif member and not member.stand_in:
+        presence.hand_to_bot(table, member)
+    return table.in_match
 
 
 def rank_of(table: Table) -> Rank:

@@ -75,6 +75,8 @@ class Table:
         self.brokers_last = False
         """The invite's brokers are not this process's own, so an heir can use them too."""
         self.offer: Offer | None = None
+        self.saw_the_end: set[tuple[bytes, bytes]] = set()
+        """Each player who has finished this table's match at another, as its id and their key."""
 
         self.heard_at: dict[int, float] = {}
         """The members who are here, and their last sign of life."""

@@ -77,6 +77,10 @@ class SeatFile(Struct, omit_defaults=True):
     """The player left with no match to come back to. The key is kept for the tally and the list."""
     also: list[str] = []
     """The other tables at which the match may go on, and where this key has the same seat."""
+    finished: tuple[bytes, ...] = ()
+    """The matches that ended after a takeover. Only this key can tell their first hosts so."""
+    ended: bool = False
+    """The table was this account's own, and has ended for good."""
 
 
 class _CopyFile(Struct):
@@ -95,13 +99,15 @@ class HeldSeat:
     def save(self) -> bool:
         return _save(self._path, self.file)
 
-    def save_copy(self, copy: MatchCopy) -> None:
+    def save_copy(self, copy: MatchCopy, finished: tuple[bytes, ...] = ()) -> None:
         """Keep what a takeover needs."""
         _save(self._copy_path, _CopyFile(2, copy))
         codes = [each.standby.code for each in copy.line.heirs if each.standby]
-        also = sorted({*map(table_of, codes), *(each.table for each in copy.line.invites)})
-        if also != self.file.also:
-            self.file.also = also
+        tables = {*map(table_of, codes), *(each.table for each in copy.line.invites)}
+        finished = finished or self.file.finished
+        also = sorted(tables.union(self.file.also) if finished else tables)
+        if (also, finished) != (self.file.also, self.file.finished):
+            self.file.also, self.file.finished = also, finished
             self.save()
 
     def read_copy(self) -> MatchCopy | None:
@@ -123,6 +129,9 @@ class HeldSeat:
         self.release(for_good=False)
 
     def release(self, for_good: bool) -> None:
+        if for_good and self.file.finished:
+            self.leave()
+            return
         if for_good:
             _delete(self._path)
             _delete(self._copy_path)
@@ -189,6 +198,14 @@ def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
     with suppress(OSError):
         lock.take(wait_s=0.1)
     return HeldSeat(SeatFile(1, target, name, key), path, lock, returning=False)
+
+
+def note_table_ended(table: str) -> None:
+    """Mark the seats at one of this account's tables, so that nobody waits for it to return."""
+    for path, file in _seat_files():
+        if file.target.table == table:
+            file.ended = True
+            _save(path, file)
 
 
 def _forget_old_seats() -> None:

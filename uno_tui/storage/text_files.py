@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from uno_protocol.problem import BadInput
+from uno_protocol.problem import BadInput, Problem
 from uno_tui.storage.folders import make_private
 
 _KEY_VALUE = re.compile(
@@ -79,6 +79,16 @@ def write_private(path: Path, text: str) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_room(folder: Path, size: int) -> None:
+    """Raise a Problem unless a file of this size can be written in the folder now."""
+    trial = folder / f"{os.getpid()}.trial"
+    try:
+        write_private(trial, " " * size)
+        trial.unlink()
+    except OSError as error:
+        raise Problem("not_saved", path=folder, detail=error.strerror) from None
 
 
 def _sync(descriptor: int) -> None:

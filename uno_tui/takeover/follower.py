@@ -15,6 +15,7 @@
 
 from contextlib import suppress
 from enum import Enum, auto
+from math import inf
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -24,7 +25,14 @@ from uno_protocol.keys import Entropy, public_key
 from uno_protocol.limits import SILENCE_S
 from uno_protocol.messages import FetchLine, FetchPart, LineUpdate, Moved, Part, ToHost
 from uno_protocol.requests import AnswerOffer
-from uno_protocol.succession import Line, LineSeat, MatchCopy, SignedRounds, Standby
+from uno_protocol.succession import (
+    FINISHED_MATCHES,
+    Line,
+    LineSeat,
+    MatchCopy,
+    SignedRounds,
+    Standby,
+)
 from uno_protocol.succession_keys import standby_key
 from uno_protocol.transfer import Download, part_of
 from uno_protocol.wire import Unreadable, pack
@@ -72,6 +80,8 @@ class SaveCopy(NamedTuple):
     """Keep this on disk, in place of the last."""
 
     copy: MatchCopy
+    finished: tuple[bytes, ...]
+    """The matches that ended under a later host. Their first may yet return, and not know it."""
 
 
 Command = MoveTo | OpenTable | CloseTable | SaveCopy
@@ -90,12 +100,18 @@ class Follower:
         address: str | None,
         unasked: bool = False,
         is_hosting: bool = False,
+        finished: tuple[bytes, ...] = (),
     ) -> None:
         """With an `address`, even an empty one, this guest can host; `unasked`, it always will."""
         self.state = State.HOSTING if is_hosting else State.FOLLOWING
         self.invite, self.copy = invite, copy
         self.search = Search(entropy)
         self.chance: Chance | None = None
+        self.host_is_gone = False
+        """The host of a match has been silent for so long that an heir may take over."""
+        self._finished, self._was_online = finished, True
+        self._offline_at = -inf
+        """When this guest last had no link to any of the table's brokers."""
         self._client, self._unasked = client, unasked
         self._key = public_key(client.identity.seat_key)
         self._own_code = code_of(public_key(standby_key(client.identity.seat_key)))
@@ -145,12 +161,15 @@ class Follower:
         if self._is_offered():
             self._client.ask(AnswerOffer(accepts=False))
 
-    def step(self, now: float) -> list[Command]:
-        """Decide, and return what the runtime is to do."""
+    def step(self, now: float, is_online: bool = True) -> list[Command]:
+        """Decide, and return what the runtime is to do. `is_online`: a link to a broker is up."""
+        if not (is_online and self._was_online):
+            self._offline_at = now
+        self._was_online = is_online
         for message in self._client.take_succession_messages():
             self._hear(message, now)
         self._keep_copy()
-        self.chance = None
+        self.chance, self.host_is_gone = None, False
         match self.state:
             case State.FOLLOWING:
                 self._follow(now)
@@ -196,10 +215,25 @@ class Follower:
             ):
                 self._save(MatchCopy(copy.line, SignedRounds(tuple(rounds), audit.signature)))
         client.rounds_held = len(self.copy.finished.rounds) if self.copy else 0
+        client.finished_matches = self._finished_with(self.copy)
 
     def _save(self, copy: MatchCopy) -> None:
         self.copy = copy
-        self._commands.append(SaveCopy(copy))
+        if len(copy.line.tables) > 1:
+            self._finished = self._finished_with(copy)
+        self._commands.append(SaveCopy(copy, self._finished))
+
+    def _finished_with(self, copy: MatchCopy | None) -> tuple[bytes, ...]:
+        if copy and copy.line.match and copy.is_over and copy.line.match.id not in self._finished:
+            return (*self._finished, copy.line.match.id)[-FINISHED_MATCHES:]
+        return self._finished
+
+    def _host_silent_for(self, now: float) -> float:
+        """A broker that outlives the host can fail by itself, so only time online counts there."""
+        silent_s = self._client.connection.silent_for(now)
+        return (
+            min(silent_s, now - self._offline_at) if self.line and self.line.lasting else silent_s
+        )
 
     def _follow(self, now: float) -> None:
         """Never leave a host that answers. Without one, look for its heir, or become that."""
@@ -215,24 +249,33 @@ class Follower:
             [each for each in line.invites if each.code not in known] if line and is_lost else [],
             now,
         )
-        if found := self.search.found:
-            self._move(max(found, key=lambda invite: found[invite].rank), now, State.FOLLOWING)
-        elif line and (place := self.place) and now >= self._not_before:
-            if self._download or self._is_offered():
-                self.chance = "offered"
-            elif silent_s >= ORPHANED_AFTER_S and line.match:
-                self.chance = "orphaned"
-            ahead = [heir.id for heir in line.heirs if heir.id < place.id]
-            our_turn = (
-                self.chance == "offered"
-                or silent_s >= ORPHANED_AFTER_S + _NEXT_IN_LINE_S * len(ahead)
-            )
-            if self._unasked and our_turn:
-                self.accept()
+        is_over = self.copy is not None and self.copy.is_over
+        found = {
+            invite: answer.rank
+            for invite, answer in self.search.found.items()
+            if not (is_over and answer.playing)
+        }
+        if found:
+            self._move(max(found, key=found.__getitem__), now, State.FOLLOWING)
+        elif line:
+            self._weigh_hosting(line, now)
+
+    def _weigh_hosting(self, line: Line, now: float) -> None:
+        overdue_s = self._host_silent_for(now) - ORPHANED_AFTER_S
+        self.host_is_gone = overdue_s >= 0 and line.match is not None
+        if (place := self.place) is None or now < self._not_before:
+            return
+        if self._download or self._is_offered():
+            self.chance = "offered"
+        elif self.host_is_gone:
+            self.chance = "orphaned"
+        ahead = sum(heir.id < place.id for heir in line.heirs)
+        if self._unasked and (self.chance == "offered" or overdue_s >= _NEXT_IN_LINE_S * ahead):
+            self.accept()
 
     def _stand_by(self, now: float) -> None:
         assert self._gathering and self._own_invite
-        if self._client.connection.silent_for(now) >= _OLD_HOST_GONE_S:
+        if self._host_silent_for(now) >= _OLD_HOST_GONE_S:
             self._gathering.start(now)
             self._move(self._own_invite, now, State.HOSTING)
         elif self._client.joined and not (self._download or self._is_offered()):

@@ -98,6 +98,8 @@ class Incumbent:
 
     def _is_greater(self, rival: TableFound) -> bool:
         """Whoever is connected here is not connected there, whatever the rival claims."""
+        if rival.playing and not self._table.in_match:
+            return False  # A finished match never reopens.
         own = succession.rank_of(self._table)
         others = sum(bool(each.key) for each in self._table.saved.seats) - own.people
         return rival.come and rival.rank._replace(people=min(rival.rank.people, others)) > own

@@ -37,6 +37,7 @@ NEWS = {
     "offered_table": N_("The host offers the table to {name}"),
     "declined_table": N_("{name} does not take the table"),
     "heir_unreachable": N_("The machine of {name} cannot be reached; a relay would help"),
+    "finished_elsewhere": N_("{name} has finished this match at another table."),
     "now_hosts": N_("{name} now hosts: that machine sees every hand"),
     "too_old": N_("Someone is turned away: their uno-tui is too old for these rules"),
     "late": N_("{name} is out of time"),

@@ -12,7 +12,6 @@ from uno_protocol.invite import Invite, code_of, table_of
 from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.reach import reach_of, reaches
-from uno_protocol.succession import MatchCopy
 from uno_protocol.succession_keys import standby_key
 from uno_tui.host.gathering import Gathering
 from uno_tui.host.policies import ONE_MATCH, WITH_SCREEN
@@ -25,11 +24,15 @@ from uno_tui.runtime.joining import Credentials
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.searching import SearchLinks
 from uno_tui.runtime.timer import WakeTimer
+from uno_tui.storage.folders import data_folder
 from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat
+from uno_tui.storage.text_files import check_room
 from uno_tui.takeover.follower import CloseTable, Follower, MoveTo, OpenTable, SaveCopy
 
 _FIRST_PORT, _PORTS = 20_000, 10_000
 """Below the ports that a system gives to outgoing connections."""
+_STORE_BYTES = 256 * 1024
+"""Enough for a new store, with the files that SQLite keeps beside it."""
 
 _log = logging.getLogger(__name__)
 
@@ -71,7 +74,9 @@ class Following:
         hosted: Place | None = None,
         bind: str | None = None,
         unasked: bool = False,
+        by_hosts_broker: bool = False,
     ) -> None:
+        """`by_hosts_broker`: the guest's link ends with the host, whatever the invite's do."""
         identity = guest.client.identity
         can_host = unasked or not identity.bot
         self.seat = seat
@@ -84,7 +89,9 @@ class Following:
             address=standby_address(identity.seat_key, invite, bind) if can_host else None,
             unasked=unasked,
             is_hosting=hosted is not None,
+            finished=seat.file.finished if seat else (),
         )
+        self._by_hosts_broker = by_hosts_broker
         self._guest, self._credentials, self._hosted = guest, credentials, hosted
         self._retired: Place | None = None
         self._relays: Sequence[str] = ()
@@ -112,10 +119,10 @@ class Following:
 
     def _step(self, now: float) -> object:
         follower = self.follower
-        for command in follower.step(now):
+        for command in follower.step(now, self._by_hosts_broker or self._guest.trouble is None):
             match command:
-                case SaveCopy(copy):
-                    self._save(copy)
+                case SaveCopy(copy, finished) if self.seat:
+                    self.seat.save_copy(copy, finished)
                 case OpenTable(invite, gathering):
                     self._in_turn(self._open(invite, gathering))
                 case CloseTable() if self._hosted:
@@ -125,7 +132,7 @@ class Following:
                     self._move(invite, is_own)
         self._links.send(follower.search.flush(now))
         self._timer.wake_by(follower.search.wake_at())
-        return follower.chance, follower.state, follower.line
+        return follower.chance, follower.host_is_gone, follower.state, follower.line
 
     def _in_turn(self, work: Coroutine[Any, Any, None]) -> None:
         """Do something that waits, after all such things that were asked for before."""
@@ -140,10 +147,6 @@ class Following:
 
         self._work = asyncio.create_task(after(self._work))
 
-    def _save(self, copy: MatchCopy | None) -> None:
-        if self.seat and copy:
-            self.seat.save_copy(copy)
-
     async def _open(self, invite: Invite | None, gathering: Gathering) -> None:
         client, line = self._guest.client, gathering.line
         if self._retired:
@@ -154,6 +157,8 @@ class Following:
             line.preset, line.rules, policies, line.timing.pace_s, turn_s=line.timing.turn_s
         )
         try:
+            # A table that cannot be saved stands still, and would keep the next heir from hosting.
+            check_room(data_folder("tables"), _STORE_BYTES)
             config = TableConfig(
                 options,
                 self._network(invite, line.lasting),
@@ -211,6 +216,7 @@ class Following:
             addresses = self._credentials.ways_to(invite)
             links = [self._credentials.link_to(each) for each in addresses]
         self._in_turn(guest.move_to(invite.table, links).close())
+        self._by_hosts_broker = False
         self._file_the_seat(invite)
         self.on_moved(Whereabouts(invite, self._hosted, addresses))
 
@@ -225,6 +231,7 @@ class Following:
         )
         self.seat = self.seat or new_seat(target, name, key)
         self.seat.file.target = target
-        self._save(self.follower.copy)
+        if self.follower.copy:
+            self.seat.save_copy(self.follower.copy)
         if not self.seat.save():
             self._guest.report(Problem("seat_not_saved"))

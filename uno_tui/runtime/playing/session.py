@@ -214,6 +214,9 @@ async def join_table(
     links = [MqttLink(broker) for broker in brokers]
     addresses = [broker.address for broker in brokers]
     seat = take_seat(target.at(addresses) if login else target, name, any_name)
+    if seat.file.ended:
+        seat.release(for_good=True)
+        raise Problem("table_ended")
     identity = Identity(seat.file.key, seat.file.name, bot, watch, operator_key_for(target))
     own_table = standby_table(seat.file.key)
     own_store = data_folder("tables") / f"{own_table}.sqlite"
@@ -234,7 +237,16 @@ async def join_table(
     # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
     detour = addresses[0] if target.broker and not identity.operator_key else None
     credentials = Credentials(tuple(brokers), target.ca_file, detour)
-    following = Following(guest, invite, credentials, seat=seat, bind=bind, unasked=heir)
+    by_hosts_broker = not detour and addresses[0].port not in (each.port for each in invite.brokers)
+    following = Following(
+        guest,
+        invite,
+        credentials,
+        seat=seat,
+        bind=bind,
+        unasked=heir,
+        by_hosts_broker=by_hosts_broker,
+    )
     session.follow(following)
     # Saved before the host hears of it: a seat whose key is lost could never be taken again.
     if not seat.save():

@@ -24,6 +24,10 @@ SENTENCES: dict[ProblemCode, str] = {
         "A bot plays your seat; to come back with uno-tui, ask the new owner for the invite, "
         "and for the seat."
     ),
+    "finished_elsewhere": N_(
+        "You have finished this match at another table. The others are still playing it here; "
+        "join again when they are done."
+    ),
     "no_way_here": N_("The others cannot reach this machine; host through a relay."),
     "table_ended": N_("The host has ended this table."),
 }
