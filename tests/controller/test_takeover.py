@@ -79,6 +79,8 @@ async def test_a_guest_hosts_in_place_of_a_host_who_is_gone(running, lose_the_ho
     await lose_the_host(ann.session)
     await until(lambda: "host the match from here" in text_of(bob.display().alert))
     bob.send(Do(ActionId.HOST_HERE))
+    address = bob.session.following.follower.place.standby.address
+    assert f"A port opens on this machine, at {address}." in bob.display().question.text
     choose(bob, "Host from here")
     assert text_of(bob.display().alert) == "Taking the table over…"
     await until(lambda: all_at(bob.session, cyd.session) and not cyd.display().alert)
@@ -93,7 +95,9 @@ async def test_those_who_cannot_host_or_be_reached_are_told_what_can_be_done(run
     controller = Controller(profile())
     controller.update(Situation(waiting="host", succession=Succession(follower.line)), [], 100)
     assert "Waiting for the host" in text_of(controller.display(129).alert)
-    assert "Another player can" in text_of(controller.display(controller.wake_at()).alert)
+    gone = Succession(follower.line, host_is_gone=True)
+    controller.update(Situation(waiting="host", succession=gone), [], 130)
+    assert "Another player can" in text_of(controller.display(130).alert)
 
     hidden = replace(follower.place, standby=replace(follower.place.standby, address=""))
     orphaned = Succession(follower.line, hidden, "orphaned")

@@ -182,7 +182,9 @@ class Binding:
         follower, guest = following.follower, self.session.guest
         is_gathering = follower.state is State.HOSTING and guest.waiting == "host"
         is_taking_over = follower.state in (State.OPENING, State.STANDING_BY) or is_gathering
-        return Succession(follower.line, follower.place, follower.chance, is_taking_over)
+        return Succession(
+            follower.line, follower.place, follower.chance, is_taking_over, follower.host_is_gone
+        )
 
     def _hosting(self) -> Hosting | None:
         if (hosted := self.session.hosted) is None:

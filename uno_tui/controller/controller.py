@@ -136,7 +136,7 @@ class Controller:
 
     def wake_at(self) -> float | None:
         """When the display will next change though nothing happens."""
-        parts = self._stage, self._talk, self._takeover, self._unsent
+        parts = self._stage, self._talk, self._unsent
         times = [each.wake_at() for each in parts if each]
         if (deadline := self._context.situation.deadline) and deadline > self._context.now:
             times.append(deadline - ceil(deadline - self._context.now) + 1)

@@ -45,6 +45,7 @@ class Succession(NamedTuple):
     """This player's seat in the line, if they could host."""
     chance: Chance | None = None
     is_taking_over: bool = False
+    host_is_gone: bool = False
 
 
 class Situation(NamedTuple):

@@ -10,7 +10,7 @@ from uno_tui.controller.relays import with_relays
 from uno_tui.controller.situation import Succession
 from uno_tui.controller.stage import AcceptTable, Act, Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
-from uno_tui.takeover.follower import ORPHANED_AFTER_S, Chance
+from uno_tui.takeover.follower import Chance
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line, Paragraph, sentence
 
@@ -19,7 +19,6 @@ class Takeover:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._chance: Chance | None = None
-        self._silent_since: float | None = None
         self._owes_an_invite = False
         """The table is being opened where the others will not look for it."""
 
@@ -29,10 +28,6 @@ class Takeover:
 
     def update(self) -> None:
         context, situation = self._context, self._context.situation
-        if not situation.waiting:
-            self._silent_since = None
-        elif self._silent_since is None:
-            self._silent_since = context.now
         before, self._chance = self._chance, self._succession.chance
         if self._chance and self._chance != before:
             context.ring(insistent=True)
@@ -69,23 +64,16 @@ class Takeover:
             with_key = _("The host is gone. Press enter to host the match from here.")
             without = _("The host is gone. You can host the match from here.")
             return [(self._context.worded(with_key, without), "accent")]
-        if (at := self._orphaned_at()) is not None and self._context.now >= at:
+        if self._succession.host_is_gone and self._others_could_host():
             return sentence("The host is gone. Another player can take the match over.", "bad")
         return []
 
-    def _orphaned_at(self) -> float | None:
-        """When others will be offered the table, if this player will not be."""
-        line, situation = self._succession.line, self._context.situation
-        hosts = situation.table.hosts if situation.table else ()
-        heirs = [each for each in line.heirs if each.id not in hosts] if line and line.match else []
-        others_could = heirs and not self._succession.place
-        if others_could and self._silent_since is not None and situation.hosting is None:
-            return self._silent_since + ORPHANED_AFTER_S
-        return None
-
-    def wake_at(self) -> float | None:
-        at = self._orphaned_at()
-        return at if at is not None and at > self._context.now else None
+    def _others_could_host(self) -> bool:
+        line, table = self._succession.line, self._context.situation.table
+        hosts = table.hosts if table else ()
+        return line is not None and any(
+            each.id not in hosts and each != self._succession.place for each in line.heirs
+        )
 
     def _ask(self) -> None:
         chance = self._chance
@@ -105,7 +93,10 @@ class Takeover:
         accept: Act = partial(context.ask, AcceptTable())
         if line and line.lasting:
             texts.append(_("The table stays on {address}.", address=line.invite.address))
-        elif line and place and line.invite_of(place) is None:
+        elif line and place and (invite := line.invite_of(place)):
+            port_opens = _("A port opens on this machine, at {address}.", address=invite.address)
+            texts.append(port_opens)
+        else:
             texts.append(_("The others cannot reach it, so it needs a relay and a new invite."))
             accept = partial(with_relays, context, self._accept_on)
         no = Item("no", _("Decline"), partial(context.ask, AnswerOffer(accepts=False)))
