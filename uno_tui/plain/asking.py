@@ -14,7 +14,7 @@ from uno_tui.dialogs.questions import (
     TextEntry,
 )
 from uno_tui.text.language import _, clause_comma, clauses
-from uno_tui.text.plain import labelled, paragraph_aloud, squeezed, stopped
+from uno_tui.text.plain import labelled, narrow, paragraph_aloud, squeezed, stopped
 
 _LAST_PARAGRAPHS = 20
 _OPTIONS_AT_ONCE = 12
@@ -79,9 +79,9 @@ class Asker:
         if isinstance(question, TextEntry):
             meaning = _read_text(question, typed)
         elif self._field:
-            meaning = self._read_value(question, self._field, typed)
+            meaning = self._read_value(question, self._field, narrow(typed))
         else:
-            meaning = self._read_choice(question, typed)
+            meaning = self._read_choice(question, narrow(typed))
         self._is_answered = isinstance(meaning, Answer)
         return meaning
 
@@ -112,9 +112,10 @@ class Asker:
 
 def _read_text(entry: TextEntry, typed: str) -> Answer | Back | list[str]:
     buttons = {f"/{number}": each.id for number, each in enumerate(entry.buttons, 1)}
-    if typed in buttons and not entry.secret:
-        return Answer(entry.id, buttons[typed])
-    if typed == "/" or not (typed or entry.value or entry.required):
+    command = typed if entry.secret else narrow(typed)
+    if command in buttons and not entry.secret:
+        return Answer(entry.id, buttons[command])
+    if command == "/" or not (typed or entry.value or entry.required):
         return Back(entry.id)
     return Answer(entry.id, SUBMIT, typed or entry.value)
 

@@ -19,7 +19,15 @@ from uno_tui.plain.console import Console
 from uno_tui.plain.moves import branches, described_by, named_by, read_plays
 from uno_tui.plain.narrator import Narrator
 from uno_tui.text.language import _
-from uno_tui.text.plain import Word, help_lines, labelled, not_understood, read_word, squeezed
+from uno_tui.text.plain import (
+    Word,
+    help_lines,
+    labelled,
+    narrow,
+    not_understood,
+    read_word,
+    squeezed,
+)
 from uno_tui.text.refusals import refusal
 
 _LINES_AGAIN = 10
@@ -107,7 +115,7 @@ class Conversation:
         elif question := self._question:
             meaning = self._asker.read(question, typed)
         else:
-            meaning = self._read(typed.strip())
+            meaning = self._read(typed)
         self.has_moved = not isinstance(meaning, list | Chat) or bool(self.narrowed)
         if isinstance(meaning, list):
             self._console.say(meaning)
@@ -126,20 +134,21 @@ class Conversation:
             self.has_moved = False
             self._console.say([not_understood()])
 
-    def _read(self, typed: str) -> Intent | list[str]:
+    def _read(self, line: str) -> Intent | list[str]:
         """What a line means at the table: an intent, or else something to say in return.
 
-        A command is the whole line and names what it does. Any other line is chat.
+        A command is the whole line and names what it does. Any other line is chat, as typed.
         """
+        typed = narrow(line).strip()
         if not typed:
             return self._choices() if self.narrowed else self._narrator.offer(self.display, True)
         if typed.removesuffix(".").isdecimal():
             return self._read_number(typed)
         if len(typed) == 2 and typed[0] == "/":
             return self._read(typed[1]) if read_word(typed[1]) else Press(latin(typed[1]))
-        first, _space, rest = typed.partition(" ")
+        first, *rest = line.split(maxsplit=1)
         if (word := read_word(first)) and (not rest or word is Word.SAY):
-            return self._answer(word, rest)
+            return self._answer(word, "".join(rest))
         choosing = self.narrowed or [
             move for move in offers.turn_moves(self.display) if move.colour and not move.cards
         ]
@@ -158,7 +167,7 @@ class Conversation:
             return Press(self._keys_heard[wanted].removeprefix("/"))
         if len(typed) > 1 and (play := self._read_play(typed)):
             return play
-        return Chat(typed) if plain(typed) and typed[0] != "/" else [not_understood()]
+        return Chat(line) if plain(typed) and typed[0] != "/" else [not_understood()]
 
     def _read_number(self, typed: str) -> Intent | list[str]:
         display = self.display

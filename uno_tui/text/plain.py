@@ -54,6 +54,11 @@ def not_understood() -> str:
     return _("Not understood. Type ? for help.")
 
 
+def narrow(typed: str) -> str:
+    """A line with the wide letters, digits and signs of a Chinese keyboard made narrow."""
+    return unicodedata.normalize("NFKC", typed).replace("。", ".")
+
+
 def squeezed(text: str) -> str:
     """The form in which typed words are compared: with no case, accents, spaces or commas."""
     letters = unicodedata.normalize("NFKD", text.casefold())
