@@ -6,15 +6,18 @@ import pytest
 import segno
 from msgspec.structs import replace
 
-from tools.harness.stage import Stage, see, shown
+from tools.harness.stage import Stage, click_on, see, shown
 from tools.harness.web import WITH_WEB
+from uno_protocol.address import Address
+from uno_protocol.invite import Invite
 from uno_tui.cli.doors import open_doors
 from uno_tui.text.qr import qr_code, qr_lines
+from uno_tui.text.reach import link_limit
 from uno_tui.text.web import http_warning
 
 
 def lobby(size, network=WITH_WEB, **more):
-    return Stage(seats=1, network=network, open_door=open_doors, **more).running(size, dealt=False)
+    return Stage(seats=1, network=network, open_doors=open_doors, **more).running(size, dealt=False)
 
 
 def modules_on(screen):
@@ -43,12 +46,13 @@ async def test_a_wide_lobby_shows_the_link_its_code_and_that_it_is_not_encrypted
         assert modules_on(shown(stage.app)) == modules_of(link)
 
 
-async def test_at_80_by_24_a_key_shows_the_whole_code_and_another_copies_the_link():
+async def test_at_80_by_24_a_button_shows_the_whole_code_and_another_copies_the_link():
     async with lobby((80, 24)) as stage:
         link = stage.hosted.web.link
-        await see(stage.app, "v QR code")
+        await see(stage.app, "QR code")
         assert "█▀" not in shown(stage.app)
-        await stage.press("b", "v")
+        await click_on(stage.pilot, "copy link")
+        await click_on(stage.pilot, "QR code")
         await see(stage.app, "█▀▀▀▀▀█")
         assert modules_on(shown(stage.app)) == modules_of(link)
         assert stage.app.clipboard == link
@@ -77,3 +81,9 @@ def test_a_link_that_is_too_long_has_no_code():
 )
 def test_only_plain_http_that_leaves_the_machine_is_warned_of(link, warns):
     assert bool(http_warning(link)) is warns
+
+
+def test_the_host_of_a_public_server_is_told_why_its_plain_link_will_not_open():
+    invite = Invite(Address("games.example", 8660), "")
+    assert "https" in link_limit("http://games.example:8661/#b", invite)
+    assert link_limit("https://games.example/#b", invite) == ""

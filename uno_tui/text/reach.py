@@ -54,6 +54,11 @@ def door_limit(host: str, invite: Invite) -> str:
 
 def link_limit(link: str, invite: Invite) -> str:
     """The `door_limit` of the web door, by its link."""
+    if link.startswith("http://") and link_reach(link) == "anywhere":
+        return _(
+            "From the internet, plain HTTP opens only if --web-url asks for it. "
+            "Give that an https address."
+        )
     return door_limit(_host_of(link), invite)
 
 
