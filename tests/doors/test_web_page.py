@@ -173,15 +173,11 @@ async def test_the_terminals_keys(pages):
     async with WebTable(sit, ["R1 B2 B8 W", *OTHERS]).running() as table:
         page, keyboard = table.page, table.page.keyboard
         await page.locator(".hand").wait_for()
-        await keyboard.press("t")
-        await expect(page.locator("#chat")).to_be_focused()
-        await keyboard.type("good luck\n")
-        await expect(page.locator('.talk [data-kind="chat"]')).to_have_text("Di: good luck")
-        await keyboard.press("?")
+        await keyboard.press("F1")
         await expect(page.get_by_role("dialog")).to_contain_text("Get rid of your cards.")
         await keyboard.press("Escape")
         await expect(page.get_by_role("dialog")).to_be_hidden()
-        for key in ("End", "Enter", "b"):
+        for key in ("End", "Enter", "4", "Enter"):
             await keyboard.press(key)
         await made(table, "0 play W B")
 

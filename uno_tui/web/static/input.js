@@ -2,6 +2,7 @@
 
 import { allowSound, copy } from "./device.js";
 import { forgetDrafts } from "./drafts.js";
+import { forgetDigit, takesAsText, type } from "./typing.js";
 
 /** The controller's names for keys. Tab is not here: it moves the focus, as on any page. */
 const KEY_NAMES = {
@@ -22,11 +23,12 @@ const KEY_NAMES = {
 export function listen(send) {
   document.addEventListener("click", async (event) => {
     allowSound();
+    forgetDigit();
     const button = event.target.closest("[data-intent]");
     if (!button) return;
-    // After a tap, Enter is the table's key again, and does not press the same button twice.
-    if (event.detail > 0) button.blur();
     const intent = { ...JSON.parse(button.dataset.intent), ...typedInto(button.form) };
+    // After a tap or a draw, Enter is the table's key again, and does not press the same button.
+    if (event.detail > 0 || intent.action === "draw") button.blur();
     // Safari lets a page copy only inside the click. The controller is told once that has worked.
     const { copies } = button.dataset;
     if (!copies || (await copy(copies))) send(intent);
@@ -53,13 +55,25 @@ export function listen(send) {
     }
   });
 
+  // A question waits for the end of a line, however that was begun.
+  document.addEventListener("input", ({ target }) => {
+    if (target.id === "chat") send({ is: "open_talk" });
+  });
+
+  document.addEventListener("paste", (event) => {
+    if (event.target.closest("input") || !document.querySelector(".game")) return;
+    event.preventDefault();
+    type(event.clipboardData.getData("text"), send);
+  });
+
   document.addEventListener("keydown", (event) => {
     allowSound();
     if (event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
-    if (!event.target.closest("input")) document.documentElement.toggleAttribute("data-keys", true);
-    if (event.target.closest("input")) inBox(event, send);
-    else if (document.querySelector("dialog[open]")) inDialog(event);
-    else if (document.querySelector(".game")) atTable(event, send);
+    if (event.target.closest("input")) return inBox(event, send);
+    document.documentElement.toggleAttribute("data-keys", true);
+    if (!document.querySelector(".game") || takesAsText(event, send)) return;
+    if (document.querySelector("dialog[open]")) inDialog(event);
+    else atTable(event, send);
   });
 }
 
@@ -68,7 +82,12 @@ function typedInto(form) {
 }
 
 function inBox(event, send) {
-  if (event.key === "Escape" && event.target.id === "chat") send({ is: "close_talk" });
+  forgetDigit();
+  if (event.key !== "Escape" || event.target.id !== "chat" || event.isComposing) return;
+  event.preventDefault();
+  forgetDrafts(event.target.form);
+  event.target.form.reset();
+  send({ is: "close_talk" });
 }
 
 function inDialog(event) {

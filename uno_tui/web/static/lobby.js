@@ -6,7 +6,9 @@ import { avatar, line, paragraph, words } from "./text.js";
 
 const QUIET_ZONE = 4;
 
-export function lobby({ lobby: { people, rules, invitations, notices }, standings: tallies }) {
+export function lobby(display) {
+  const { people, rules, invitations, notices } = display.lobby;
+  const underCursor = display.actions.find((action) => action.focused)?.id;
   return el(
     "div.lobby.scrolls",
     {},
@@ -17,8 +19,8 @@ export function lobby({ lobby: { people, rules, invitations, notices }, standing
       el("ul", {}, people.map(person)),
     ),
     el("section.box.rules", {}, el("h2", {}, words.rules), rules.map(paragraph)),
-    tallies.map(standings),
-    invitations.map(invitation),
+    display.standings.map(standings),
+    invitations.map((each) => invitation(each, each.action === underCursor)),
     notices.map((notice) => el("p.notice", {}, line(notice))),
   );
 }
@@ -33,7 +35,7 @@ function person({ number, name, notes }, place) {
   );
 }
 
-function invitation({ action, caption, text, footnote, qr }) {
+function invitation({ action, caption, text, footnote, qr }, hasCursor) {
   return el(
     "section.box.invitation",
     { key: action },
@@ -46,7 +48,11 @@ function invitation({ action, caption, text, footnote, qr }) {
         "div.link",
         {},
         el("code", {}, text),
-        el("button.button", { intent: { is: "do", action }, "data-copies": text }, words.copy),
+        el(
+          "button.button",
+          { intent: { is: "do", action }, "data-copies": text, "data-cursor": hasCursor },
+          words.copy,
+        ),
       ),
       footnote && el("small", {}, footnote),
     ),

@@ -131,7 +131,7 @@ function beginQuestion(question) {
 /** The intents that concern only the page. */
 const OWN_INTENTS = {
   open_talk() {
-    update({ talking: true });
+    if (!state.talking) update({ talking: true });
     document.getElementById("chat").focus();
   },
   close_talk() {
@@ -150,17 +150,16 @@ function send(intent) {
   if (state.reacting) update({ reacting: false });
   const sent = state.online && connection.send(intent);
   if (sent && intent.is === "back") forgetDrafts(document.querySelector(".question"));
-  // One who clicked into the box stays there, or their next line would be taken for moves.
-  if (sent && ["chat", "react"].includes(intent.is) && state.talking) OWN_INTENTS.close_talk();
+  if (sent && state.talking) OWN_INTENTS.close_talk();
   return sent;
 }
 
 /** The intent that closes what lies uppermost over the table, if anything does. */
 function closing() {
+  if (state.talking) return { is: "close_talk" };
   const question = state.online && state.display.question;
   if (question && !question.required) return { is: "back", question: question.id };
-  if (state.reacting) return { is: "toggle_reactions" };
-  return state.talking ? { is: "close_talk" } : null;
+  return state.reacting ? { is: "toggle_reactions" } : null;
 }
 
 /** Returns whether there was something to close. */

@@ -42,8 +42,9 @@ export function page(state, roomForHand) {
 
 /** What is in the dialog, if one is open. It repeats the prompt, which it may cover. */
 export function sheet(state) {
-  const { display } = state;
-  if (!(state.online && isAtTable(state) && display.question) || display.question.inline)
+  const { display, online, talking } = state;
+  // A question waits for the end of a line, or it would take the rest for its answer.
+  if (!(online && isAtTable(state) && display.question) || display.question.inline || talking)
     return null;
   return [
     el(`div.reminder${display.needs_player ? "" : ".unseen"}`, {}, prompt(state)),
@@ -141,7 +142,7 @@ function prompt({ display, online, end }) {
 }
 
 function footer(state) {
-  const { board, log } = state.display;
+  const { board } = state.display;
   const actions = listed(state)
     .filter(({ id }) => !board || IN_COLUMNS.includes(id))
     .map((action) =>
@@ -153,13 +154,13 @@ function footer(state) {
   return el(
     "footer.bottom",
     {},
-    talkButton(log, state.read),
+    talkButton(state.display, state.read),
     el("p.keys", { "aria-hidden": "true" }, keys),
     el("div.actions", {}, actions),
   );
 }
 
-function button({ id, label, key, urgent, copies }, attributes) {
+function button({ id, label, key, urgent, copies, enabled, focused }, attributes) {
   return el(
     "button.button",
     {
@@ -167,16 +168,25 @@ function button({ id, label, key, urgent, copies }, attributes) {
       intent: { is: "do", action: id },
       "data-urgent": urgent || id === "play",
       "data-copies": copies || false,
+      "data-cursor": focused,
+      disabled: !enabled,
       ...attributes,
     },
     el("span", {}, label),
-    el("kbd", { "aria-hidden": "true" }, key),
+    key && el("kbd", { "aria-hidden": "true" }, key),
   );
 }
 
-function round({ id, label, key }) {
+function round({ id, label, key, enabled, focused }) {
   // A row of reactions is quicker than the controller's list of them, and covers less.
   const intent = id === "react" ? { is: "toggle_reactions" } : { is: "do", action: id };
-  const attributes = { key: id, intent, "aria-label": label, title: `${label} (${key})` };
+  const attributes = {
+    key: id,
+    intent,
+    "aria-label": label,
+    title: key ? `${label} (${key})` : label,
+    "data-cursor": focused,
+    disabled: !enabled,
+  };
   return el("button.round", attributes, icon(`icon-${id}`));
 }

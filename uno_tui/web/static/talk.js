@@ -62,11 +62,16 @@ function entries(log) {
 }
 
 /** The last thing said. It stands in for the column where that does not fit, and opens it. */
-export function talkButton(log, read) {
+export function talkButton({ log, actions }, read) {
   const last = log.findLast((entry) => entry.kind === "chat");
   return el(
     "button.last-said",
-    { intent: { is: "open_talk" }, "aria-label": words.log, "data-unread": last?.id > read },
+    {
+      intent: { is: "open_talk" },
+      "aria-label": words.log,
+      "data-unread": last?.id > read,
+      "data-cursor": actions.some(({ id, focused }) => id === "talk" && focused),
+    },
     icon("icon-talk"),
     el("span", { key: last?.id }, last ? line(last.line) : words.say),
   );
