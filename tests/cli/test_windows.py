@@ -1,15 +1,21 @@
 """What is done for Windows, as far as it can be run on another system."""
 
 import asyncio
+import errno
+import os
 import signal
 import socket
 import struct
+import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from uno_tui.cli import doctor
 from uno_tui.cli.event_loop import run_async
+from uno_tui.runtime.hosting import background
 
 
 @pytest.fixture
@@ -56,3 +62,31 @@ def test_ctrl_c_that_goes_to_another_thread_stops_an_idle_loop(on_windows):
 
     with pytest.raises(KeyboardInterrupt):
         on_windows(idle())
+
+
+def test_the_doctor_knows_a_console_whose_input_has_no_size_and_that_sets_no_term(monkeypatch):
+    def size_of(descriptor):
+        if descriptor == 0:
+            raise OSError(errno.EBADF, "The handle is invalid")
+        return os.terminal_size((120, 30))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, fileno=lambda: 0))
+        patch.setattr(os, "get_terminal_size", size_of)
+        patch.setattr(sys, "platform", "win32")
+        patch.delenv("TERM")
+        terminal = next(doctor._this_machine("127.0.0.1", None))
+    assert terminal.state == "ok" and "120x30" in terminal.text
+
+
+async def test_the_background_process_does_not_share_the_console(monkeypatch, tmp_path):
+    start, flags = subprocess.Popen, []
+
+    def as_on_windows(command, creationflags, **options):
+        flags.append(creationflags)
+        return start(["echo", "open"], **options)
+
+    monkeypatch.setattr(subprocess, "Popen", as_on_windows)
+    monkeypatch.setattr(background, "sys", SimpleNamespace(platform="win32", executable="python"))
+    await background.host_in_background(tmp_path, None)
+    assert flags == [0x08000000]  # CREATE_NO_WINDOW

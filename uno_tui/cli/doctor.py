@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from tempfile import TemporaryFile
 
 from uno_protocol.invite import read_invite
@@ -46,7 +47,8 @@ def _print(findings: Iterator[lines.Finding]) -> bool:
 
 
 def _this_machine(bind: str | None, settings_fault: Problem | None) -> Iterator[lines.Finding]:
-    yield lines.terminal(os.environ.get("TERM", ""), _terminal_size(), not locale_is_narrow())
+    kind = os.environ.get("TERM", "console" if sys.platform == "win32" else "")
+    yield lines.terminal(kind, _terminal_size(), not locale_is_narrow())
     yield lines.data_folder(data_folder(), _why_not_writable())
     if settings_fault:
         yield lines.settings(settings_fault)
@@ -56,9 +58,11 @@ def _this_machine(bind: str | None, settings_fault: Problem | None) -> Iterator[
 def _terminal_size() -> tuple[int, int] | None:
     """From any of the three streams, since the findings may be on their way into a file."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if stream and stream.isatty():
-            columns, rows = os.get_terminal_size(stream.fileno())
-            return columns, rows
+        # On Windows only a console's output has a size.
+        with suppress(OSError):
+            if stream:
+                columns, rows = os.get_terminal_size(stream.fileno())
+                return columns, rows
     return None
 
 

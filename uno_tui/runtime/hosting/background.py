@@ -10,6 +10,8 @@ from uno_protocol.problem import Problem
 from uno_tui.net.broker import PASSWORD_VARIABLE
 
 _ENTRY = "uno_tui.cli.background"
+_OWN_CONSOLE = 0x08000000
+"""CREATE_NO_WINDOW. Windows has no sessions, and ends all who share a console when it closes."""
 
 
 async def host_in_background(store: Path, password: str | None) -> None:
@@ -21,6 +23,7 @@ async def host_in_background(store: Path, password: str | None) -> None:
         stderr=subprocess.DEVNULL,
         env=os.environ | ({PASSWORD_VARIABLE: password} if password else {}),
         start_new_session=True,
+        creationflags=_OWN_CONSOLE if sys.platform == "win32" else 0,
     )
     assert process.stdout is not None
     with process.stdout as output:
