@@ -252,14 +252,22 @@ def test_every_problem_is_given_the_fields_that_its_words_need():
             assert set(re.findall(r"{(\w+)}", SENTENCES[code])) <= given, code
 
 
-def test_a_tuple_of_codes_written_in_a_comparison_holds_only_codes():
+def test_every_collection_that_a_code_is_looked_up_in_holds_only_codes():
     """mypy checks `==` and annotated constants, but passes a tuple if any one member is a code."""
-    known = set(get_args(ProblemCode))
-    for node in nodes(catalogues.SOURCE):
+    known, source = set(get_args(ProblemCode)), list(nodes(catalogues.SOURCE))
+    annotated = {
+        ast.unparse(node.target)
+        for node in source
+        if isinstance(node, ast.AnnAssign) and "ProblemCode" in ast.unparse(node.annotation)
+    }
+    for node in source:
         if isinstance(node, ast.Compare) and ast.unparse(node.left).endswith(".code"):
-            members = getattr(node.comparators[0], "elts", [])
+            collection = node.comparators[0]
+            members = getattr(collection, "elts", [])
             written = {each.value for each in members if isinstance(each, ast.Constant)}
             assert written <= known or not written & known, ast.unparse(node)
+            if isinstance(collection, ast.Name) and collection.id.isupper():
+                assert collection.id in annotated, ast.unparse(node)
 
 
 @pytest.mark.parametrize(

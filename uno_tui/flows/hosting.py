@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from uno_protocol.address import read_broker
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.controller.relays import consent_dialog, usual_relays
 from uno_tui.controller.rules import with_scoring
 from uno_tui.dialogs.stack import report
@@ -28,7 +28,7 @@ from uno_tui.runtime.relays import needs_consent
 from uno_tui.text.language import _, listed
 
 QUICK_GAME_BOTS = 3
-_ANOTHER_PLACE_MAY_DO = ("relay_down", "no_broker_there", "unknown_host")
+_ANOTHER_PLACE_MAY_DO: tuple[ProblemCode, ...] = ("relay_down", "no_broker_there", "unknown_host")
 
 
 class _Where(Enum):

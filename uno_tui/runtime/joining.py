@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite
+from uno_protocol.problem import ProblemCode
 from uno_protocol.reach import reach_of
 from uno_tui.net.broker import PASSWORD_VARIABLE, Broker
 from uno_tui.net.link import Link
 from uno_tui.runtime.relays import is_shipped
 
-LOGIN_PROBLEMS = ("login_needed", "login_refused")
+LOGIN_PROBLEMS: tuple[ProblemCode, ...] = ("login_needed", "login_refused")
 
 
 class Login(NamedTuple):

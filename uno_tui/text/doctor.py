@@ -5,19 +5,38 @@ from typing import Literal, NamedTuple
 
 from uno_protocol.address import Address
 from uno_protocol.handshake import VERSION
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.reach import reach_of
 from uno_tui.text.language import _, colon
 from uno_tui.text.problems import explain
 
 _SMALLEST = (40, 15)
 _SLOW_S = 1.0
-_STEP_THAT_FAILED = {
-    "name": "unknown_host",
-    "port": "nobody_there bad_proxy no_proxy_there proxy_refused not_a_broker not_a_websocket",
-    "tls": "untrusted_certificate misnamed_certificate wrong_broker_key tls_not_spoken tls_needed",
-    "login": "login_needed login_refused broker_refused broker_unavailable "
-    "topics_denied broker_lost",
+_STEP_THAT_FAILED: dict[str, tuple[ProblemCode, ...]] = {
+    "name": ("unknown_host",),
+    "port": (
+        "nobody_there",
+        "bad_proxy",
+        "no_proxy_there",
+        "proxy_refused",
+        "not_a_broker",
+        "not_a_websocket",
+    ),
+    "tls": (
+        "untrusted_certificate",
+        "misnamed_certificate",
+        "wrong_broker_key",
+        "tls_not_spoken",
+        "tls_needed",
+    ),
+    "login": (
+        "login_needed",
+        "login_refused",
+        "broker_refused",
+        "broker_unavailable",
+        "topics_denied",
+        "broker_lost",
+    ),
 }
 
 
@@ -120,7 +139,7 @@ def broker(address: Address, trouble: Problem | None, key_is_pinned: bool) -> It
         "login": (_("Login"), address.user or _("none needed")),
     }
     for step, (subject, text) in steps.items():
-        if trouble and trouble.code in _STEP_THAT_FAILED[step].split():
+        if trouble and trouble.code in _STEP_THAT_FAILED[step]:
             yield Finding("wrong", subject, explain(trouble))
             return
         yield Finding("ok", subject, text)
