@@ -37,7 +37,7 @@ class JoinTarget(Struct, frozen=True):
     ca_file: str | None = None
 
     def by(self, broker: str | None, ca_file: str | None) -> "JoinTarget":
-        """What the flags say goes before what was remembered."""
+        """The target with these flags, which go before what was remembered."""
         return JoinTarget(self.invite, broker or self.broker, ca_file or self.ca_file)
 
     def at(self, addresses: Sequence[Address]) -> "JoinTarget":
@@ -111,7 +111,7 @@ class HeldSeat:
             self.save()
 
     def read_copy(self) -> MatchCopy | None:
-        """None if there is none, or it is damaged: the host sends another."""
+        """The saved copy of the match, if it is there and whole. The host can send another."""
         with suppress(OSError, DecodeError, BadInput, UnicodeError):
             copy = json.decode(self._copy_path.read_bytes(), type=_CopyFile).copy
             return copy if copy.line.invites else None
@@ -154,7 +154,10 @@ def _delete(path: Path) -> None:
 
 
 def _seat_files() -> list[tuple[Path, SeatFile]]:
-    """One that is damaged, or from a newer version, is passed over and left as it is."""
+    """The seat files, the newest first.
+
+    One that is damaged, or from a newer version, is passed over and left as it is.
+    """
     found = []
     for path in files_in(data_folder("seats"), ".json"):
         with suppress(OSError, DecodeError, BadInput, UnicodeError):

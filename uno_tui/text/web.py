@@ -43,7 +43,7 @@ def needs_https() -> str:
 
 
 def http_warning(link: str) -> str:
-    """Empty for a link with TLS, and for one that never leaves this machine."""
+    """A warning about plain HTTP. Empty for a link with TLS, or one that stays on this machine."""
     if not link.startswith("http://") or link_reach(link) == "machine":
         return ""
     return _("Not encrypted: others on the network can see this link, and the cards.")

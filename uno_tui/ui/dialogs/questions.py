@@ -94,7 +94,7 @@ class ChoiceDialog(QuestionDialog[Choice]):
         self._ids: list[str] = []
 
     def fill(self) -> None:
-        """Options may come and go, so the highlight follows its option and not its place."""
+        """Show the options. They may come and go, so the highlight follows its option."""
         super().fill()
         options, menu = self.question.options, self._menu
         was_on = self._ids[menu.highlighted or 0] if self._ids else None
@@ -161,7 +161,7 @@ class TextDialog(QuestionDialog[TextEntry]):
         self._submitted = question.value
 
     def remark_lines(self) -> list[Line]:
-        """A complaint lasts only as long as the text that it is about."""
+        """What is wrong with the text, for as long as that text is unchanged."""
         return super().remark_lines() if self._box.value == self._submitted else []
 
     def hints(self) -> list[Hint]:

@@ -29,7 +29,10 @@ from uno_tui.ui.widgets.text_box import TextBox
 
 
 class TableScreen(Screen[effects.Leave], inherit_bindings=False):
-    """What a key does changes with every move, so keys go to the controller, not to BINDINGS."""
+    """Draws the controller's display, and sends it the player's intents.
+
+    What a key does changes with every move, so keys go to the controller, not to BINDINGS.
+    """
 
     CSS_PATH = "table.tcss"
     AUTO_FOCUS = ""

@@ -38,7 +38,7 @@ _STRETCH = re.compile(rb"\x01+(?:\x00{1,20}\x01+)*")
 
 class TableCanvas(LineWidget):
     class Resized(Message):
-        """What lies over the table has to move."""
+        """The table has a new size, so what lies over it has to move."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         super().__init__()
@@ -55,7 +55,10 @@ class TableCanvas(LineWidget):
         self._frame: Timer | None = None
 
     def show(self, board: Board, ascii: bool, titles: tuple[str, str]) -> None:
-        """`titles` are those of the log and the talk. The second is empty until someone talks."""
+        """Draw a board.
+
+        `titles` are those of the log and the talk. The second is empty until someone talks.
+        """
         if (board, ascii, titles) != (self._board, self._ascii, self._titles):
             self._board, self._ascii, self._titles = board, ascii, titles
             self._redraw()
@@ -138,7 +141,7 @@ class TableCanvas(LineWidget):
         return self._canvas.row(y) if y < self._canvas.height else []
 
     def _strip(self, y: int, width: int, theme: str) -> Strip:
-        """A row of the canvas needs no measuring."""
+        """A row of the canvas, which needs no measuring."""
         if width == self._canvas.width and y < self._canvas.height:
             return strip_of(self._canvas.row(y), theme, width)
         return super()._strip(y, width, theme)

@@ -42,7 +42,7 @@ class Prompt(Vertical):
         yield self._choice
 
     def show(self, display: Display) -> None:
-        """The answer to a key matters most, then what stops the game, then the stage's words."""
+        """Show the answer to a key, or else what stops the game, or else the stage's words."""
         words = display.alert, display.prompt, display.feedback, display.note
         old, self._shown = self._shown, (*words, display.question, display.countdown, self.app.size)
         if self._shown == old:
