@@ -6,7 +6,7 @@ from tools.harness.running import until
 from tools.harness.seated import Seated, seated
 from uno_protocol.requests import React, SetLastRound, ToLobby
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.effects import Copy
+from uno_tui.controller.effects import Copy, Moment
 from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Door
@@ -20,6 +20,21 @@ async def test_a_reaction_in_the_lobby_is_shown_beside_its_sender_for_a_while():
         assert [each.says for each in table.display.lobby.people] == ["", "👏"]
         table.now = 105
         assert [each.says for each in table.display.lobby.people] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("move", "banner"),
+    [
+        ("1 play R7 swap 0", "Chloé and Di swap hands"),
+        ("1 play R0", "Every hand moves on one seat"),
+    ],
+)
+async def test_a_card_that_takes_your_hand_has_its_moment(move, banner):
+    others = ("R7 R0 Y4", "G1 G2 G4")
+    async with seated("B1 B2", others, turn=1, set={"seven_zero": True}) as table:
+        await table.move(move)
+        moments = [each for each in table.effects if isinstance(each, Moment)]
+        assert [(each.kind, each.text) for each in moments] == [("swap", banner)]
 
 
 async def test_everyone_sees_that_the_next_round_is_the_last():

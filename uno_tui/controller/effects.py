@@ -53,7 +53,7 @@ class CardsDrawn(_Effect, frozen=True, tag="drawn"):
 class Moment(_Effect, frozen=True, tag="moment"):
     """Something worth a banner. Never sent with animations off."""
 
-    kind: Literal["uno", "catch", "challenge", "stack", "flip", "knock_out", "win"]
+    kind: Literal["uno", "catch", "challenge", "stack", "flip", "swap", "knock_out", "win"]
     seat: int
     text: str
 

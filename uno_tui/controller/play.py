@@ -99,6 +99,10 @@ class PlayStage(RoundStage):
                 animate(Moment("catch", seat, text_of(log_line(event, names))))
             case events.Flipped(seat, side):
                 animate(Moment("flip", seat, _("Flip: the {side}", side=words.side_name(side))))
+            case events.Swapped(seat) | events.ShuffledHands(seat):
+                animate(Moment("swap", seat, text_of(log_line(event, names))))
+            case events.Rotated():
+                animate(Moment("swap", self.view.turn or 0, text_of(log_line(event, names))))
             case events.KnockedOut(seat):
                 animate(Moment("knock_out", seat, text_of(log_line(event, names))))
             case events.Challenged(seat):

@@ -21,6 +21,7 @@ _LOOKS = {
     "challenge": ("B", "?!"),
     "stack": ("O", ""),
     "flip": ("V", "◐"),
+    "swap": ("G", "↔"),
     "knock_out": ("R", "KO"),
     "win": ("Y", "★"),
 }
