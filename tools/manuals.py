@@ -87,6 +87,13 @@ def man():
             lines += ".TP", rf"\fB{roff(flag.name)}\fR \fI{roff(flag.value)}\fR", roff(flag.help)
     return [
         *lines,
+        ".SH ENVIRONMENT",
+        ".TP",
+        ".B UNO_TUI_BROKER_PASSWORD",
+        r"The password for a broker that you name in \-\-broker, \-\-relay or UNO_TUI_BROKER_HOST.",
+        ".TP",
+        ".B UNO_TUI_BROKER_HOST",
+        "HOST or HOST:PORT: which of an invite's brokers that password is for.",
         ".SH EXIT STATUS",
         "0 on success, 2 for bad usage or a bad file, and 1 for any other failure.",
         ".SH FILES",

@@ -85,6 +85,7 @@ ProblemCode = Literal[
     # Addresses, brokers and relays
     "bad_address",
     "bad_broker",
+    "bad_broker_host",
     "bad_ca_file",
     "bad_proxy",
     "bot_gave_up",

@@ -70,6 +70,8 @@ def test_each_step_to_a_table_is_named_and_only_the_invite_is_dialled(
         invite = read_invite(host.next("open")["invite"])
         assert list(wrong(doctor(invite)[1])) == ["Login"]
         monkeypatch.setenv("UNO_TUI_BROKER_PASSWORD", club.broker.password)
+        assert list(wrong(doctor(invite)[1])) == ["Login"]
+        monkeypatch.setenv("UNO_TUI_BROKER_HOST", "127.0.0.1")
         status, found = doctor(invite)
         assert status == 0 and "ms to the host" in found["Latency"][1]
         assert list(found)[3:] == ["Name", "Port", "TLS", "Login", "Latency", "Host"]

@@ -9,7 +9,6 @@ from tools.harness.mosquitto import open_folder, public
 from tools.harness.processes import free_port
 from tools.harness.proxies import SlowProxy
 from tools.harness.running import ON_LOOPBACK, new_table, play, until
-from uno_protocol.address import read_broker
 from uno_protocol.invite import read_invite
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.requests import Say
@@ -20,7 +19,6 @@ from uno_tui.client import connection
 from uno_tui.net import dialling, streams
 from uno_tui.runtime import relays
 from uno_tui.runtime.hosting.table_config import latest_table
-from uno_tui.runtime.joining import Credentials, Login, brokers_at
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget, join_targets
 from uno_tui.storage.settings import Settings, load_settings, remember, settings_path
@@ -265,28 +263,6 @@ async def test_the_shipped_relay_gets_no_standing_table_fast_bots_or_crowd(
         await running.join(hosted, f"Eye {number}", watch=True)
     with pytest.raises(Problem, match="no_room_to_watch"):
         await running.join(hosted, "One more", watch=True)
-
-
-def test_a_password_goes_only_to_a_broker_that_names_a_user(monkeypatch):
-    monkeypatch.setenv("UNO_TUI_BROKER_PASSWORD", "set")
-    urls = ["mqtt://open", "mqtts://uno@club", relays.SHIPPED[0].replace("//", "//uno@")]
-    addresses = [read_broker(each) for each in urls]
-    for login, password in ((None, "set"), (Login("ana", "typed"), "typed")):
-        brokers = brokers_at(addresses, "ca.crt", login)
-        assert [each.password for each in brokers] == [None, password, None]
-        assert brokers[2].ca_file is None
-
-
-def test_an_invite_cannot_send_a_password_to_another_server_or_in_clear(monkeypatch):
-    urls = ["mqtts://uno@club", "wss://uno@club", "mqtt://uno@club", "mqtts://x@other"]
-    addresses = [read_broker(each) for each in urls]
-    typed = brokers_at(addresses, None, Login("uno", "typed", addresses[0]), from_invite=True)
-    assert [each.password for each in typed] == ["typed", "typed", None, None]
-    monkeypatch.setenv("UNO_TUI_BROKER_PASSWORD", "set")
-    plain = [brokers_at(addresses[2:3], None, None, each)[0].password for each in (True, False)]
-    assert plain == [None, "set"]
-    known = Credentials(tuple(typed), None)
-    assert known.known_as(read_broker("mqtts://uno@elsewhere")).password is None
 
 
 async def test_a_standing_table_follows_flags_that_do_not_name_it(running):

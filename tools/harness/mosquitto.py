@@ -56,7 +56,10 @@ class Public(NamedTuple):
 
     @property
     def env(self):
-        return {"UNO_TUI_BROKER_PASSWORD": self.broker.password}
+        return {
+            "UNO_TUI_BROKER_PASSWORD": self.broker.password,
+            "UNO_TUI_BROKER_HOST": self.broker.address.host,
+        }
 
 
 def public(processes, secrets, name="127.0.0.1", more="", websockets=False):

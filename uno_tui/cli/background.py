@@ -1,8 +1,13 @@
-"""The process of a table whose host has let the others play on. Its one argument is the store."""
+"""The process of a table whose host has let the others play on.
+
+Its one argument is the store. The login that the host typed, if any, comes on its standard input.
+"""
 
 import logging
 import sys
 from pathlib import Path
+
+from msgspec import json
 
 from uno_protocol.invite import table_of
 from uno_tui.cli.doors import open_doors
@@ -11,6 +16,7 @@ from uno_tui.cli.headless import host
 from uno_tui.cli.output import never_waiting
 from uno_tui.host.policies import UNATTENDED
 from uno_tui.runtime.hosting.table_config import read_table
+from uno_tui.runtime.joining import Login
 from uno_tui.storage.diagnostic_log import start_logging
 from uno_tui.storage.seats import note_table_ended
 
@@ -19,8 +25,9 @@ def main(store: Path) -> int:
     start_logging()
     try:
         to_open = read_table(store)._replace(headless=UNATTENDED)
+        login = json.decode(sys.stdin.buffer.read(), type=Login | None)
         with never_waiting():
-            run_async(host(to_open, open_doors, as_json=True, ends_when_empty=True))
+            run_async(host(to_open, open_doors, as_json=True, ends_when_empty=True, login=login))
     except Exception:
         logging.getLogger("uno_tui.cli.background").exception("The table stopped")
         return 1

@@ -22,6 +22,7 @@ from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.hosting.place import OpenDoors, open_place
 from uno_tui.runtime.hosting.results import ResultReporter
 from uno_tui.runtime.hosting.table_config import TableToOpen
+from uno_tui.runtime.joining import Login
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.guest_bot import GuestBot
 from uno_tui.runtime.playing.guest_events import GuestEvent, Waiting
@@ -36,7 +37,11 @@ _BOTS_NAME = "Bot"
 
 
 async def host(
-    to_open: TableToOpen, open_doors: OpenDoors, as_json: bool, ends_when_empty: bool = False
+    to_open: TableToOpen,
+    open_doors: OpenDoors,
+    as_json: bool,
+    ends_when_empty: bool = False,
+    login: Login | None = None,
 ) -> None:
     """Run a table until it is stopped, its one match is over, or with a flag all have gone."""
 
@@ -54,7 +59,7 @@ async def host(
         if not as_json:
             headless_output.report_notice(notice)
 
-    hosted = await logging_in(partial(open_place, to_open, open_doors))
+    hosted = await logging_in(partial(open_place, to_open, open_doors), login)
     table, once = hosted.table.host.table, to_open.options.policies.rematch == "never"
     try:
         _stop_on_signals()

@@ -13,10 +13,12 @@ from uno_tui.text.language import _, colon
 T = TypeVar("T")
 
 
-async def logging_in(connect: Callable[[Login | None], Awaitable[T]]) -> T:
+async def logging_in(
+    connect: Callable[[Login | None], Awaitable[T]], known: Login | None = None
+) -> T:
     """Connect, and if the broker refuses and a person is there, once more with their login."""
     try:
-        return await connect(None)
+        return await connect(known)
     except Problem as problem:
         if problem.code not in LOGIN_PROBLEMS or not (sys.stdin and sys.stdin.isatty()):
             raise

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from uno_protocol.address import Address
 from uno_protocol.problem import BadInput
 
-PASSWORD_VARIABLE = "UNO_TUI_BROKER_PASSWORD"
-
 
 @dataclass(frozen=True)
 class Broker:

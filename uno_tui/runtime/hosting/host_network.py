@@ -36,15 +36,13 @@ class HostNetwork:
         self, options: NetworkOptions, routes: Routes, login: Login | None, host_before: str | None
     ) -> None:
         """A table that is reopened keeps the address `host_before`, which its invite named."""
-        self.options = options
+        self.options, self.login = options, login
         self.embedded: EmbeddedBroker | None = None
         self.relays: list[MqttLink] = []
-        self._routes, self._login, self._host_before = routes, login, host_before
+        self._routes, self._host_before = routes, host_before
         if options.broker:
             (self.broker,) = brokers_at([read_broker(options.broker)], options.ca_file, login)
             """As it is reached from this machine."""
-            if login and login.address is None:
-                self._login = login._replace(address=self.broker.address)
             self.options = replace(options, broker=self.broker.address.url)
             self.link = MqttLink(self.broker, needed_bytes=_NEEDED_BYTES)
             return
@@ -90,7 +88,7 @@ class HostNetwork:
         addresses = [
             read_broker(url)._replace(pin=pin) for url, pin in zip_longest(urls, pins[: len(urls)])
         ]
-        brokers = brokers_at(addresses, self.options.ca_file, self._login)
+        brokers = brokers_at(addresses, self.options.ca_file, self.login, from_invite=bool(pins))
         self.relays = [MqttLink(broker, needed_bytes=_NEEDED_BYTES) for broker in brokers]
         await self._routes.add(self.relays)
         if any(address.tls and not (address.pin or is_shipped(address)) for address in addresses):

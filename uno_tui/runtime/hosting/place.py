@@ -163,8 +163,7 @@ class Place:
         self._closed.set()
         if ending == "others_play_on":
             assert self.network is not None
-            login = self.network.credentials.login
-            await host_in_background(self.store.path, login.password if login else None)
+            await host_in_background(self.store.path, self.network.login)
 
 
 async def open_place(

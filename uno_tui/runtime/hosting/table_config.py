@@ -34,7 +34,7 @@ class NetworkOptions(Struct, frozen=True, omit_defaults=True):
     ssh_port: int | None = None
     relays: tuple[str, ...] = ()
     pins: tuple[str | None, ...] = ()
-    """The relays' pins, for an heir who has them from an invite and no `ca_file`."""
+    """One for each relay that an heir has from an invite. Those that the player named have none."""
     web: bool = False
     web_port: int | None = None
     web_url: str | None = None

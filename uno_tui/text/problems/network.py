@@ -8,6 +8,9 @@ SENTENCES: dict[ProblemCode, str] = {
     "bad_broker": N_(
         "A broker or a relay is mqtt[s]://[USER@]HOST[:PORT], or ws[s]:// and the same with /PATH."
     ),
+    "bad_broker_host": N_(
+        "UNO_TUI_BROKER_HOST must be HOST or HOST:PORT, with commas between several."
+    ),
     "password_in_url": N_(
         "Keep the password out of the address; put it in UNO_TUI_BROKER_PASSWORD."
     ),
@@ -83,7 +86,8 @@ SENTENCES: dict[ProblemCode, str] = {
     ),
     "login_refused": N_(
         "The broker at {address} refused the login of {user}; "
-        "check the password in UNO_TUI_BROKER_PASSWORD."
+        "check the password in UNO_TUI_BROKER_PASSWORD. "
+        "It goes only to a broker that you name in --broker, --relay or UNO_TUI_BROKER_HOST."
     ),
     "untrusted_certificate": N_(
         "The certificate of {address} is not trusted ({detail}); name its issuer with --ca-file."
