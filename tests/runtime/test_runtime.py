@@ -97,7 +97,7 @@ async def test_a_table_that_ends_for_good_says_so_and_leaves_no_file(running):
 
 
 @pytest.mark.parametrize(
-    ("farewell", "seats_left"), [(None, 2), ("host_is_newer", 2), ("removed", 1)]
+    ("farewell", "seats_left"), [(None, 2), ("host_is_newer", 2), ("removed", 2), ("replaced", 1)]
 )
 async def test_a_seat_is_kept_while_there_are_cards_to_come_back_to(running, farewell, seats_left):
     _, ann, _ = await dealt(running)

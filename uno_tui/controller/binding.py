@@ -150,6 +150,7 @@ class Binding:
 
     def _update(self, events: Iterable[GuestEvent]) -> None:
         now = self.clock()
+        self.session.note_name()
         self._controller.update(self._situation(now), events, now)
         self._pass_requests_on()
         if self._on_change:

@@ -77,6 +77,13 @@ class SeatFile(Struct, omit_defaults=True):
     """The player left with no match to come back to. The key is kept for the tally and the list."""
     also: list[str] = []
     """The other tables at which the match may go on, and where this key has the same seat."""
+    first_name: str = ""
+    """The name before any change, under which the command that first joined finds the seat."""
+
+    def likeness(self, name: str) -> int:
+        """Above 0 if someone of this account who gives this name means this seat."""
+        return max(_likeness(self.name, name), min(_likeness(self.first_name, name), 1))
+
     finished: tuple[bytes, ...] = ()
     """The matches that ended after a takeover. Only this key can tell their first hosts so."""
     ended: bool = False
@@ -98,6 +105,11 @@ class HeldSeat:
 
     def save(self) -> bool:
         return _save(self._path, self.file)
+
+    def rename(self, name: str) -> None:
+        if name != self.file.name:
+            self.file.name, self.file.first_name = name, self.file.first_name or self.file.name
+            self.save()
 
     def save_copy(self, copy: MatchCopy, finished: tuple[bytes, ...] = ()) -> None:
         """Keep what a takeover needs."""
@@ -183,10 +195,10 @@ def take_seat(target: JoinTarget, name: str, any_name: bool) -> HeldSeat:
         for path, file in _seat_files()
         if target.table in (file.target.table, *file.also)
     ]
-    for path, file in sorted(at_table, key=lambda seat: -_likeness(seat[1].name, name)):
+    for path, file in sorted(at_table, key=lambda seat: -seat[1].likeness(name)):
         lock = Lock(path)
         with suppress(OSError):
-            is_wanted = (any_name and not file.left) or _likeness(file.name, name)
+            is_wanted = (any_name and not file.left) or file.likeness(name)
             if is_wanted and lock.take(wait_s=0.1):
                 returning, file.target, file.left = not file.left, target, False
                 return HeldSeat(file, path, lock, returning)

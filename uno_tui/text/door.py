@@ -1,12 +1,13 @@
 """What a door says to a guest before the game starts, and after it ends."""
 
 from uno_tui.text.language import N_
+from uno_tui.text.problems import SENTENCES
 
 WRONG_TOKEN = "This command opens no table here; copy all of it, or ask the host for a new one."
 """In English alone: ssh tells a guest's language only after a login, and this one has failed."""
 
 REFUSALS = {
-    "removed": N_("The owner has removed you from this table."),
+    "removed": SENTENCES["removed"],
     "table_closed": N_(
         "The table is closed to newcomers; ask its owner to open it. "
         "If you have a seat, use the command that the game showed you."

@@ -93,6 +93,11 @@ class Session:
         await self.hosted.add_relays(urls)
         self.invite = self.hosted.invite
 
+    def note_name(self) -> None:
+        """Keep the seat's file under the name that the table has for this player."""
+        if self.seat and self.guest.table:
+            self.seat.rename(self.guest.table.me.name)
+
     def follow(self, following: Following) -> None:
         """From now on, go wherever the match goes."""
         self.following, following.on_moved = following, self._moved
@@ -138,7 +143,9 @@ class Session:
         if self.seat is None:
             return
         may_return = table and not (gives_up or self.turned_away or self.guest.client.identity.bot)
-        if for_good and may_return:
+        farewell = self.guest.client.farewell
+        # The owner lets a key back, and not a name.
+        if (for_good and may_return) or (farewell and farewell.code == "removed"):
             self.seat.leave()
         else:
             self.seat.release(for_good)
@@ -265,7 +272,5 @@ async def join_table(
             return session
         await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")
         raise
-    if guest.table and guest.table.me.name != seat.file.name:
-        seat.file.name = guest.table.me.name
-        seat.save()
+    session.note_name()
     return session

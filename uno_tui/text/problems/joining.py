@@ -12,12 +12,15 @@ SENTENCES: dict[ProblemCode, str] = {
     "invite_mistyped": N_("The invite has a typing mistake in its code; copy it again."),
     "host_is_newer": N_("Your uno-tui is older than the host's; upgrade yours to join."),
     "host_is_older": N_("The host's uno-tui is older than yours; ask the host to upgrade."),
-    "table_full": N_("All ten seats are taken; you can still watch with --watch."),
+    "table_full": N_("All ten seats are taken."),
     "no_room_to_watch": N_("There is no room for another spectator; try again later."),
     "table_closed": N_("The table is closed to newcomers; ask its owner to open it."),
     "match_under_way": N_("A match is already under way; a bot can join when it is over."),
     "name_refused": N_("The host refused that name; choose another with --name."),
-    "removed": N_("The owner has removed you from this table."),
+    "removed": N_(
+        "The owner has removed you from this table. "
+        "If that was a mistake, ask them to let you come back, and then join again."
+    ),
     "replaced": N_("Your seat is now being played from another terminal."),
     "table_moved": N_(
         "The table has moved to another host, where SSH and browsers cannot follow. "
