@@ -153,9 +153,9 @@ async def test_the_page_has_every_word_that_it_uses_in_every_language(lobby):
     catalogues = json.loads((await fetch(lobby, "words.json"))[2])
     scripts = "".join(path.read_text("utf-8") for path in site.STATIC.glob("*.js"))
     used = set(re.findall(r"\bwords\.(\w+)", scripts)) - {"json"}
-    assert {language: set(words) for language, words in catalogues.items()} == dict.fromkeys(
-        LANGUAGES, used
-    )
+    for language in LANGUAGES:
+        # A card's name is looked up by its label.
+        assert {key for key in catalogues[language] if not key.startswith("card ")} == used
     assert catalogues["fr"]["hand"] == "Votre main"
 
 
@@ -260,6 +260,13 @@ async def test_a_name_claims_no_seat_and_a_personal_token_does(lobby):
     assert await lobby.page.ending() == REPLACED
 
 
+async def test_the_lobby_tells_the_link_for_friends_from_ones_own(lobby):
+    shared, own = lobby.page.display["lobby"]["invitations"]
+    assert (shared["caption"], shared["text"]) == ("Friends join with:", lobby.link)
+    assert own["text"] == own_link(lobby, lobby.page) and not own["qr"]
+    assert own["caption"].startswith("Only for you") and own["footnote"].startswith("Do not share")
+
+
 async def test_a_page_that_reconnects_by_itself_replaces_only_itself(lobby):
     link = own_link(lobby, lobby.page)
     assert await (await BarePage.open(link, page="other", unasked=True)).ending() == REPLACED
@@ -273,6 +280,9 @@ async def test_one_may_choose_to_watch_and_must_if_every_seat_is_taken():
         await BarePage.sit(table.link, "Tenth")
         await BarePage.sit(table.link, "Late")
         assert [each.name for each in table.table.saved.spectators] == ["Willing", "Late"]
+        await table.ask(0, Remove(table.table.saved.seats[1].id))
+        await until(lambda: [each.name for each in table.table.saved.spectators] == ["Willing"])
+        assert table.table.saved.seats[-1].name == "Late"
 
 
 async def test_a_closed_table_lets_in_only_those_who_have_a_place(lobby):

@@ -17,7 +17,7 @@ from tools.harness.web import DESKTOP, PHONE, WITH_WEB, Pages, WebTable, chromiu
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import Remove, Say
 from uno_tui.controller.stage import Context
-from uno_tui.doors.http import door
+from uno_tui.doors.http import connection
 from uno_tui.doors.tokens import Tokens
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -303,7 +303,7 @@ async def test_settings_take_effect_and_outlast_a_reload(pages):
 
 
 async def test_a_lost_network_a_locked_phone_and_a_restarted_host_come_back(pages, monkeypatch):
-    monkeypatch.setattr(door, "_PING_S", None)  # The page must notice by itself.
+    monkeypatch.setattr(connection, "PING_S", None)  # The page must notice by itself.
     sit = partial(pages.sit, before=lambda page: page.clock.install())
     async with WebTable(sit, seats=2).running() as table:
         page = table.page
@@ -315,12 +315,12 @@ async def test_a_lost_network_a_locked_phone_and_a_restarted_host_come_back(page
             await expect(page.locator(".game:not([data-offline]) .held")).to_have_text(hand)
 
         (guest,) = table.inside
-        guest._connection.abort()
+        guest._link.connection.abort()
         await is_back(guest)
 
         # Nothing closes while a phone sleeps. It wakes to a link on which nothing has arrived.
         (guest,) = table.inside
-        guest._connection.transport.pause_reading()
+        guest._link.connection._transport.pause_reading()
         await page.clock.fast_forward("01:00")
         await is_back(guest)
 
@@ -332,12 +332,82 @@ async def test_a_lost_network_a_locked_phone_and_a_restarted_host_come_back(page
         assert [member.name for member in table.table.members] == ["Di", "Chloé"]
 
 
-async def test_a_browser_that_stores_nothing_keeps_its_seat_over_a_reload(pages):
-    refuse = "Storage.prototype.setItem = () => { throw new Error('full') }"
-    sit = partial(pages.sit, before=lambda page: page.add_init_script(refuse))
-    async with WebTable(sit, ["R1 B2", *OTHERS]).running() as table:
+NO_STORAGE = {
+    "storing": "",
+    "full": "Storage.prototype.setItem = () => { throw new Error('full') }",
+    "blocked": """for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get() { throw new Error("blocked") } })""",
+}
+
+
+def own_link(table, name):
+    (link,) = (each._binding._door.way_back for each in table.inside if is_of(each, name))
+    return link
+
+
+def is_of(guest, name):
+    return guest.profile.settings.name == name
+
+
+@pytest.mark.parametrize("storage", NO_STORAGE)
+async def test_the_address_bar_shows_the_tables_link_and_a_reload_keeps_the_seat(pages, storage):
+    more = {"before": lambda page: page.add_init_script(NO_STORAGE[storage] or ";")}
+    async with WebTable(partial(pages.sit, **more), ["R1 B2", *OTHERS]).running() as table:
+
+        async def has_the_seat(page):
+            await expect(button(page, "blue 2")).to_be_visible()
+            assert page.url == table.link
+
+        await has_the_seat(table.page)
         await table.page.reload()
-        await expect(button(table.page, "blue 2")).to_be_visible()
+        await has_the_seat(table.page)
+        laptop = await pages.open(own_link(table, "Di"), **more)
+        await has_the_seat(laptop)
+        await laptop.reload()
+        await has_the_seat(laptop)
+        await laptop.goto(table.link)
+        await laptop.reload()
+        await has_the_seat(laptop)
+
+
+async def test_a_personal_token_leaves_the_address_bar_though_the_page_does_not_load(pages):
+    async with WebTable(pages.sit, seats=2).running(dealt=False) as table:
+        cut = lambda page: page.route("**/main.js", lambda route: route.abort())  # noqa: E731
+        page = await pages.open(own_link(table, "Di"), before=cut)
+        await expect(page).to_have_url(table.link.partition("#")[0])
+        await page.unroute("**/main.js")
+        await page.reload()
+        await expect(page.locator(".person", has_text="Di")).to_contain_text("you")
+
+
+async def test_a_link_as_a_chat_leaves_it_leads_to_the_same_seat(pages):
+    async with WebTable(pages.sit, seats=2).running(dealt=False) as table:
+        address, token = table.link.split("#")
+        for rest in (
+            *(f"#{token}{after}" for after in (".", "。等你", ")", "%20", "?fbclid=IwAR0x&b=%")),
+            *(f"#{token.upper()}", f"#{token[:5]}%0A\u200b{token[5:]}", f"?fbclid=x#{token}"),
+            *(f"%23{token}", f"%2523{token}/?utm_source=chat", f"\u200b#{token}"),
+            f"#{token[:9]}…]({table.link})",
+        ):
+            await table.page.goto("about:blank")
+            await table.page.goto(address + rest)
+            await expect(table.page.locator(".person", has_text="Di")).to_contain_text("you")
+            await expect(table.page.locator(".invitation code").first).to_have_text(table.link)
+            assert table.page.url == table.link
+        assert [member.name for member in table.table.members] == ["Di", "Chloé"]
+
+
+async def test_a_personal_link_makes_a_browser_known_but_takes_no_seat_from_it(pages):
+    async with WebTable(pages.sit, seats=2).running(dealt=False) as table:
+        link = own_link(table, "Di")
+        laptop, borrowed = await pages.open(link + "."), await pages.sit(table.link, "Eve")
+        await borrowed.goto(link)
+        await expect(borrowed.locator(".person", has_text="Di")).to_contain_text("you")
+        assert borrowed.url == table.link
+        for page, name in ((laptop, "Di"), (borrowed, "Eve")):
+            tab = await page.context.new_page()
+            await tab.goto(table.link)
+            await expect(tab.locator(".person", has_text=name)).to_contain_text("you")
 
 
 async def test_a_wrong_link_a_removal_and_an_ended_table_each_get_a_sentence(pages):

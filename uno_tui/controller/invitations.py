@@ -39,9 +39,10 @@ def copyables(situation: Situation) -> list[Copyable]:
 
 def _ways_in(situation: Situation) -> list[Copyable]:
     if (door := situation.door) and door.kind == "web":
-        caption = _("Your own link, to take your seat on another device:")
-        way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back)
-        own_link = Copyable(way_back, "c", _("copy"), _("Copy your own link"))
+        caption = _("Only for you, to take your seat on another device:")
+        warning = _("Do not share this one: whoever opens it plays as you.")
+        way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back, warning)
+        own_link = Copyable(way_back, "c", _("copy"), _("Copy your own link (not for sharing)"))
         shared = [_web_link(_("Friends join with:"), door.web_link)] if door.web_link else []
         return [*shared, own_link]
     if door:

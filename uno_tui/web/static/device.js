@@ -14,14 +14,10 @@ export function recall(key) {
   }
 }
 
-/** Returns whether the browser took it. */
 export function remember(key, value) {
   try {
     localStorage.setItem(`uno ${key}`, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
+  } catch {}
 }
 
 let audio;

@@ -38,7 +38,7 @@ function person({ number, name, notes }, place) {
 function invitation({ action, caption, text, footnote, qr }, hasCursor) {
   return el(
     "section.box.invitation",
-    { key: action },
+    { key: action, "data-private": action === "copy_way_back" },
     qr?.length > 0 && qrCode(qr),
     el(
       "div",

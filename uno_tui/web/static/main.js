@@ -9,6 +9,7 @@ import { forgetDrafts, restoreDrafts } from "./drafts.js";
 import { announce, prepare } from "./effects.js";
 import { drawWithHand } from "./hand.js";
 import { listen } from "./input.js";
+import { address, keepSeat, keepTable, tokens } from "./link.js";
 import { page, sheet } from "./page.js";
 import { guardTaps, noteLayout } from "./taps.js";
 import { firstKnown, speak } from "./text.js";
@@ -20,7 +21,6 @@ const root = document.documentElement;
 const app = document.getElementById("app");
 const dialog = document.getElementById("sheet");
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-const token = location.hash.slice(1, 200);
 const pageId = String(Math.random());
 
 let preferences = recall("preferences") ?? {};
@@ -44,26 +44,25 @@ const due = { effects: [], entries: [], drawing: 0 };
 
 const connection = new Connection({
   hello: (unasked) => ({
-    token: location.hash.slice(1, 200),
-    seat: recall(`seat ${token}`),
-    address: location.origin + location.pathname,
+    ...tokens(),
+    address,
     page: pageId,
     unasked,
     name: recall("name"),
     preferences,
   }),
   message(message) {
-    if (message.is === "seat") keepSeat(message);
+    if (message.is === "table") keepTable(message.token);
+    if (message.is === "seat") takeSeat(message);
     if (message.is === "frame") takeFrame(message);
     if (message.is === "end") update({ online: false, end: message });
   },
   loss: () => update({ online: false, failed: true }),
 });
 
-/** A browser that stores nothing keeps the seat in its address bar. */
-function keepSeat(seat) {
-  remember("name", seat.name);
-  if (!remember(`seat ${token}`, seat.token)) history.replaceState(null, "", `#${seat.token}`);
+function takeSeat({ name, token }) {
+  remember("name", name);
+  keepSeat(token);
 }
 
 function takeFrame({ language, changes, log, afresh, effects }) {
@@ -181,7 +180,6 @@ dialog.addEventListener("click", ({ target }) => {
 onBack(goBack);
 prefersDark.addEventListener("change", () => update());
 window.addEventListener("resize", () => update());
-window.addEventListener("hashchange", () => location.reload());
 document.addEventListener("visibilitychange", () => update());
 guardTaps();
 listen(send);
