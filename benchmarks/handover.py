@@ -35,9 +35,9 @@ async def hand_round_the_table(where: str, network: NetworkOptions) -> Row:
         await play(guests, lambda: guests[0].table.round == 4 and guests[0].table.step > 5)
         for host, heir in pairwise(sessions):
             host.guest.ask(HandOver(heir.guest.table.you))
-            await until(lambda heir=heir: heir.following.follower.chance)
+            await until(lambda heir=heir: heir.takeover.machine.chance)
             began = time.perf_counter()
-            heir.following.accept()
+            heir.takeover.accept()
             await until(
                 lambda heir=heir: (
                     heir.hosted

@@ -59,8 +59,8 @@ def test_a_seat_with_its_copy_of_the_match():
     copy = seat.read_copy()
     seat.release(for_good=False)
     assert (name, seat.returning, len(seat.file.also)) == ("Борис", True, 4)
-    assert tuple(each.name for each in copy.line.seats) == NAMES
-    assert tuple(each.name for each in copy.line.heirs) == NAMES
+    assert tuple(each.name for each in copy.roster.seats) == NAMES
+    assert tuple(each.name for each in copy.roster.heirs) == NAMES
     assert [each.scores for each in copy.finished.rounds] == [(0, 0, 23)]
 
 

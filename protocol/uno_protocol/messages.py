@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from uno_protocol.deal import Bytes32
 from uno_protocol.requests import Refusal, Request
-from uno_protocol.succession import FINISHED_MATCHES, Line, Rank, Standby
 from uno_protocol.table import Entry, TableView
+from uno_protocol.takeover import FINISHED_MATCHES, Rank, Roster, Standby
 from uno_protocol.view import View
 
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -83,8 +83,8 @@ class Leave(_Message, frozen=True, tag="leave"):
     """A bot is to play the seat at once."""
 
 
-class FetchLine(_Message, frozen=True, tag="fetch_line"):
-    """A request for the line that an update has named."""
+class FetchRoster(_Message, frozen=True, tag="fetch_line"):
+    """A request for the roster that an update has named."""
 
     number: Count
 
@@ -115,7 +115,7 @@ class Inquiry(_Message, frozen=True, tag="inquiry"):
 
 
 ToHost = (
-    Join | Ping | Ask | Promise | Reveal | Fetch | Leave | FetchLine | FetchPart | Part | Inquiry
+    Join | Ping | Ask | Promise | Reveal | Fetch | Leave | FetchRoster | FetchPart | Part | Inquiry
 )
 
 
@@ -179,11 +179,11 @@ class Bye(_Message, frozen=True, tag="bye"):
     why: Farewell
 
 
-class LineUpdate(_Message, frozen=True, tag="line"):
-    """The answer to a FetchLine."""
+class RosterUpdate(_Message, frozen=True, tag="line"):
+    """The answer to a FetchRoster."""
 
     number: Count
-    line: Line
+    roster: Roster = field(name="line")
 
 
 class Moved(_Message, frozen=True, tag="moved"):
@@ -202,4 +202,4 @@ class TableFound(_Message, frozen=True, tag="found"):
     """The match is still under way here, so this is no place for one who has finished it."""
 
 
-ToGuest = Update | Beat | RecordPage | Bye | LineUpdate | Moved | FetchPart | Part | TableFound
+ToGuest = Update | Beat | RecordPage | Bye | RosterUpdate | Moved | FetchPart | Part | TableFound

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from uno_protocol.deal import Promises
 from uno_protocol.events import Event, Seat
@@ -119,8 +119,8 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     """Tonight's results, best first. It is sent while no cards are in play, as is the next."""
     leaderboard: tuple[Standing, ...] = ()
     """All of a standing table's results."""
-    line: Annotated[int, Meta(ge=0, lt=2**32)] = 0
-    """The number of the line of succession, or 0 for none. It is fetched when this changes."""
+    roster: Annotated[int, Meta(ge=0, lt=2**32)] = field(default=0, name="line")
+    """The number of the roster, or 0 for none. It is fetched when this changes."""
     lineage: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     """It changes when a new host rebuilds the match: the log and the live round start again."""
     heir: int | None = None

@@ -13,7 +13,7 @@ from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, Leave
 from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium, Profile
-from uno_tui.controller.situation import Hosting, Situation, Succession
+from uno_tui.controller.situation import Hosting, Situation, TakeoverFacts
 from uno_tui.controller.stage import AcceptTable
 from uno_tui.dialogs.answers import Answer
 from uno_tui.storage.settings import Settings
@@ -30,8 +30,8 @@ def profile():
 
 async def three_players(running):
     sessions = await in_a_later_round(running)
-    await until(lambda: all(each.following.follower.line for each in sessions))
-    await until(lambda: len(sessions[0].following.follower.line.heirs) == 3)
+    await until(lambda: all(each.takeover.machine.roster for each in sessions))
+    await until(lambda: len(sessions[0].takeover.machine.roster.heirs) == 3)
     bindings = [Binding(each, profile(), clock=count().__next__) for each in sessions]
     for each in bindings:
         each.start(lambda: None)
@@ -79,7 +79,7 @@ async def test_a_guest_hosts_in_place_of_a_host_who_is_gone(running, lose_the_ho
     await lose_the_host(ann.session)
     await until(lambda: "host the match from here" in text_of(bob.display().alert))
     bob.send(Do(ActionId.HOST_HERE))
-    address = bob.session.following.follower.place.standby.address
+    address = bob.session.takeover.machine.place.standby.address
     assert f"A port opens on this machine, at {address}." in bob.display().question.text
     choose(bob, "Host from here")
     assert text_of(bob.display().alert) == "Taking the table over…"
@@ -91,17 +91,17 @@ async def test_a_guest_hosts_in_place_of_a_host_who_is_gone(running, lose_the_ho
 
 async def test_those_who_cannot_host_or_be_reached_are_told_what_can_be_done(running):
     _ann, bob, _cyd = await three_players(running)
-    follower = bob.session.following.follower
+    machine = bob.session.takeover.machine
     controller = Controller(profile())
-    controller.update(Situation(waiting="host", succession=Succession(follower.line)), [], 100)
+    controller.update(Situation(waiting="host", takeover=TakeoverFacts(machine.roster)), [], 100)
     assert "Waiting for the host" in text_of(controller.display(129).alert)
-    gone = Succession(follower.line, host_is_gone=True)
-    controller.update(Situation(waiting="host", succession=gone), [], 130)
+    gone = TakeoverFacts(machine.roster, host_is_gone=True)
+    controller.update(Situation(waiting="host", takeover=gone), [], 130)
     assert "Another player can" in text_of(controller.display(130).alert)
 
-    hidden = replace(follower.place, standby=replace(follower.place.standby, address=""))
-    orphaned = Succession(follower.line, hidden, "orphaned")
-    controller.update(Situation(waiting="host", succession=orphaned), [], 140)
+    hidden = replace(machine.place, standby=replace(machine.place.standby, address=""))
+    orphaned = TakeoverFacts(machine.roster, hidden, "orphaned")
+    controller.update(Situation(waiting="host", takeover=orphaned), [], 140)
     controller.handle(Do(ActionId.HOST_HERE), 140)
     for option in ("yes", "use"):
         assert controller.take_requests() == []

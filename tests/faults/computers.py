@@ -8,14 +8,14 @@ from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
-from uno_protocol.succession_keys import standby_key
+from uno_protocol.takeover_keys import standby_key
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client
-from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
-from uno_tui.takeover.follower import CloseTable, Follower, MoveTo, OpenTable, SaveCopy
-from uno_tui.takeover.incumbent import Incumbent
+from uno_tui.host.states import HostState
+from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy
+from uno_tui.takeover.host import MovableHost
 
 RELAY = Address("relay.example", 1883)
 
@@ -40,7 +40,7 @@ class Ear(NamedTuple):
 
 
 class RunningTable:
-    """A host and its incumbent."""
+    """A host, with its timer and its bots."""
 
     def __init__(self, computer, host_key, contents, gathering=None):
         world = self.world = computer.world
@@ -50,14 +50,14 @@ class RunningTable:
             world.options, contents, world.dice.randbytes, lambda: 0, world.clock.now
         )
         table.invite, table.brokers_last = self.invite, True
-        self.host = Host(table, host_key, gathering)
+        self.host = MovableHost(table, host_key, gathering)
         if world.network.down:
             self.host.set_cut_off(True, world.clock.now)
-        self.incumbent = Incumbent(self.host)
+        self._gathering = gathering
         self.is_open = True
         self._timer = WakeTimer(world.clock, self.pump)
         computer.listen(self.invite.code, lambda packet: self.receive(packet, route=1))
-        computer.listen(self.incumbent.search.inbox, self._hear_search)
+        computer.listen(self.host.search.inbox, self._hear_search)
         world.audit.opened(self)
 
     def receive(self, packet, route):
@@ -68,7 +68,7 @@ class RunningTable:
     def close(self, for_good=False):
         self.is_open = False
         self.computer.tables.remove(self)
-        self.computer.stop_listening(self.invite.code, self.incumbent.search.inbox)
+        self.computer.stop_listening(self.invite.code, self.host.search.inbox)
         if for_good:
             del self.computer.stores[self.invite.code]
 
@@ -76,22 +76,22 @@ class RunningTable:
         world, host, computer = self.world, self.host, self.computer
         if not self.is_open:
             return
-        now, gathering = world.clock.now, host.gathering
-        for invite, packet in self.incumbent.step(now):
-            computer.send(invite.code, packet)
+        now = world.clock.now
         for inbox, packet, route in host.flush(self._save, now):
             if route:
                 computer.send(inbox, packet)
             elif (client := computer.client) and client.connection.inbox == inbox:
                 world.clock.after(0, computer.hear_host, client, packet)
-        if gathering and not host.gathering:
-            world.audit.gathered(gathering, host.table)
-        if self.incumbent.is_done(now):
+        for invite, packet in host.take_inquiries():
+            computer.send(invite.code, packet)
+        if self._gathering and host.state is not HostState.GATHERING:
+            world.audit.gathered(self._gathering, host.table)
+            self._gathering = None
+        if host.is_done:
             self.close(for_good=True)
             return
         self._timer.wake_by(host.wake_at())
-        self._timer.wake_by(self.incumbent.wake_at())
-        if not (host.gathering or host.stalled) and (at := host.bots.due_at()) is not None:
+        if host.state is HostState.SERVING and (at := host.bots.due_at()) is not None:
             if at > now:
                 self._timer.wake_by(at)
                 return
@@ -100,7 +100,7 @@ class RunningTable:
             self.pump()
 
     def _hear_search(self, packet):
-        self.incumbent.search.receive(packet, self.world.clock.now)
+        self.host.search.receive(packet, self.world.clock.now)
         self.pump()
 
     def _save(self, table):
@@ -121,7 +121,7 @@ class Computer:
         self.is_dead = self.forges = self.disk_full = False
         self.invite, self.copy, self.finished = invite, None, ()
         self.stores = {invite.code: Store(host_key, None)} if host_key else {}
-        self.client = self.follower = None
+        self.client = self.machine = None
         self.tables = []
         self._addresses = set()
         self._timer = WakeTimer(world.clock, self.pump)
@@ -159,7 +159,7 @@ class Computer:
                 identity._replace(operator_key=operator_key(key)),
             )
         self.client = Client(self.invite.code, identity, world.dice.randbytes, world.clock.now)
-        self.follower = Follower(
+        self.machine = GuestTakeover(
             self.client,
             self.invite,
             self.copy,
@@ -169,7 +169,7 @@ class Computer:
             is_hosting=bool(self.tables),
             finished=self.finished,
         )
-        self.listen(self.follower.search.inbox, self._hear_search)
+        self.listen(self.machine.search.inbox, self._hear_search)
         self._listen_to_host()
         self.pump()
 
@@ -177,7 +177,7 @@ class Computer:
         for table in list(self.tables):
             table.close()
         self.stop_listening(*self._addresses)
-        self.client = self.follower = None
+        self.client = self.machine = None
 
     def leave(self):
         """After a match: its tables end and its copy goes. The seat's file stays."""
@@ -205,18 +205,18 @@ class Computer:
     def pump(self):
         if not (client := self.client):
             return
-        world, follower, now = self.world, self.follower, self.world.clock.now
+        world, machine, now = self.world, self.machine, self.world.clock.now
         if client.farewell and client.farewell.code == "finished_elsewhere":
             world.harm["kept out of a finished match"] += 1
             self.crash()
             world.clock.after(10, self.start)
             return
         assert client.farewell is None, f"turned away: {client.farewell}"
-        for command in follower.step(now, is_online=not world.network.down):
+        for command in machine.step(now, is_online=not world.network.down):
             self._carry_out(command)
         if self.forges:
             world.forge(self)
-        for invite, packet in follower.search.flush(now):
+        for invite, packet in machine.search.flush(now):
             self.send(invite.code, packet)
         for packet in client.flush(now):
             if table := self.own_table:
@@ -224,7 +224,7 @@ class Computer:
             else:
                 self.send(self.invite.code, packet)
         self._timer.wake_by(client.wake_at())
-        self._timer.wake_by(follower.search.wake_at())
+        self._timer.wake_by(machine.search.wake_at())
         world.audit.heard(self, client.take_events())
         if not self._thinking and client.joined and not client.requests:
             self._thinking = True
@@ -238,7 +238,7 @@ class Computer:
                 self.copy, self.finished = copy, finished
             case OpenTable(_, gathering):
                 world.audit.accepted(self)
-                world.clock.after(world.dice.uniform(0, 0.5), self._open, self.follower, gathering)
+                world.clock.after(world.dice.uniform(0, 0.5), self._open, self.machine, gathering)
             case CloseTable():
                 self.tables[-1].close()
             case MoveTo(invite, is_own):
@@ -247,20 +247,20 @@ class Computer:
                 if is_own:
                     world.clock.after(0, self.own_table.pump)
 
-    def _open(self, follower, gathering):
-        if follower is not self.follower:
+    def _open(self, machine, gathering):
+        if machine is not self.machine:
             return
         for retired in list(self.tables):
             retired.close(for_good=True)
         if not self.has_room():
             self.world.harm["an heir had no room"] += 1
-            follower.failed(self.world.clock.now)
+            machine.failed(self.world.clock.now)
             self.pump()
             return
         key = standby_key(self.identity.seat_key)
         self.tables.append(RunningTable(self, key, None, gathering))
         self.client.identity = self.client.identity._replace(operator_key=operator_key(key))
-        follower.opened(self.tables[-1].invite)
+        machine.opened(self.tables[-1].invite)
         self.pump()
 
     def _listen_to_host(self):
@@ -271,7 +271,7 @@ class Computer:
         )
 
     def _hear_search(self, packet):
-        self.follower.search.receive(packet, self.world.clock.now)
+        self.machine.search.receive(packet, self.world.clock.now)
         self.pump()
 
     def _act(self):

@@ -9,15 +9,15 @@ from tests.faults.audit import require
 from uno_protocol.invite import code_of, read_invite
 from uno_protocol.keys import public_key
 from uno_protocol.messages import Part
-from uno_protocol.succession_keys import signer_of, standby_key
 from uno_protocol.table import under_way
+from uno_protocol.takeover_keys import signer_of, standby_key
 from uno_protocol.wire import pack
 from uno_tui.client.client import RoundRevealed
-from uno_tui.host.gathering import PATIENCE_S
 from uno_tui.host.outbox import Outbox
 from uno_tui.host.saved_table import SavedTable
 from uno_tui.replay.checking import check_deal
-from uno_tui.takeover.follower import ORPHANED_AFTER_S
+from uno_tui.takeover.gathering import PATIENCE_S
+from uno_tui.takeover.guest import ORPHANED_AFTER_S
 
 
 class TakeoverAudit:
@@ -38,7 +38,7 @@ class TakeoverAudit:
     def accepted(self, computer):
         """A guest is about to open its standby table."""
         world, table = self.world, computer.client.table
-        if computer.follower.host_is_gone and not (table and table.heir == table.you):
+        if computer.machine.host_is_gone and not (table and table.heir == table.you):
             online_s = world.clock.now - world.relay_down_until
             require(online_s >= ORPHANED_AFTER_S, "the relay's silence was taken for the host's")
 
@@ -105,15 +105,15 @@ class TakeoverAudit:
 
     def _holds_only_its_own_word(self, computer, gathering):
         """Whether it lost a split as a host unknown to this heir, as a forger could claim."""
-        if computer.copy is None or gathering.line.match is None:
+        if computer.copy is None or gathering.roster.match is None:
             return False
         own = code_of(public_key(standby_key(computer.identity.seat_key)))
-        finished, known = computer.copy.finished, map(read_invite, gathering.line.tables)
+        finished, known = computer.copy.finished, map(read_invite, gathering.roster.tables)
         rounds = [pack(each) for each in finished.rounds]
         return (
             bool(rounds)
             and any(code == own and [*its[: len(rounds)]] == rounds for code, its in self.given_up)
-            and signer_of(finished.signature, gathering.line.match.id, rounds) == own
+            and signer_of(finished.signature, gathering.roster.match.id, rounds) == own
             and all(invite.code != own for invite in known)
         )
 

@@ -18,8 +18,8 @@ from uno_protocol.keys import public_key
 from uno_protocol.notation import write_step
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import HandOver
-from uno_protocol.succession import SignedRounds
-from uno_protocol.succession_keys import sign_rounds, standby_key
+from uno_protocol.takeover import SignedRounds
+from uno_protocol.takeover_keys import sign_rounds, standby_key
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Identity
@@ -87,7 +87,8 @@ class TakeoverWorld:
     def _return_after_the_end(self, host):
         """Everyone goes home. The first host starts again, and they come by its old invite."""
         self._run_until(
-            lambda: all(len(each.copy.line.tables) > 1 for each in self._alive()), "no line came"
+            lambda: all(len(each.copy.roster.tables) > 1 for each in self._alive()),
+            "no roster came",
         )
         self.harm["host returned after the end"] += 1
         for computer in self._alive():
@@ -103,11 +104,11 @@ class TakeoverWorld:
 
     def forge(self, computer):
         """Have a guest who has lost its host claim one more round than there was."""
-        copy = computer.follower.copy
+        copy = computer.machine.copy
         if (
             computer.client.joined
             or not copy
-            or not copy.line.match
+            or not copy.roster.match
             or copy.finished.signature == computer.forges
         ):
             return
@@ -116,11 +117,11 @@ class TakeoverWorld:
             rounds = (*copy.finished.rounds, forged)
             signature = sign_rounds(
                 standby_key(computer.identity.seat_key),
-                copy.line.match.id,
+                copy.roster.match.id,
                 [pack(each) for each in rounds],
             )
             computer.forges = signature
-            computer.follower.copy = replace(copy, finished=SignedRounds(rounds, signature))
+            computer.machine.copy = replace(copy, finished=SignedRounds(rounds, signature))
             computer.client.rounds_held = len(rounds)
 
     def _alive(self):
@@ -145,8 +146,8 @@ class TakeoverWorld:
 
     def mishap(self):
         dice, hosts = self.dice, self._hosts()
-        if not all(each.copy and each.copy.line.match for each in self.computers):
-            # A guest who has never had the match's line can only be sent the new invite by hand.
+        if not all(each.copy and each.copy.roster.match for each in self.computers):
+            # A guest who has never had the match's roster can only be sent the new invite by hand.
             self.clock.after(1, self.mishap)
             return
         host = dice.choice(hosts).computer if hosts else None
@@ -252,16 +253,16 @@ class TakeoverWorld:
 
 def forged_round(copy, dice):
     """A next round that the engine accepts, and that no host ever dealt."""
-    line, rounds = copy.line, copy.finished.rounds
+    roster, rounds = copy.roster, copy.finished.rounds
     if rounds and rounds[-1].winners:
         return None
-    number, seats, secret = len(rounds) + 1, len(line.seats), dice.randbytes(32)
-    record = MatchRecord(line.match, line.preset, line.rules, line.players, list(rounds))
+    number, seats, secret = len(rounds) + 1, len(roster.seats), dice.randbytes(32)
+    record = MatchRecord(roster.match, roster.preset, roster.rules, roster.players, list(rounds))
     nobody = (None,) * seats
     state, _ = deal(
-        line.rules,
+        roster.rules,
         record.scores_before(number),
-        line.match.dealer(number, seats),
+        roster.match.dealer(number, seats),
         seed_of(secret, nobody),
     )
     steps = []
@@ -269,7 +270,7 @@ def forged_round(copy, dice):
         step = state.turn, easy(view_of(state, state.turn), [], dice)
         steps.append(write_step(step))
         state, _ = apply(state, step)
-    promises = Promises(promise(line.match.id, number, HOST, secret), nobody)
+    promises = Promises(promise(roster.match.id, number, HOST, secret), nobody)
     return RoundRecord(
         promises, secret, nobody, "\n".join(steps), state.scores, state.result.winners
     )

@@ -26,7 +26,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.sealing import SEALED, SMALL_BYTES, Channel, channel_id, update_bytes
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.client.client import NewEntry
-from uno_tui.host.succession import line_update
+from uno_tui.takeover.roster import roster_update
 
 NAMES = "Annabelle", "Bartholomew"
 HEADER_AND_TAG = 17 + 16
@@ -92,9 +92,10 @@ async def test_a_listener_reads_no_card_and_no_name_and_learns_nothing_from_a_le
     told += [public_key(key) for key in (table.hosted.config.host_key, *told[-2:])]
     assert not [secret for secret in told if secret in everything]
     assert len({len(hand) for hand in hands}) > 5
-    # The line of succession has names and keys, and no card.
+    # The roster has names and keys, and no card.
     line_bytes = (
-        -(-(len(pack(line_update(table.hosted.table.host.table))) + 2) // SMALL_BYTES) * SMALL_BYTES
+        -(-(len(pack(roster_update(table.hosted.table.host.table))) + 2) // SMALL_BYTES)
+        * SMALL_BYTES
     )
     for guest in guests:
         # The lobby comes before the hands, and the round's record after them.

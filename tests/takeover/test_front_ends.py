@@ -44,7 +44,7 @@ async def test_an_heir_on_a_screen_takes_over_with_no_key_pressed(
     app = UnoApp(*plan_of(flags, Settings(animations=False), None, target=JoinTarget(invite)))
     async with app.run_test(size=(120, 32)):
         bob = await until(lambda: session_of(app))
-        followers = [each.following.follower for each in (bob, cyd)]
+        followers = [each.takeover.machine for each in (bob, cyd)]
         await until(lambda: all(each.line and each.line.match for each in followers))
         await lose_the_host(ann)
         await see(app, "Bob now hosts")
@@ -61,8 +61,8 @@ async def test_the_guests_of_both_doors_are_told_that_the_table_has_moved(runnin
     dee.stdin.write(b"Dee\n")
     await until(lambda: bob.guest.table.stage == "play")
     ann.guest.ask(HandOver(bob.guest.table.you))
-    await until(lambda: bob.following.follower.chance)
-    bob.following.accept()
+    await until(lambda: bob.takeover.machine.chance)
+    bob.takeover.accept()
 
     moved = explain(Problem("table_moved"))
     assert await page.ending() == (moved, "never")

@@ -13,14 +13,16 @@ from uno_protocol.keys import public_key
 from uno_protocol.messages import Join, Moved, Part
 from uno_protocol.requests import SetClosed, SetLastRound, Start, ToLobby
 from uno_protocol.rules import Rules
-from uno_protocol.succession import MatchCopy, SignedRounds, Standby
-from uno_protocol.succession_keys import sign_rounds, standby_key
+from uno_protocol.takeover import MatchCopy, SignedRounds, Standby
+from uno_protocol.takeover_keys import sign_rounds, standby_key
 from uno_protocol.wire import Unreadable, pack
-from uno_tui.host import succession
 from uno_tui.host.connections import Handshake
-from uno_tui.host.gathering import Gathering
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
-from uno_tui.takeover.follower import Follower
+from uno_tui.takeover.gathering import Gathering
+from uno_tui.takeover.guest import GuestTakeover
+from uno_tui.takeover.handover import packed_for_heir
+from uno_tui.takeover.rivals import has_match
+from uno_tui.takeover.roster import checked_standby, roster_of
 
 
 class Silent:
@@ -36,7 +38,7 @@ def standby_of(player):
     return Standby(code_of(public_key(standby_key(player.client.identity.seat_key))))
 
 
-def match_with_a_line(**options):
+def match_with_a_roster(**options):
     room, *players = Room.playing(3, Rules(target=500), **options)
     room.table.invite, room.table.brokers_last = Invite(RELAY, room.code), True
     for player in players:
@@ -46,13 +48,13 @@ def match_with_a_line(**options):
 
 @pytest.mark.parametrize("how", ["honest", "own key", "fresh key", "misshapen"])
 def test_only_rounds_that_a_host_signed_are_adopted(how):
-    room, _, bob, cyd = match_with_a_line()
-    copy = MatchCopy(succession.line_of(room.table))
+    room, _, bob, cyd = match_with_a_roster()
+    copy = MatchCopy(roster_of(room.table))
     round = forged_round(copy, Random(0))
     if how == "misshapen":
         round = replace(round, secrets=(bytes(32),) * 5)
     signer = standby_key(cyd.client.identity.seat_key) if "key" in how else room.host_key
-    data = pack(SignedRounds((round,), sign_rounds(signer, copy.line.match.id, [pack(round)])))
+    data = pack(SignedRounds((round,), sign_rounds(signer, copy.roster.match.id, [pack(round)])))
     sender = bytes(32) if how == "fresh key" else key_of(cyd)
     gathering, handshake = Gathering(copy, key_of(bob)), Handshake(None, b"", None, 1, sender)
     gathering.start(0)
@@ -62,11 +64,11 @@ def test_only_rounds_that_a_host_signed_are_adopted(how):
 
 
 def test_a_rebuilt_table_stays_closed_and_keeps_its_last_round():
-    room, ann, bob, _ = match_with_a_line()
+    room, ann, bob, _ = match_with_a_roster()
     ann.ask(SetClosed(True))
     ann.ask(SetLastRound(True))
     gathering, table = (
-        Gathering(MatchCopy(succession.line_of(room.table)), key_of(bob)),
+        Gathering(MatchCopy(roster_of(room.table)), key_of(bob)),
         Room().table,
     )
     gathering.finish(table)
@@ -75,38 +77,38 @@ def test_a_rebuilt_table_stays_closed_and_keeps_its_last_round():
 
 @pytest.mark.parametrize("address", ["[..]:1", "a b", "x" * 100, "host:0"])
 def test_a_standby_that_would_make_a_bad_invite_or_hide_anothers_is_dropped(address):
-    room, _, bob, cyd = match_with_a_line()
-    member, own = room.table.member(bob.id), replace(standby_of(bob), address="[::1]:2")
-    assert succession.checked(room.table, member, own) == own
+    room, _, bob, cyd = match_with_a_roster()
+    key, own = key_of(bob), replace(standby_of(bob), address="[::1]:2")
+    assert checked_standby(room.table, key, own) == own
     for bad in (replace(own, address=address), standby_of(cyd), Standby("0" * 19 + "1")):
-        assert succession.checked(room.table, member, bad) == Standby()
+        assert checked_standby(room.table, key, bad) == Standby()
 
 
 @pytest.mark.parametrize(("policies", "belongs"), [(WITH_SCREEN, True), (UNATTENDED, False)])
 def test_those_who_look_for_a_match_are_not_taken_into_a_clubs_next_one(policies, belongs):
-    room, ann, *_ = match_with_a_line(policies=policies)
+    room, ann, *_ = match_with_a_roster(policies=policies)
     looked_for = ann.table.match.id
-    assert succession.has_match(room.table, looked_for)
+    assert has_match(room.table, looked_for)
     for request in (ToLobby(), Start()):
         ann.ask(request)
-        assert succession.has_match(room.table, looked_for) == belongs
+        assert has_match(room.table, looked_for) == belongs
 
 
 def test_an_inherited_table_with_an_illegal_move_is_refused():
-    room, _, bob, _ = match_with_a_line()
-    gathering = Gathering(MatchCopy(succession.line_of(room.table)), key_of(bob))
-    gathering.inherit(succession._handover(room.table))
+    room, _, bob, _ = match_with_a_roster()
+    gathering = Gathering(MatchCopy(roster_of(room.table)), key_of(bob))
+    gathering.inherit(packed_for_heir(room.table))
     room.steps.append("0 juggle")
     with pytest.raises(Unreadable):
-        gathering.inherit(succession._handover(room.table))
+        gathering.inherit(packed_for_heir(room.table))
 
 
 def test_a_host_cannot_make_a_guest_listen_unasked_or_anywhere_else():
-    room, _, bob, _ = match_with_a_line()
-    line = succession.line_of(room.table)
+    room, _, bob, _ = match_with_a_roster()
+    roster = roster_of(room.table)
     for address, chance in (("", "offered"), ("127.0.0.1:9", None)):
-        follower = Follower(
-            bob.client, room.table.invite, MatchCopy(line), room.dice.randbytes, address=address
+        machine = GuestTakeover(
+            bob.client, room.table.invite, MatchCopy(roster), room.dice.randbytes, address=address
         )
-        bob.client._succession_messages.append(Moved(str(Invite(RELAY, standby_of(bob).code))))
-        assert (follower.step(room.now), follower.chance) == ([], chance)
+        bob.client._takeover_messages.append(Moved(str(Invite(RELAY, standby_of(bob).code))))
+        assert (machine.step(room.now), machine.chance) == ([], chance)

@@ -10,8 +10,8 @@ from tools.harness import processes as kit
 from tools.harness.processes import free_port
 
 HURRIED = (
-    "import sys; from uno_tui.takeover import follower; from uno_tui.cli import main; "
-    "follower.ORPHANED_AFTER_S = follower._OLD_HOST_GONE_S = 7; sys.exit(main())"
+    "import sys; from uno_tui.takeover import guest; from uno_tui.cli import main; "
+    "guest.ORPHANED_AFTER_S = guest._OLD_HOST_GONE_S = 7; sys.exit(main())"
 )
 
 

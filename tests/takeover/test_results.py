@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.faults.computers import RELAY
 from tests.faults.takeovers import forged_round
-from tests.takeover.test_hostile import key_of, match_with_a_line, standby_of
+from tests.takeover.test_hostile import key_of, match_with_a_roster, standby_of
 from tests.takeover.test_runtime import (
     all_at,
     finish,
@@ -24,16 +24,16 @@ from uno_protocol.messages import Fetch, TableFound
 from uno_protocol.problem import Problem
 from uno_protocol.requests import Start, ToLobby
 from uno_protocol.rules import Rules
-from uno_protocol.succession import MatchCopy, Rank, SignedRounds
-from uno_tui.host import succession
+from uno_protocol.takeover import MatchCopy, Rank, SignedRounds
 from uno_tui.host.policies import UNATTENDED
 from uno_tui.runtime.hosting.table_config import read_table
-from uno_tui.runtime.playing import following
+from uno_tui.runtime.playing import takeover
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.seats import JoinTarget
-from uno_tui.takeover.follower import Follower
-from uno_tui.takeover.incumbent import Incumbent
+from uno_tui.takeover.guest import GuestTakeover
+from uno_tui.takeover.rivals import gives_way_to
+from uno_tui.takeover.roster import roster_of
 
 __all__ = ["lose_the_host", "short_linger"]
 
@@ -48,7 +48,7 @@ def returns_having_finished(room, player):
 
 
 def test_a_match_is_dropped_once_half_of_its_players_have_finished_it_elsewhere():
-    room, ann, bob, cyd = match_with_a_line()
+    room, ann, bob, cyd = match_with_a_roster()
     bob = returns_having_finished(room, bob)
     assert (bob.farewell, bob.table, room.stage) == ("finished_elsewhere", None, "play")
     assert ann.notices[-2:] == [("finished_elsewhere", "Bob"), ("stand_in", "Bob")]
@@ -61,7 +61,7 @@ def test_a_match_is_dropped_once_half_of_its_players_have_finished_it_elsewhere(
 
 
 def test_the_word_of_a_spectator_drops_no_match():
-    room, *players = match_with_a_line()
+    room, *players = match_with_a_roster()
     watcher = room.join("Dee", watch=True)
     for each in players:
         each.online = False
@@ -71,7 +71,7 @@ def test_the_word_of_a_spectator_drops_no_match():
 
 
 def test_the_next_match_admits_one_who_was_kept_out():
-    room, ann, bob, _ = match_with_a_line()
+    room, ann, bob, _ = match_with_a_roster()
     bob = returns_having_finished(room, bob)
     assert [ann.ask(ToLobby()), ann.ask(Start())] == [None, None]
     room.players.append(back := type(bob)(room, bob.client.identity))
@@ -89,29 +89,31 @@ def test_a_table_that_has_finished_gives_way_only_to_another_that_has(playing):
         each.online = False
     room.wait(10)
     greater = TableFound(Rank(2, 2**40, 0, 0, 0, ""), come=True, playing=playing)
-    assert Incumbent(room.host)._is_greater(greater) != playing
+    assert gives_way_to(room.table, greater) != playing
 
 
 @pytest.mark.parametrize("playing", [True, False])
 def test_a_guest_who_has_finished_does_not_follow_to_a_table_that_is_still_playing(playing):
-    room, _, bob, cyd = match_with_a_line()
-    copy = MatchCopy(succession.line_of(room.table))
+    room, _, bob, cyd = match_with_a_roster()
+    copy = MatchCopy(roster_of(room.table))
     last = replace(forged_round(copy, Random(0)), winners=(0,))
     copy = replace(copy, finished=SignedRounds((last,)))
-    follower = Follower(bob.client, room.table.invite, copy, room.dice.randbytes, address="")
-    follower.step(room.now + 10)
+    machine = GuestTakeover(bob.client, room.table.invite, copy, room.dice.randbytes, address="")
+    machine.step(room.now + 10)
     heirs = Invite(RELAY, standby_of(cyd).code)
-    follower.search.found[heirs] = TableFound(Rank(1, 0, 0, 1, 0, ""), playing=playing)
-    follower.step(room.now + 10)
-    assert (follower.invite == heirs) != playing
+    machine.search.found[heirs] = TableFound(Rank(1, 0, 0, 1, 0, ""), playing=playing)
+    machine.step(room.now + 10)
+    assert (machine.invite == heirs) != playing
 
 
-def test_an_heir_with_an_old_line_trusts_the_table_that_it_last_sat_at():
-    room, _, bob, cyd = match_with_a_line()
+def test_an_heir_with_an_old_roster_trusts_the_table_that_it_last_sat_at():
+    room, _, bob, cyd = match_with_a_roster()
     last_table = Invite(RELAY, standby_of(cyd).code)
-    copy = MatchCopy(succession.line_of(room.table))
-    follower = Follower(bob.client, last_table, copy, room.dice.randbytes, address="", unasked=True)
-    (opening,) = follower.step(room.now + 60)
+    copy = MatchCopy(roster_of(room.table))
+    machine = GuestTakeover(
+        bob.client, last_table, copy, room.dice.randbytes, address="", unasked=True
+    )
+    (opening,) = machine.step(room.now + 60)
     assert last_table.code in opening.gathering._hosts_but(key_of(cyd))
 
 
@@ -131,8 +133,8 @@ async def test_a_standing_table_does_not_reopen_a_match_that_an_heir_finished(
     ann, bob, cyd = await in_a_later_round(running)
     old, store = JoinTarget(str(ann.invite)), ann.hosted.store.path
     await lose_the_host(ann)
-    await until(lambda: cyd.following.follower.chance)
-    cyd.following.accept()
+    await until(lambda: cyd.takeover.machine.chance)
+    cyd.takeover.accept()
     await until(lambda: all_at(cyd, bob))
     shutil.rmtree(store.parent.parent / "replays", ignore_errors=True)  # The old host's share.
     await finish(bob, cyd)
@@ -157,17 +159,17 @@ async def test_an_heir_with_no_room_on_its_disk_leaves_the_table_to_the_next(
     ann, bob, cyd = await in_a_later_round(running)
     await lose_the_host(ann)
     bob.guest.listen((events := []).extend)
-    await until(lambda: bob.following.follower.chance)
+    await until(lambda: bob.takeover.machine.chance)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    monkeypatch.setattr(following, "_STORE_BYTES", 2**24 + 1)
+    monkeypatch.setattr(takeover, "_STORE_BYTES", 2**24 + 1)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2**24, limits[1]))
     try:
-        bob.following.accept()
+        bob.takeover.accept()
         await until(lambda: any(getattr(each, "code", "") == "not_saved" for each in events))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    await until(lambda: cyd.following.follower.chance)
-    cyd.following.accept()
+    await until(lambda: cyd.takeover.machine.chance)
+    cyd.takeover.accept()
     await until(lambda: all_at(cyd, bob) and bob.guest.table.stage == "play")
     assert bob.hosted is None
 
@@ -177,13 +179,13 @@ async def test_a_relay_that_is_down_is_not_taken_for_a_host_who_is_gone(
 ):
     network = network_on("relay", processes)
     ann, bob, _ = await in_a_later_round(running, network)
-    await until(lambda: bob.following.follower.line and bob.following.follower.place)
+    await until(lambda: bob.takeover.machine.roster and bob.takeover.machine.place)
     await ann.end("broken_off")
     bob.guest.link.trouble = Problem("broker_lost")
     await lose_the_host()
     silence = bob.guest.client.connection.silent_for
     await until(lambda: silence(bob.guest._loop.time()) > 1)
     bob.guest.pump()
-    assert not (bob.following.follower.chance or bob.following.follower.host_is_gone)
+    assert not (bob.takeover.machine.chance or bob.takeover.machine.host_is_gone)
     bob.guest.link.trouble = None
-    await until(lambda: bob.following.follower.chance == "orphaned")
+    await until(lambda: bob.takeover.machine.chance == "orphaned")

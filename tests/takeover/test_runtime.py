@@ -14,21 +14,23 @@ from uno_protocol.table import Notice
 from uno_tui.client.client import Identity, NewEntry
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.hosting.table_config import latest_table, read_table, unfinished_tables
-from uno_tui.runtime.playing import following
+from uno_tui.runtime.playing import takeover
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay
 from uno_tui.storage.seats import JoinTarget
-from uno_tui.takeover import follower, incumbent
+from uno_tui.takeover import guest as guests_side
+from uno_tui.takeover import handover
+from uno_tui.takeover import host as hosts_side
 
 RULES = Rules(hand_size=4, target=10_000)
 
 
 @pytest.fixture(autouse=True)
 def short_linger(monkeypatch):
-    monkeypatch.setattr(incumbent, "LINGER_S", 0.2)
+    monkeypatch.setattr(hosts_side, "LINGER_S", 0.2)
 
 
 @pytest.fixture
@@ -39,8 +41,8 @@ def lose_the_host(monkeypatch):
         for each in sessions:
             await each.end("broken_off")
         for name in ("ORPHANED_AFTER_S", "SILENCE_S", "_OLD_HOST_GONE_S", "_TRY_AGAIN_S"):
-            monkeypatch.setattr(follower, name, 0.3)
-        monkeypatch.setattr("uno_tui.host.gathering.GATHER_S", 0.5)
+            monkeypatch.setattr(guests_side, name, 0.3)
+        monkeypatch.setattr("uno_tui.takeover.gathering.GATHER_S", 0.5)
 
     return lose
 
@@ -101,8 +103,8 @@ async def test_a_planned_handover_goes_on_exactly_where_it_was(running, processe
     cyd.guest.listen(events.extend)
     round = cyd.guest.table.round
     ann.guest.ask(HandOver(bob.guest.table.you))
-    await until(lambda: bob.following.follower.chance == "offered")
-    bob.following.accept()
+    await until(lambda: bob.takeover.machine.chance == "offered")
+    bob.takeover.accept()
     await until(lambda: all_at(bob, ann, cyd))
     assert [each.guest.table.view for each in (ann, bob, cyd)] == views
     assert ann.hosted is None and cyd.guest.table.hosts == (cyd.guest.table.owner,) == (
@@ -123,12 +125,12 @@ async def test_an_offer_that_is_declined_or_cannot_be_reached_changes_nothing(ru
     ann, bob, cyd = await in_a_later_round(running)
     heir, table = bob.guest.table.you, ann.hosted.table.host.table
     ann.guest.ask(HandOver(heir))
-    await until(lambda: bob.following.follower.chance == "offered")
+    await until(lambda: bob.takeover.machine.chance == "offered")
     bob.guest.ask(AnswerOffer(accepts=False))
     await until(lambda: table.saved.log[-1].what == Notice("declined_table", "Bob"))
-    monkeypatch.setattr(incumbent, "REACH_HEIR_S", 0.2)
+    monkeypatch.setattr(handover, "REACH_HEIR_S", 0.2)
     ann.guest.ask(HandOver(heir))
-    await until(lambda: bob.following.follower.chance == "offered")
+    await until(lambda: bob.takeover.machine.chance == "offered")
     bob.guest.ask(AnswerOffer(accepts=True))
     await until(lambda: table.saved.log[-1].what == Notice("heir_unreachable", "Bob"))
     cyd.guest.ask(HandOver(heir))
@@ -142,10 +144,10 @@ async def test_those_who_cannot_follow_are_told_and_so_is_the_host_beforehand(ru
     door = Guest(ann.hosted.code, Identity(os.urandom(32), "Door"), link)
     running.push_async_callback(door.close, say_goodbye=False)
     await door.open()
-    await until(lambda: ann.following.follower.line.stay_behind == ("Door",))
+    await until(lambda: ann.takeover.machine.roster.stay_behind == ("Door",))
     ann.guest.ask(HandOver(bob.guest.table.you))
-    await until(lambda: bob.following.follower.chance)
-    bob.following.accept()
+    await until(lambda: bob.takeover.machine.chance)
+    bob.takeover.accept()
     await until(lambda: door.client.farewell)
     assert door.client.farewell.code == "table_moved"
 
@@ -157,8 +159,8 @@ async def test_a_guest_hosts_from_here_and_the_old_host_resumes_as_a_guest(
     ann, bob, cyd = await in_a_later_round(running, network_on(where, processes))
     round, scores = bob.guest.table.round, bob.guest.table.view.scores
     await lose_the_host(ann)
-    await until(lambda: cyd.following.follower.chance == "orphaned")
-    cyd.following.accept()
+    await until(lambda: cyd.takeover.machine.chance == "orphaned")
+    cyd.takeover.accept()
     await until(lambda: all_at(cyd, bob) and bob.guest.table.stage == "play")
     table = bob.guest.table
     assert (table.round, table.view.scores, table.seats[0].stand_in) == (round, scores, True)
@@ -175,8 +177,8 @@ async def test_a_guest_and_then_the_heir_restart_and_return_by_the_old_invite(
     ann, bob, cyd = await in_a_later_round(running)
     old = JoinTarget(str(ann.invite))
     await lose_the_host(bob, ann)
-    await until(lambda: cyd.following.follower.chance)
-    cyd.following.accept()
+    await until(lambda: cyd.takeover.machine.chance)
+    cyd.takeover.accept()
     await until(lambda: all_at(cyd))
     bob = await join_table(old, "Bob")
     running.push_async_callback(bob.end, "broken_off")
@@ -192,7 +194,7 @@ async def test_a_guest_and_then_the_heir_restart_and_return_by_the_old_invite(
 async def test_a_table_that_cannot_save_its_retirement_is_not_closed(running, monkeypatch):
     ann, bob, cyd = await in_a_later_round(running)
     old = ann.hosted
-    monkeypatch.setattr(incumbent, "WAIT_FOR_HEIR_S", 0.2)
+    monkeypatch.setattr(hosts_side, "WAIT_FOR_HEIR_S", 0.2)
     with monkeypatch.context() as full:
         tries, save = [], old.store.save
         full.setattr(
@@ -201,11 +203,11 @@ async def test_a_table_that_cannot_save_its_retirement_is_not_closed(running, mo
             lambda table: tries.append(0) if table.saved.retirement else save(table),
         )
         ann.guest.ask(HandOver(bob.guest.table.you))
-        await until(lambda: bob.following.follower.chance)
-        bob.following.accept()
+        await until(lambda: bob.takeover.machine.chance)
+        bob.takeover.accept()
         await until(lambda: len(tries) > 1)
         assert not old.is_closed and cyd.invite.code == old.code
-        monkeypatch.setattr(incumbent, "WAIT_FOR_HEIR_S", 60)
+        monkeypatch.setattr(hosts_side, "WAIT_FOR_HEIR_S", 60)
     await until(lambda: all_at(bob, ann, cyd))
 
 
@@ -213,8 +215,8 @@ async def test_an_heir_who_asks_for_the_old_table_gets_it_if_it_is_back(running,
     ann, bob, cyd = await in_a_later_round(running)
     first = ann.hosted.store.path
     await lose_the_host(bob, ann)
-    await until(lambda: cyd.following.follower.chance)
-    cyd.following.accept()
+    await until(lambda: cyd.takeover.machine.chance)
+    cyd.takeover.accept()
     await until(lambda: all_at(cyd))
     await cyd.end("broken_off")
     back = await running.join(await running.host(read_table(first)), "Cyd")
@@ -223,23 +225,23 @@ async def test_an_heir_who_asks_for_the_old_table_gets_it_if_it_is_back(running,
 
 def test_a_standby_address_is_the_one_on_the_way_to_the_host():
     invite = read_invite(f"uno://127.0.0.7/{code_of(bytes(32))}")
-    assert following.standby_address(bytes(32), invite, None).startswith("127.")
+    assert takeover.standby_address(bytes(32), invite, None).startswith("127.")
     far = invite._replace(address=invite.address._replace(host="far.example"))
-    assert following.standby_address(bytes(32), far, "192.168.1.20") == ""
+    assert takeover.standby_address(bytes(32), far, "192.168.1.20") == ""
 
 
 async def test_with_no_address_the_heir_needs_a_relay_and_the_new_invite_finds_the_seat(
     running, lose_the_host, processes, monkeypatch
 ):
-    monkeypatch.setattr(following, "standby_address", lambda *_: "")
+    monkeypatch.setattr(takeover, "standby_address", lambda *_: "")
     ann, bob, cyd = await in_a_later_round(running)
     await lose_the_host(bob, ann)
     cyd.guest.listen((events := []).extend)
-    await until(lambda: cyd.following.follower.chance)
-    cyd.following.accept()
+    await until(lambda: cyd.takeover.machine.chance)
+    cyd.takeover.accept()
     await until(
-        lambda: getattr(events[-1], "code", "") == "no_way_here" and cyd.following.follower.chance
+        lambda: getattr(events[-1], "code", "") == "no_way_here" and cyd.takeover.machine.chance
     )
-    cyd.following.accept(network_on("relay", processes).relays)
+    cyd.takeover.accept(network_on("relay", processes).relays)
     await until(lambda: all_at(cyd))
     assert (await running.join(cyd.hosted, "Bob")).guest.table.seat == 1

@@ -9,11 +9,15 @@ from msgspec.structs import replace
 from tests.faults.audit import Broken, require
 from tests.faults.computers import Computer
 from tests.faults.takeovers import simulate_takeovers
+from uno_protocol.messages import FetchPart
 from uno_protocol.requests import HandOver
-from uno_tui.host import gathering, succession
+from uno_protocol.transfer import PART_BYTES
 from uno_tui.host.host import Host
-from uno_tui.takeover.follower import Follower
-from uno_tui.takeover.incumbent import Incumbent
+from uno_tui.host.states import HostState
+from uno_tui.takeover import gathering, rivals
+from uno_tui.takeover.guest import GuestTakeover
+from uno_tui.takeover.handover import packed_for_heir
+from uno_tui.takeover.host import MovableHost
 
 EVENTS = {
     "handed over",
@@ -52,7 +56,7 @@ def the_host_dies(world, with_a_forger=False):
     world.options = replace(world.options, rules=replace(world.options.rules, target=150))
 
     def mishap():
-        if not all(each.copy and each.copy.line.match for each in world.computers):
+        if not all(each.copy and each.copy.roster.match for each in world.computers):
             world.clock.after(1, mishap)
             return
         heir, *others = sorted(guests, key=lambda each: each.client.table.you)
@@ -84,7 +88,7 @@ def once_under_way(world, mishap, target=150):
         computer.forges, computer.path.delay_s = False, 0.1
 
     def when_ready():
-        if all(each.copy and each.copy.line.match for each in world.computers):
+        if all(each.copy and each.copy.roster.match for each in world.computers):
             world.mishaps = 0
             mishap(*world.computers)
         else:
@@ -158,8 +162,8 @@ def test_the_tally_counts_a_result_that_was_in_flight():
 
 
 def test_an_heir_that_blames_the_host_for_the_relay_is_caught(monkeypatch):
-    step = Follower.step
-    monkeypatch.setattr(Follower, "step", lambda self, now, is_online: step(self, now))
+    step = GuestTakeover.step
+    monkeypatch.setattr(GuestTakeover, "step", lambda self, now, is_online: step(self, now))
     is_caught("the relay's silence", the_relay_fails)
 
 
@@ -169,7 +173,7 @@ def test_a_result_that_comes_without_its_record_is_caught(monkeypatch):
 
 
 def test_a_host_that_reopens_a_finished_match_is_caught(monkeypatch):
-    monkeypatch.setattr(succession, "is_done_with_the_match", lambda table, join: False)
+    monkeypatch.setattr(rivals.Witnesses, "is_kept_out", lambda self, join: False)
     is_caught("a finished match reopened", the_host_stays_away)
 
 
@@ -179,14 +183,16 @@ def test_an_heir_that_hosts_with_a_full_disk_is_caught(monkeypatch):
 
 
 def test_an_old_host_that_plays_on_is_caught(monkeypatch):
-    def forgetting(incumbent, now, step=Incumbent.step):
-        if incumbent._host.handed_over:
-            incumbent._table.saved.retirement, incumbent._host.handed_over = None, False
-            incumbent._done_at = None
-            incumbent._table.touch()
-        return step(incumbent, now)
+    def forgetting(host, handshake, route, message, real=MovableHost._point_the_way):
+        real(host, handshake, route, message)
+        if isinstance(message, FetchPart) and message.offset + PART_BYTES >= len(
+            packed_for_heir(host.table)
+        ):
+            host.table.saved.retirement, host.state = None, HostState.SERVING
+            host.table.touch()
 
-    monkeypatch.setattr(Incumbent, "step", forgetting)
+    monkeypatch.setattr(MovableHost, "_point_the_way", forgetting)
+    monkeypatch.setattr(rivals, "possible_rivals", lambda table: [])
     is_caught("a table had two hosts", the_host_hands_over)
 
 
@@ -230,6 +236,6 @@ def test_a_guest_that_holds_the_old_deal_against_a_new_host_is_caught(monkeypatc
 
 
 def test_hosts_that_never_stand_down_are_caught(monkeypatch):
-    monkeypatch.setattr(succession, "possible_rivals", lambda table: [])
+    monkeypatch.setattr(rivals, "possible_rivals", lambda table: [])
     monkeypatch.setattr("tests.faults.takeovers.LONGEST_MATCH_S", 600)
     is_caught("more or less than one host")

@@ -14,11 +14,11 @@ from uno_protocol.table import Notice, Said
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered, RoundRevealed
-from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal
+from uno_tui.takeover.host import MovableHost
 
 NAMES = ("Ann", "Bob", "Cyd", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo")
 ONE_ROUND = Rules(hand_size=3, target=1)
@@ -137,7 +137,7 @@ class Room:
         table = open_table(
             self.options, self.saved, self.dice.randbytes, lambda: CALENDAR_S, self.now
         )
-        self.host = Host(table, self.host_key)
+        self.host = MovableHost(table, self.host_key)
 
     def join(self, name, **kind):
         return self.enter(Identity(self.dice.randbytes(32), name, **kind))

@@ -69,7 +69,7 @@ async def host(
             reporter = ResultReporter(hosted.table, report, complain, tell)
             await (reporter.follow_until_empty() if ends_when_empty else reporter.follow(once))
         if retirement := table.saved.retirement:
-            headless_output.report_move(retirement.successor, as_json)
+            headless_output.report_move(retirement.moved_to, as_json)
     finally:
         for_good = (once or ends_when_empty) and not table.in_match
         await _to_the_end(hosted.close("for_good" if for_good else "for_now"))

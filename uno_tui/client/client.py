@@ -14,12 +14,12 @@ from uno_protocol.messages import (
     FetchPart,
     Join,
     Leave,
-    LineUpdate,
     Moved,
     Part,
     Ping,
     RecordPage,
     Reveal,
+    RosterUpdate,
     ToHost,
     Update,
 )
@@ -27,12 +27,11 @@ from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import Refusal, Request
 from uno_protocol.sealing import Channel
-from uno_protocol.succession import Standby
 from uno_protocol.table import Entry, TableView
+from uno_protocol.takeover import Standby
 from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
-from uno_tui.client.line_validation import validated_line, validated_move
 from uno_tui.client.validation import validated
 
 WAITING_REQUESTS = 16
@@ -72,7 +71,7 @@ class RoundRevealed(NamedTuple):
 
 
 ClientEvent = NewEntry | RequestAnswered | RoundRevealed
-SuccessionMessage = LineUpdate | Moved | Part | FetchPart
+TakeoverMessage = RosterUpdate | Moved | Part | FetchPart
 
 
 class _Attempt(NamedTuple):
@@ -101,11 +100,11 @@ class Client:
         self.requests: deque[Request] = deque()
         """Not answered yet. Only the first is on its way, so they count in order and once."""
         self.standby: Standby | None = None
-        """Set, with the next three, by a Follower. Without one, a guest stays behind."""
+        """Set, with the next three, by a GuestTakeover. Without one, a guest stays behind."""
         self.rounds_held = 0
         self.finished_matches: tuple[bytes, ...] = ()
         self.also_owed: list[ToHost] = []
-        self._succession_messages: list[SuccessionMessage] = []
+        self._takeover_messages: list[TakeoverMessage] = []
         self._entropy = entropy
         self._has_moved = False
         self._known_rounds: list[RoundRecord] = []
@@ -136,8 +135,8 @@ class Client:
         events, self._events = self._events, []
         return events
 
-    def take_succession_messages(self) -> list[SuccessionMessage]:
-        messages, self._succession_messages = self._succession_messages, []
+    def take_takeover_messages(self) -> list[TakeoverMessage]:
+        messages, self._takeover_messages = self._takeover_messages, []
         return messages
 
     def move_to(self, code: str, now: float) -> None:
@@ -160,12 +159,8 @@ class Client:
                     self._take_page(page, now)
                 case Moved() if self.standby is None:
                     self.farewell = Problem("table_moved")
-                case Moved() as moved:
-                    self._succession_messages.append(validated_move(moved))
-                case LineUpdate() as update if self.standby:
-                    self._succession_messages.append(validated_line(update))
-                case Part() | FetchPart() as message if self.standby:
-                    self._succession_messages.append(message)
+                case Moved() | RosterUpdate() | Part() | FetchPart() as message if self.standby:
+                    self._takeover_messages.append(message)
                 case Bye(why):
                     self.farewell = Problem(why)
         except Unreadable:

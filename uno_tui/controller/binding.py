@@ -11,11 +11,11 @@ from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Effect, Leave
 from uno_tui.controller.intents import Intent
 from uno_tui.controller.profile import Profile
-from uno_tui.controller.situation import Door, Hosting, Situation, Succession
+from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
 from uno_tui.controller.stage import AcceptTable, AddRelays
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.playing.session import Session
-from uno_tui.takeover.follower import State
+from uno_tui.takeover.guest import State
 from uno_tui.text.language import _, using
 
 _TIMER_SLACK_S = 0.01
@@ -81,8 +81,8 @@ class Binding:
                 case AddRelays(urls):
                     self._dialling = self._dialling or asyncio.create_task(self._add_relays(urls))
                 case AcceptTable(relays):
-                    assert self.session.following is not None
-                    self.session.following.accept(relays)
+                    assert self.session.takeover is not None
+                    self.session.takeover.accept(relays)
                 case _:
                     self.session.guest.ask(request)
 
@@ -174,17 +174,17 @@ class Binding:
             broker=session.broker,
             hosting=self._hosting(),
             door=self._door,
-            succession=self._succession(),
+            takeover=self._takeover(),
         )
 
-    def _succession(self) -> Succession:
-        if (following := self.session.following) is None:
-            return Succession()
-        follower, guest = following.follower, self.session.guest
-        is_gathering = follower.state is State.HOSTING and guest.waiting == "host"
-        is_taking_over = follower.state in (State.OPENING, State.STANDING_BY) or is_gathering
-        return Succession(
-            follower.line, follower.place, follower.chance, is_taking_over, follower.host_is_gone
+    def _takeover(self) -> TakeoverFacts:
+        if (takeover := self.session.takeover) is None:
+            return TakeoverFacts()
+        machine, guest = takeover.machine, self.session.guest
+        is_gathering = machine.state is State.HOSTING and guest.waiting == "host"
+        is_taking_over = machine.state in (State.OPENING, State.STANDING_BY) or is_gathering
+        return TakeoverFacts(
+            machine.roster, machine.place, machine.chance, is_taking_over, machine.host_is_gone
         )
 
     def _hosting(self) -> Hosting | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from uno_protocol.requests import HandOver
-from uno_protocol.succession import Line, LineSeat
+from uno_protocol.takeover import Roster, RosterSeat
 from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.stage import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice
@@ -24,19 +24,19 @@ def handover_items(context: Context, then_leave: bool = False) -> Iterator[Item]
         yield Item("hand_over", _("Hand the table to…"), ask, hint)
 
 
-def _heirs(context: Context) -> list[tuple[LineSeat, Line]]:
+def _heirs(context: Context) -> list[tuple[RosterSeat, Roster]]:
     situation, table = context.situation, context.situation.table
-    if not (table and situation.hosting and (line := situation.succession.line)):
+    if not (table and situation.hosting and (roster := situation.takeover.roster)):
         return []
     here = {each.id for each in table.seats if not each.away} - {table.you}
-    return [(heir, line) for heir in line.heirs if heir.id in here]
+    return [(heir, roster) for heir in roster.heirs if heir.id in here]
 
 
 def _heirs_dialog(context: Context, then_leave: bool) -> Dialog:
     items = []
-    for heir, line in _heirs(context):
-        if line.invite_of(heir):
-            confirm = partial(_confirmation, context, heir, line, then_leave)
+    for heir, roster in _heirs(context):
+        if roster.invite_of(heir):
+            confirm = partial(_confirmation, context, heir, roster, then_leave)
             items.append(Item(str(heir.id), heir.name, partial(context.dialogs.open, confirm)))
         else:
             hint = _("The others could not reach that machine. Choose it to use a relay first.")
@@ -44,10 +44,10 @@ def _heirs_dialog(context: Context, then_leave: bool) -> Dialog:
     return choice(_("Hand the table to…"), items)
 
 
-def _confirmation(context: Context, heir: LineSeat, line: Line, then_leave: bool) -> Dialog:
+def _confirmation(context: Context, heir: RosterSeat, roster: Roster, then_leave: bool) -> Dialog:
     label = _("Hand the table to {name}", name=heir.name)
     text = _("If {name} agrees, play goes on, and that machine sees every hand.", name=heir.name)
-    if names := listed(line.stay_behind):
+    if names := listed(roster.stay_behind):
         text += " " + _("These cannot follow, and bots will play for them: {names}.", names=names)
     offer = Item("offer", label, partial(_offer, context, heir.id, then_leave))
     return choice(label, [context.dialogs.cancel(), offer], text=text)

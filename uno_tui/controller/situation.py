@@ -7,11 +7,11 @@ from uno_protocol.invite import Invite
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import Request
-from uno_protocol.succession import Line, LineSeat
 from uno_protocol.table import TableView
+from uno_protocol.takeover import Roster, RosterSeat
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.playing.guest_events import Waiting
-from uno_tui.takeover.follower import Chance
+from uno_tui.takeover.guest import Chance
 
 
 class Door(NamedTuple):
@@ -37,12 +37,12 @@ class Hosting(NamedTuple):
     web_link: str = ""
 
 
-class Succession(NamedTuple):
+class TakeoverFacts(NamedTuple):
     """Who could host in the host's place, and how near this player is to doing so."""
 
-    line: Line | None = None
-    place: LineSeat | None = None
-    """This player's seat in the line, if they could host."""
+    roster: Roster | None = None
+    place: RosterSeat | None = None
+    """This player's seat in the roster, if they could host."""
     chance: Chance | None = None
     is_taking_over: bool = False
     host_is_gone: bool = False
@@ -69,7 +69,7 @@ class Situation(NamedTuple):
     """The broker or relay through which this player is connected, if they dialled one."""
     hosting: Hosting | None = None
     door: Door | None = None
-    succession: Succession = Succession()
+    takeover: TakeoverFacts = TakeoverFacts()
 
     @property
     def is_local(self) -> bool:

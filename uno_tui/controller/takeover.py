@@ -7,10 +7,10 @@ from uno_protocol.table import Entry, Notice
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Copy, Leave
 from uno_tui.controller.relays import with_relays
-from uno_tui.controller.situation import Succession
+from uno_tui.controller.situation import TakeoverFacts
 from uno_tui.controller.stage import AcceptTable, Act, Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
-from uno_tui.takeover.follower import Chance
+from uno_tui.takeover.guest import Chance
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line, Paragraph, sentence
 
@@ -23,18 +23,18 @@ class Takeover:
         """The table is being opened where the others will not look for it."""
 
     @property
-    def _succession(self) -> Succession:
-        return self._context.situation.succession
+    def _facts(self) -> TakeoverFacts:
+        return self._context.situation.takeover
 
     def update(self) -> None:
         context, situation = self._context, self._context.situation
-        before, self._chance = self._chance, self._succession.chance
+        before, self._chance = self._chance, self._facts.chance
         if self._chance and self._chance != before:
             context.ring(insistent=True)
             context.cursor = None
             if self._chance == "offered":
                 self._ask()
-        if situation.waiting or self._succession.is_taking_over:
+        if situation.waiting or self._facts.is_taking_over:
             return
         if context.leaves_after_handover and situation.hosting is None:
             context.leaves_after_handover = False
@@ -58,31 +58,29 @@ class Takeover:
 
     def alert(self) -> Line:
         """What stands in the place of the usual sentence about a host who is silent."""
-        if self._succession.is_taking_over:
+        if self._facts.is_taking_over:
             return sentence("Taking the table over…", "warning")
         if self._chance == "orphaned":
             with_key = _("The host is gone. Press enter to host the match from here.")
             without = _("The host is gone. You can host the match from here.")
             return [(self._context.worded(with_key, without), "accent")]
-        if self._succession.host_is_gone and self._others_could_host():
+        if self._facts.host_is_gone and self._others_could_host():
             return sentence("The host is gone. Another player can take the match over.", "bad")
         return []
 
     def _others_could_host(self) -> bool:
-        line, table = self._succession.line, self._context.situation.table
+        roster, table = self._facts.roster, self._context.situation.table
         hosts = table.hosts if table else ()
-        return line is not None and any(
-            each.id not in hosts and each != self._succession.place for each in line.heirs
+        return roster is not None and any(
+            each.id not in hosts and each != self._facts.place for each in roster.heirs
         )
 
     def _ask(self) -> None:
         chance = self._chance
-        self._context.dialogs.open(
-            self._dialog, lambda: self._succession.chance == chance, unasked=True
-        )
+        self._context.dialogs.open(self._dialog, lambda: self._facts.chance == chance, unasked=True)
 
     def _dialog(self) -> Dialog:
-        context, line, place = self._context, self._succession.line, self._succession.place
+        context, roster, place = self._context, self._facts.roster, self._facts.place
         is_offer = self._chance == "offered"
         texts = [
             _("The host offers you the table. The round goes on where it is.")
@@ -91,9 +89,9 @@ class Takeover:
             _("This machine then has to stay on. Everyone is told that it sees every hand."),
         ]
         accept: Act = partial(context.ask, AcceptTable())
-        if line and line.lasting:
-            texts.append(_("The table stays on {address}.", address=line.invite.address))
-        elif line and place and (invite := line.invite_of(place)):
+        if roster and roster.lasting:
+            texts.append(_("The table stays on {address}.", address=roster.invite.address))
+        elif roster and place and (invite := roster.invite_of(place)):
             port_opens = _("A port opens on this machine, at {address}.", address=invite.address)
             texts.append(port_opens)
         else:

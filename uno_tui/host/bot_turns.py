@@ -81,7 +81,7 @@ class BotTurns:
     def _next_view(self) -> View | None:
         """The view of the next bot to ask. Those out of turn come first, or they miss out."""
         table, state = self._table, self._table.state
-        if state is None or table.saved.stage != "play" or table.paused or table.saved.retirement:
+        if state is None or table.saved.stage != "play" or table.paused:
             return None
         seats = table.saved.seats
         for distance in range(1, len(seats) + 1):

@@ -6,7 +6,7 @@ from functools import partial
 from uno_protocol.limits import SILENCE_S, UNO_WINDOW_S
 from uno_protocol.moves import Timeout
 from uno_tui.engine import judge
-from uno_tui.host import presence, requests, seating, stages, succession
+from uno_tui.host import presence, requests, seating, stages
 from uno_tui.host.table import Deadline, Table
 
 STAND_IN_AFTER_S = 60.0
@@ -19,8 +19,6 @@ def deadlines(table: Table) -> Iterator[Deadline]:
     for member in table.saved.seats:
         if held := table.held_moves.get(member.id):
             yield Deadline(held.at, partial(requests.release_move, member=member))
-    if table.offer and not table.offer.accepted:
-        yield Deadline(table.offer.lapses_at, succession.let_offer_lapse)
     if table.paused:
         if seating.waiting(table) and (afresh := seating.afresh_at(table)) is not None:
             yield Deadline(afresh, stages.start_afresh)

@@ -12,31 +12,27 @@ from uno_protocol.messages import (
     Beat,
     Bye,
     Fetch,
-    FetchLine,
-    Inquiry,
     Join,
     Leave,
-    Part,
     Ping,
     Promise,
     Reveal,
-    TableFound,
     ToGuest,
     ToHost,
     Update,
 )
 from uno_protocol.moves import Move
-from uno_protocol.requests import MakeMove
+from uno_protocol.requests import MakeMove, Refusal, Request
 from uno_protocol.sealing import channel_id, update_bytes
 from uno_protocol.table import TableView
 from uno_protocol.wire import Unreadable, pack
-from uno_tui.host import arrivals, match, ownership, presence, requests, seating, stages, succession
+from uno_tui.host import arrivals, match, ownership, presence, requests, seating
 from uno_tui.host.bot_turns import BotTurn, BotTurns
 from uno_tui.host.connections import IN_PROCESS, GuestConnection, GuestConnections, Handshake
 from uno_tui.host.deadlines import deadlines
-from uno_tui.host.gathering import Gathering
 from uno_tui.host.outbox import Outbox, OutgoingPacket
 from uno_tui.host.saved_table import Member
+from uno_tui.host.states import TRANSITIONS, UNSAVED, HostEvent, HostState
 from uno_tui.host.table import Peer, Table
 from uno_tui.host.views import public_view, update_for
 
@@ -49,20 +45,17 @@ Save = Callable[[Table], bool]
 
 
 class Host:
-    """One table's state machine. Call `flush` after anything else, and again at `wake_at`."""
+    """One table's state machine. Call `flush` after anything else, and again at `wake_at`.
 
-    def __init__(self, table: Table, host_key: bytes, gathering: Gathering | None = None) -> None:
+    Its match stays here. `takeover/host.py` extends it into one whose match can move.
+    """
+
+    def __init__(self, table: Table, host_key: bytes) -> None:
         self.table = table
-        self.gathering = gathering
-        """Set while an heir's table has yet to open."""
-        self.handed_over = False
-        """The table has retired, and its heir has asked for the last part of it."""
-        self.rivals_taken_in = 0
+        self.state = HostState.SERVING
         self._host_key = host_key
         self.bots = BotTurns(table)
         self.dropped = 0
-        self.stalled = False
-        """The last save failed. Until one works, the table stands still."""
         self._connections = GuestConnections(host_key, table.entropy)
         self._operator_key = operator_key(host_key)
         self._saved_revision = -1
@@ -84,12 +77,7 @@ class Host:
             if isinstance(message, Join) and not handshake.key:
                 check_seat(handshake.channel, message)
                 handshake.key = message.key
-            if self.table.saved.retirement:
-                self._point_the_way(handshake, route, message)
-            elif isinstance(sender, Handshake):
-                self._hear_newcomer(sender, route, message)
-            else:
-                self._hear_member(sender, message)
+            self._hear(sender, route, message)
         except Unreadable:
             self.dropped += 1
 
@@ -97,27 +85,28 @@ class Host:
         """Do what has fallen due, save, and only then return the packets to send."""
         table = self.table
         table.now = now
-        if self.gathering and not self._is_gathered(self.gathering):
-            return self._outbox.take()
-        if not (self.stalled or table.saved.retirement):
+        if self.state is HostState.SERVING:
             self._keep_deadlines()
-        if self._saved_revision != table.revision and now >= self._save_at:
+        if self.state is not HostState.GATHERING and not self._is_saved and now >= self._save_at:
             self._save(save)
-        if self._saved_revision == table.revision and not table.saved.retirement:
+        if self.state is HostState.SERVING and self._is_saved:
             self._tell_everyone()
         return self._outbox.take()
 
+    @property
+    def stalled(self) -> bool:
+        """Whether the host is waiting for its disk."""
+        return self.state in UNSAVED
+
     def wake_at(self) -> float | None:
         """When `flush` has something to do, if no packet comes first."""
-        if self.stalled:
-            return self._save_at
-        if self.gathering or self.table.saved.retirement:
-            return self.gathering.wake_at(self.table.now) if self.gathering else None
-        return min((deadline.at for deadline in deadlines(self.table)), default=None)
+        if self.state is HostState.SERVING:
+            return min((deadline.at for deadline in deadlines(self.table)), default=None)
+        return self._save_at if self.stalled else None
 
     def bot_moved(self, turn: BotTurn, move: Move | None, now: float) -> None:
         self.table.now = now
-        if not (self.stalled or self.table.saved.retirement):
+        if self.state is HostState.SERVING:
             self.bots.answer(turn, move)
 
     def set_cut_off(self, cut_off: bool, now: float) -> None:
@@ -138,24 +127,21 @@ class Host:
 
     def end(self) -> list[OutgoingPacket]:
         """Return the packets that tell everyone that the table is gone for good."""
-        if not self.table.saved.retirement:
+        if self.state not in (HostState.RETIRING, HostState.RETIRED):
             self._broadcast(Bye("table_ended"))
         return self._outbox.take()
-
-    def reopen(self) -> list[OutgoingPacket]:
-        """Make a standing table that has retired from its match into an empty lobby again."""
-        outgoing, table = self.end(), self.table
-        self._connections.forget_everyone()
-        table.saved.retirement = None
-        for member in list(table.saved.spectators):
-            seating.free_place(table, member)
-        stages.start_afresh(table)
-        return outgoing
 
     def pause(self) -> list[OutgoingPacket]:
         """Return the packets that tell everyone that the host stops on purpose, for a while."""
         self._broadcast(Beat(pausing=True))
         return self._outbox.take()
+
+    @property
+    def _is_saved(self) -> bool:
+        return self._saved_revision == self.table.revision
+
+    def _on(self, event: HostEvent) -> None:
+        self.state = TRANSITIONS[self.state][event]
 
     def _peoples_connections(self) -> list[GuestConnection | None]:
         people = (each for each in self.table.members if each.key and not each.gone)
@@ -172,19 +158,20 @@ class Host:
             due.act(table)
 
     def _save(self, save: Save) -> None:
-        table, was_stalled = self.table, self.stalled
-        if was_stalled:
+        table = self.table
+        if self.state is HostState.STALLED:
             table.restart_clocks()
-        self.stalled = not save(table)
-        if not self.stalled:
+        if save(table):
             self._saved_revision = table.revision
-            if table.saved.retirement:
-                for each in self._connections.by_member.values():
-                    self._point_the_way(each.handshake, each.route, None)
+            self._on(HostEvent.SAVED)
             return
-        self._save_at = table.now + SAVE_AGAIN_S
-        if not was_stalled:
+        if self.state is HostState.SERVING:
             self._broadcast(Beat(stalled=True))
+        self._save_at = table.now + SAVE_AGAIN_S
+        self._on(HostEvent.SAVE_FAILED)
+
+    def _public_view(self) -> TableView:
+        return public_view(self.table)
 
     def _tell_everyone(self) -> None:
         table, public = self.table, None
@@ -199,7 +186,7 @@ class Host:
                 is_news=connection.revision != table.revision
                 or window.log_sent < table.saved.logged
             ):
-                public = public or public_view(table)
+                public = public or self._public_view()
                 self._send_update(connection, member, public)
 
     def _send_update(self, connection: GuestConnection, member: Member, public: TableView) -> None:
@@ -225,53 +212,22 @@ class Host:
         for connection in self._connections.by_member.values():
             self._outbox.send(connection, message)
 
-    def _hear_newcomer(self, handshake: Handshake, route: int, message: ToHost) -> None:
-        if not handshake.bucket.take(self.table.now) or handshake.hello.version < VERSION:
+    def _hear(self, sender: Handshake | GuestConnection, route: int, message: ToHost) -> None:
+        if isinstance(sender, GuestConnection):
+            self._hear_member(sender, message)
+        elif sender.bucket.take(self.table.now) and sender.hello.version >= VERSION:
+            self._hear_newcomer(sender, route, message)
+        else:
             raise Unreadable
-        if isinstance(message, Inquiry):
-            self._answer_inquiry(handshake, route, message)
-        elif self.gathering:
-            self.gathering.hear(handshake, route, message, self._outbox, self.table.now)
-        elif self.stalled:
+
+    def _hear_newcomer(self, handshake: Handshake, route: int, message: ToHost) -> None:
+        if self.stalled:
             self._outbox.reply(handshake, route, Beat(stalled=True))
         elif isinstance(message, Join) and message.key == handshake.key:
             self._join(handshake, route, message)
 
-    def _is_gathered(self, gathering: Gathering) -> bool:
-        """Go on gathering, or open the table and seat those who have been waiting."""
-        gathering.ask_for_rounds(self._outbox, self.table.now)
-        if not gathering.is_done(self.table.now):
-            return False
-        self.gathering = None
-        gathering.finish(self.table)
-        for arrival in sorted(gathering.arrivals.values(), key=lambda each: each.join.finished):
-            if self._connections.is_waiting(arrival.handshake):
-                self._join(arrival.handshake, arrival.route, arrival.join)
-        return True
-
-    def _answer_inquiry(self, handshake: Handshake, route: int, inquiry: Inquiry) -> None:
-        """An heir who is gathering answers guests, but no rival. One standing by answers nobody."""
-        is_open = not self.gathering or (self.gathering.started_at is not None and not inquiry.rank)
-        if is_open and succession.has_match(self.table, inquiry.match):
-            rank = succession.rank_of(self.table)
-            come = inquiry.rank is not None and rank > inquiry.rank and not self.stalled
-            self.rivals_taken_in += come
-            playing = self.table.in_match and self.table.match.tag.id == inquiry.match
-            self._outbox.reply(handshake, route, TableFound(rank, come, playing))
-
-    def _point_the_way(self, handshake: Handshake, route: int, message: ToHost | None) -> None:
-        """Answer for a retired table, once its retirement is on the disk."""
-        if self._saved_revision == self.table.revision and (
-            answer := succession.answer_as_retired(self.table, handshake, message)
-        ):
-            self.handed_over |= isinstance(answer, Part) and answer.is_last
-            self._outbox.reply(handshake, route, answer)
-
     def _join(self, handshake: Handshake, route: int, join: Join) -> None:
         table = self.table
-        if succession.is_done_with_the_match(table, join):
-            self._outbox.reply(handshake, route, Bye("finished_elsewhere"))
-            return
         is_operator = self._is_operator(handshake, route, join)
         was_here = any(each.key == join.key and table.is_here(each) for each in table.members)
         admitted = arrivals.admit(table, join, is_operator)
@@ -287,7 +243,7 @@ class Host:
         connection = self._connections.connect(handshake, route, admitted.id, table.now)
         connection.window.log_sent = join.heard
         peer = Peer(route == IN_PROCESS, connection.window)
-        presence.connect(table, admitted, peer, succession.checked(table, admitted, join.standby))
+        presence.connect(table, admitted, peer, join.standby)
         if is_operator and not (was_here and admitted.operator):
             presence.welcome_operator(table, admitted)
 
@@ -332,7 +288,7 @@ class Host:
         table, window, seat = self.table, connection.window, self.table.seat_of(member)
         match message:
             case Ask(number, request) if requests.is_new(table, member, number):
-                requests.take(table, member, number, request)
+                requests.take(table, member, number, request, self._grant)
                 if number == member.answered:
                     connection.revision = -1
                     # Those who play fast are not flooding: each move earns its follow-ups.
@@ -351,9 +307,6 @@ class Host:
                 match.take_promise(table, seat, host_promise, promised)
             case Reveal(secret) if seat is not None:
                 match.take_secret(table, seat, secret)
-            case FetchLine() if self._saved_revision == table.revision:
-                if line := succession.line_update(table):
-                    self._outbox.send(connection, line)
             case Fetch():
                 self._send_page(connection, message)
             case Leave(to_bot=True):
@@ -361,8 +314,9 @@ class Host:
             case Leave():
                 presence.leave(table, member)
 
+    def _grant(self, member: Member, request: Request) -> Refusal | None:
+        return requests.grant(self.table, member, request)
+
     def _send_page(self, connection: GuestConnection, fetch: Fetch) -> None:
-        if self._saved_revision == self.table.revision and (
-            page := match.record_page(self.table, fetch, self._host_key)
-        ):
+        if self._is_saved and (page := match.record_page(self.table, fetch, self._host_key)):
             self._outbox.send(connection, page)

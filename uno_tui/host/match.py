@@ -8,7 +8,7 @@ from uno_protocol.limits import DARES
 from uno_protocol.messages import Fetch, RecordPage
 from uno_protocol.notation import read_step
 from uno_protocol.record import MatchRecord
-from uno_protocol.succession_keys import sign_rounds
+from uno_protocol.takeover_keys import sign_rounds
 from uno_protocol.transfer import PART_BYTES
 from uno_protocol.wire import pack
 from uno_tui import engine

@@ -17,7 +17,7 @@ from uno_protocol.requests import (
     Start,
     ToLobby,
 )
-from uno_tui.host import match, ownership, presence, seating, stages, succession
+from uno_tui.host import match, ownership, presence, seating, stages
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
 
@@ -74,8 +74,6 @@ def _remove(table: Table, member: Member | None) -> Refusal | None:
     if member.operator:
         return "is_the_host"
     if member.kind != "bot":
-        if table.offer and table.offer.heir is member:
-            succession.withdraw_offer(table)
         presence.remove(table, member)
     elif table.saved.stage == "lobby":
         seating.let_go(table, member)

@@ -1,7 +1,7 @@
 """Members connecting, falling silent, leaving, and having a bot stand in for them."""
 
-from uno_protocol.succession import Standby
 from uno_protocol.table import NoticeCode
+from uno_protocol.takeover import Standby
 from uno_protocol.text import plain_name
 from uno_tui.host import ownership, seating
 from uno_tui.host.saved_table import Member

@@ -1,6 +1,8 @@
 """Granting or refusing what members ask. A refused request changes nothing."""
 
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 
 from uno_protocol.limits import (
     CHAT_LINES,
@@ -31,12 +33,15 @@ from uno_protocol.table import Dare, Notice, NoticeCode, Said
 from uno_protocol.text import checked_name, plain
 from uno_protocol.wire import pack
 from uno_tui.engine import judge
-from uno_tui.host import match, owner_requests, presence, seating, stages, succession, tally
+from uno_tui.host import match, owner_requests, presence, seating, stages, tally
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import HeldMove, Table
 from uno_tui.host.token_bucket import TokenBucket
 
 _NEGLIGIBLE_S = 0.03
+
+Decide = Callable[[Member, Request], Refusal | None]
+"""A host's `grant`, with the requests that it adds."""
 
 
 def is_new(table: Table, member: Member, number: int) -> bool:
@@ -44,7 +49,7 @@ def is_new(table: Table, member: Member, number: int) -> bool:
     return number > member.answered and member.id not in table.held_moves
 
 
-def take(table: Table, member: Member, number: int, request: Request) -> None:
+def take(table: Table, member: Member, number: int, request: Request, decide: Decide) -> None:
     """Answer a new request, or hold it back for a moment if it is a move in an UNO race.
 
     While the UNO window is open, every move waits as if it had come over the slowest player's
@@ -55,27 +60,28 @@ def take(table: Table, member: Member, number: int, request: Request) -> None:
         if head_start_s > _NEGLIGIBLE_S and member in table.saved.seats:
             table.held_moves[member.id] = HeldMove(table.now + head_start_s, number, request)
             return
-    _answer(table, member, number, request)
+    _answer(table, member, number, request, decide)
 
 
 def release_move(table: Table, member: Member) -> None:
     """Answer the move that was held back."""
     held = table.held_moves.pop(member.id)
-    _answer(table, member, held.number, held.request)
+    _answer(table, member, held.number, held.request, partial(grant, table))
     table.touch()
 
 
-def _answer(table: Table, member: Member, number: int, request: Request) -> None:
+def _answer(table: Table, member: Member, number: int, request: Request, decide: Decide) -> None:
     """A request that changes nothing is neither saved nor told to the others."""
     # A move always changes the table, and marks it so itself.
     before = None if isinstance(request, MakeMove) else pack(table.saved)
-    refusal = _grant(table, member, request)
+    refusal = decide(member, request)
     if before is not None and before != pack(table.saved):
         table.touch()
     member.answered, member.refusal = number, refusal
 
 
-def _grant(table: Table, member: Member, request: Request) -> Refusal | None:
+def grant(table: Table, member: Member, request: Request) -> Refusal | None:
+    """Do what a member asks, or say why not."""
     saved, table.asked_at[member.id] = table.saved, table.now
     match request:
         case OwnersRequest() if member.id == saved.owner:
@@ -104,10 +110,8 @@ def _grant(table: Table, member: Member, request: Request) -> Refusal | None:
             return _gesture(table, member, reaction, member)
         case Nudge(person):
             return _nudge(table, member, table.member(person))
-        case HandOver(person):
-            return succession.offer_table(table, member, person)
-        case AnswerOffer(accepts):
-            return succession.answer_offer(table, member, accepts)
+        case HandOver() | AnswerOffer():
+            return "cannot_host"
         case UnknownRequest():
             return "unknown_request"
     return None

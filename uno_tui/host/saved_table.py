@@ -1,12 +1,12 @@
 """All of a table that is saved. These structs are the store's format: see docs/files.md."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from uno_protocol.record import Player
 from uno_protocol.requests import Refusal
 from uno_protocol.rules import Rules
-from uno_protocol.succession import Standby
 from uno_protocol.table import Dare, Entry, Kind, Level, MatchTag, Preset, Stage, Timing
+from uno_protocol.takeover import Standby
 from uno_tui.host.policies import Policies
 
 
@@ -87,10 +87,10 @@ class Match(Struct):
 class Retirement(Struct, frozen=True):
     """The end of a table whose match goes on at another."""
 
-    successor: str
+    moved_to: str = field(name="successor")
     """That table's invite."""
     heir: bytes
-    """The seat's key that may fetch the live round, if this is a planned handover."""
+    """The seat's key that may fetch the live round, if this is a handover."""
 
 
 class SavedTable(Struct):
@@ -127,6 +127,6 @@ class SavedTable(Struct):
     """The invites that the match had before this one, of which there were `takeovers`."""
     takeovers: int = 0
     place: int = 0
-    """This host's place in the line, when it took over."""
+    """This host's place in the roster, when it took over."""
     lineage: int = 0
     retirement: Retirement | None = None

@@ -33,15 +33,6 @@ class HeldMove(NamedTuple):
     request: MakeMove
 
 
-class Offer(NamedTuple):
-    """The host's offer of the table to an heir, whose own table would be at `invite`."""
-
-    heir: Member
-    invite: Invite
-    lapses_at: float
-    accepted: bool = False
-
-
 class Table:
     """The state that the host's functions work on. `now` is set by whoever calls them."""
 
@@ -74,9 +65,6 @@ class Table:
         self.invite: Invite | None = None
         self.brokers_last = False
         """The invite's brokers are not this process's own, so an heir can use them too."""
-        self.offer: Offer | None = None
-        self.saw_the_end: set[tuple[bytes, bytes]] = set()
-        """Each player who has finished this table's match at another, as its id and their key."""
 
         self.heard_at: dict[int, float] = {}
         """The members who are here, and their last sign of life."""

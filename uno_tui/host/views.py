@@ -11,7 +11,7 @@ from uno_protocol.messages import Update
 from uno_protocol.table import Entry, Person, TableView
 from uno_protocol.watching import set_view_aside
 from uno_tui.engine import view_of
-from uno_tui.host import succession, tally
+from uno_tui.host import tally
 from uno_tui.host.match import promises
 from uno_tui.host.saved_table import Member
 from uno_tui.host.seating import afresh_at, removed
@@ -66,9 +66,7 @@ def public_view(table: Table) -> TableView:
         wait_ms=None if until is None else max(0, round((until - table.now) * 1000)),
         dare=match.dare if match and saved.stage == "over" else None,
         paused=paused,
-        line=line.number if (line := succession.line_update(table)) else 0,
         lineage=saved.lineage,
-        heir=table.offer.heir.id if table.offer else None,
         version=VERSION,
         timing=table.timing,
         last_round=match is not None and match.last_round and saved.stage != "lobby",

@@ -15,7 +15,7 @@ from uno_protocol.address import Address, read_broker
 from uno_protocol.deal import Bytes32
 from uno_protocol.invite import read_invite, table_of
 from uno_protocol.problem import BadInput
-from uno_protocol.succession import MatchCopy
+from uno_protocol.takeover import MatchCopy
 from uno_protocol.text import plain_name
 from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import data_folder, files_in
@@ -114,8 +114,8 @@ class HeldSeat:
     def save_copy(self, copy: MatchCopy, finished: tuple[bytes, ...] = ()) -> None:
         """Keep what a takeover needs."""
         _save(self._copy_path, _CopyFile(2, copy))
-        codes = [each.standby.code for each in copy.line.heirs if each.standby]
-        tables = {*map(table_of, codes), *(each.table for each in copy.line.invites)}
+        codes = [each.standby.code for each in copy.roster.heirs if each.standby]
+        tables = {*map(table_of, codes), *(each.table for each in copy.roster.invites)}
         finished = finished or self.file.finished
         also = sorted(tables.union(self.file.also) if finished else tables)
         if (also, finished) != (self.file.also, self.file.finished):
@@ -126,7 +126,7 @@ class HeldSeat:
         """The saved copy of the match, if it is there and whole. The host can send another."""
         with suppress(OSError, DecodeError, BadInput, UnicodeError):
             copy = json.decode(self._copy_path.read_bytes(), type=_CopyFile).copy
-            return copy if copy.line.invites else None
+            return copy if copy.roster.invites else None
         return None
 
     @property

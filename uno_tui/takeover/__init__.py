@@ -1,6 +1,7 @@
 """Going on with a match under another host. No clock, socket or disk here.
 
-`follower.py` is a guest's state machine, and `incumbent.py` is a host's. Both find other tables
-through `search.py`. What a table itself does about it is in `host/succession.py`, and what an heir
-does before its table opens in `host/gathering.py`. protocol/README.md has the whole story.
+`host.py` is a host whose match can move, and `guest.py` a guest who goes with it, or becomes its
+next host. Both know the heirs from `roster.py`, and find other tables through `search.py`. An heir
+gets the match by `handover.py` or `gathering.py`; `rivals.py` settles which of two tables has it.
+protocol/README.md has the whole story.
 """

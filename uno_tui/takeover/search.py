@@ -7,7 +7,7 @@ from uno_protocol.invite import Invite
 from uno_protocol.keys import Entropy
 from uno_protocol.messages import Inquiry, TableFound
 from uno_protocol.problem import Problem
-from uno_protocol.succession import Rank
+from uno_protocol.takeover import Rank
 from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import HostConnection
 

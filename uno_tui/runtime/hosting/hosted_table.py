@@ -10,14 +10,14 @@ from random import Random
 from uno_protocol.problem import Problem
 from uno_tui.bots.levels import LEVELS
 from uno_tui.host.bot_turns import BotTurn
-from uno_tui.host.host import Host
 from uno_tui.host.match import record_of
+from uno_tui.host.states import HostState
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.table_links import TableLinks
 from uno_tui.runtime.hosting.table_store import TableStore
 from uno_tui.runtime.timer import WakeTimer
 from uno_tui.storage.history import save_match
-from uno_tui.takeover.incumbent import Incumbent
+from uno_tui.takeover.host import MovableHost
 
 _log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 class HostedTable:
     """A host that runs from `start` to `stop`. It neither opens nor closes what it is given."""
 
-    def __init__(self, host: Host, links: TableLinks, store: TableStore) -> None:
+    def __init__(self, host: MovableHost, links: TableLinks, store: TableStore) -> None:
         self.host = host
         self.fault: Exception | None = None
         """A bug of ours has stopped the table. Whoever runs it must raise this."""
@@ -34,7 +34,6 @@ class HostedTable:
         self.is_running = False
         self._links, self._store = links, store
         self._listeners: list[Callable[[], None]] = []
-        self._incumbent = Incumbent(host)
         self._loop = asyncio.get_running_loop()
         self._timer = WakeTimer(self.pump)
         self._dice = Random(os.urandom(16))
@@ -45,7 +44,7 @@ class HostedTable:
         self._listeners.append(listener)
 
     def start(self) -> None:
-        self._links.attach(self._receive, self.pump, self._incumbent.search)
+        self._links.attach(self._receive, self.pump, self.host.search)
         self.is_running = True
         self.pump()
 
@@ -70,10 +69,12 @@ class HostedTable:
             happen(self._loop.time())
             if self._links.is_cut_off(host.everyone_is_on) != host.table.cut_off:
                 host.set_cut_off(not host.table.cut_off, self._loop.time())
-            self._mind_the_succession(self._loop.time())
             self._links.send(host.flush(self._store.save, self._loop.time()))
+            self._links.send_to_other_tables(host.take_inquiries())
+            if host.is_done and not self.is_done:
+                self._give_up_the_match()
             self._timer.wake_by(host.wake_at())
-            if not (self._thinking or host.stalled or host.gathering):
+            if host.state is HostState.SERVING and not self._thinking:
                 if turn := host.bots.due():
                     self._thinking = asyncio.create_task(self._think(turn))
                 else:
@@ -90,17 +91,13 @@ class HostedTable:
         for listener in self._listeners:
             listener()
 
-    def _mind_the_succession(self, now: float) -> None:
-        incumbent = self._incumbent
-        self._links.send_to_other_tables(incumbent.step(now))
-        if not incumbent.is_done(now):
-            self._timer.wake_by(incumbent.wake_at())
-        elif not self.is_done:
-            self._keep_own_rounds()
-            if self.host.table.policies.lasts:
-                self._links.send(incumbent.reopen())
-            else:
-                self.is_done = True
+    def _give_up_the_match(self) -> None:
+        self._keep_own_rounds()
+        if self.host.table.policies.lasts:
+            self.host.reopen()
+            self._timer.wake_by(self._loop.time())
+        else:
+            self.is_done = True
 
     def _keep_own_rounds(self) -> None:
         """Save a retired table's rounds. After a split, the other table may never have had them."""

@@ -13,8 +13,6 @@ from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite
 from uno_protocol.problem import Problem
 from uno_tui.bots.pacing import DEFAULT_PACE_S
-from uno_tui.host.gathering import Gathering
-from uno_tui.host.host import Host
 from uno_tui.host.seating import admits, holder
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.background import host_in_background
@@ -25,6 +23,8 @@ from uno_tui.runtime.hosting.table_store import TableStore
 from uno_tui.runtime.joining import Login
 from uno_tui.runtime.relays import SHIPPED_SPECTATORS, any_is_shipped
 from uno_tui.storage.seats import JoinTarget, announce_table
+from uno_tui.takeover.gathering import Gathering
+from uno_tui.takeover.host import MovableHost
 
 if TYPE_CHECKING:
     from uno_tui.runtime.hosting.host_network import HostNetwork
@@ -183,7 +183,8 @@ async def open_place(
     except BaseException:
         store.close(for_good=False)
         raise
-    place = Place(HostedTable(Host(table, config.host_key, gathering), links, store), links, store)
+    host = MovableHost(table, config.host_key, gathering)
+    place = Place(HostedTable(host, links, store), links, store)
     try:
         await links.open(config.network, login, config.invite_host, is_new)
         if open_doors:

@@ -50,7 +50,7 @@ class Guest:
         inbox = topics.to_guest(self._name, self.client.connection.inbox)
         self._routes = Routes(inbox, self._receive, self._link_changed)
         self.before_flush: Callable[[float], object] = lambda now: None
-        """For a Following. Listeners are told when what it returns changes."""
+        """For a RunningTakeover. Listeners are told when what it returns changes."""
         self._followed: object = None
         self._keeps_records = keeps_records
         self._kept_rounds = 0

@@ -14,8 +14,8 @@ from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import TableToOpen, read_table
 from uno_tui.runtime.joining import Credentials, Login, brokers_at
-from uno_tui.runtime.playing.following import Following, Whereabouts, standby_table
 from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, standby_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat, operator_key_for, take_seat
@@ -51,7 +51,7 @@ class Session:
     warnings: list[Problem] = field(default_factory=list)
     brokers: Sequence[Address] = ()
     """The address of each of the guest's links, if this player dialled them."""
-    following: Following | None = None
+    takeover: RunningTakeover | None = None
     """None for a door's guest and at a table of bots, where a match cannot move."""
     on_moved: Callable[[], None] = lambda: None
     _ending: asyncio.Task[None] | None = None
@@ -98,14 +98,14 @@ class Session:
         if self.seat and self.guest.table:
             self.seat.rename(self.guest.table.me.name)
 
-    def follow(self, following: Following) -> None:
+    def follow(self, takeover: RunningTakeover) -> None:
         """From now on, go wherever the match goes."""
-        self.following, following.on_moved = following, self._moved
+        self.takeover, takeover.on_moved = takeover, self._moved
 
     def _moved(self, whereabouts: Whereabouts) -> None:
-        assert self.following is not None
+        assert self.takeover is not None
         self.invite, self.hosted, self.brokers = whereabouts
-        self.seat = self.following.seat
+        self.seat = self.takeover.seat
         self.on_moved()
 
     async def begin(self) -> None:
@@ -136,8 +136,8 @@ class Session:
             # A host's own screen says nothing: its table speaks for it.
             say_goodbye = ending != "broken_off" and self.hosted is None
             await self.guest.close(say_goodbye, to_bot=gives_up)
-        if self.following:
-            await self.following.close()
+        if self.takeover:
+            await self.takeover.close()
         if self.hosted:
             await self.hosted.close(ending)
         if self.seat is None:
@@ -182,7 +182,7 @@ async def _host(
     if hosted.invite and hosted.network:
         bind = hosted.network.options.bind
         session.follow(
-            Following(
+            RunningTakeover(
                 guest,
                 hosted.invite,
                 hosted.network.credentials,
@@ -245,7 +245,7 @@ async def join_table(
     detour = addresses[0] if target.broker and not identity.operator_key else None
     credentials = Credentials(tuple(brokers), target.ca_file, detour)
     by_hosts_broker = not detour and addresses[0].port not in (each.port for each in invite.brokers)
-    following = Following(
+    takeover = RunningTakeover(
         guest,
         invite,
         credentials,
@@ -254,7 +254,7 @@ async def join_table(
         unasked=heir,
         by_hosts_broker=by_hosts_broker,
     )
-    session.follow(following)
+    session.follow(takeover)
     # Saved before the host hears of it: a seat whose key is lost could never be taken again.
     if not seat.save():
         session.warnings.append(Problem("seat_not_saved"))
@@ -266,9 +266,9 @@ async def join_table(
         absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
         if absent and had_taken_over:
             await guest.close(say_goodbye=False)
-            await following.close()
+            await takeover.close()
             return await host_again()
-        if absent and may_be_seated and (not bot or following.follower.copy):
+        if absent and may_be_seated and (not bot or takeover.machine.copy):
             return session
         await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")
         raise

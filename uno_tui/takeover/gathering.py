@@ -10,9 +10,9 @@ from uno_protocol.deal import RoundRecord
 from uno_protocol.invite import read_invite
 from uno_protocol.messages import Beat, Join, Part
 from uno_protocol.record import MatchRecord
-from uno_protocol.succession import LineSeat, MatchCopy, SignedRounds
-from uno_protocol.succession_keys import signer_of
 from uno_protocol.table import MatchTag, Notice
+from uno_protocol.takeover import EARLIER_TABLES, MatchCopy, RosterSeat, SignedRounds
+from uno_protocol.takeover_keys import signer_of
 from uno_protocol.transfer import Download
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.engine import Illegal
@@ -20,9 +20,9 @@ from uno_tui.host import match, stages, tally
 from uno_tui.host.connections import Handshake
 from uno_tui.host.outbox import Outbox
 from uno_tui.host.saved_table import Match, Member, Round, SavedTable
-from uno_tui.host.succession import Handover, note_earlier_tables
 from uno_tui.host.table import Table
 from uno_tui.replay.checking import Flaw, check_match, positions, round_fits
+from uno_tui.takeover.handover import Handover
 
 GATHER_S = 5.0
 """And three times as long while a player is missing, who may hold the last result."""
@@ -53,7 +53,7 @@ class Gathering:
         self.rounds = copy.finished.rounds
         self.started_at: float | None = None
         """None while the heir is only standing by for a planned handover."""
-        self.line, self._own_key = copy.line, own_key
+        self.roster, self._own_key = copy.roster, own_key
         self._inherited: tuple[SavedTable, list[bytes]] | None = None
 
     def start(self, now: float) -> None:
@@ -121,7 +121,7 @@ class Gathering:
 
     def finish(self, table: Table) -> None:
         """Make `table` the match, with a bot in each seat whose player is not coming."""
-        line = self.line
+        roster = self.roster
         if self._inherited:
             table.saved, table.records = self._inherited
             if table.saved.stage in ("play", "scores", "over"):
@@ -132,8 +132,10 @@ class Gathering:
             self._rebuild(table)
             coming = {self._own_key, *self.arrivals}
         saved = table.saved
-        note_earlier_tables(saved, line.tables)
-        saved.place = [seat.key for seat in line.seats].index(self._own_key)
+        # The signatures of the match's earlier hosts stay good.
+        saved.earlier_tables = list(roster.tables[-EARLIER_TABLES:])
+        saved.takeovers += 1
+        saved.place = [seat.key for seat in roster.seats].index(self._own_key)
         for member in table.members:
             member.operator = False
             if member.key == self._own_key:
@@ -144,29 +146,32 @@ class Gathering:
         table.restart_clocks()
 
     def _rebuild(self, table: Table) -> None:
-        """Seat the line again. The finished rounds stand, and the broken one is dealt anew."""
-        line = self.line
+        """Seat the roster again. The finished rounds stand, and the broken one is dealt anew."""
+        roster = self.roster
         saved = table.saved = SavedTable(
-            line.preset, line.rules, timing=line.timing, closed=line.closed
+            roster.preset, roster.rules, timing=roster.timing, closed=roster.closed
         )
-        saved.seats = [_member(seat) for seat in line.seats]
-        saved.removed = [seat.key for seat in line.seats if seat.removed]
-        saved.last_id, saved.played_at = max(seat.id for seat in line.seats), int(table.calendar())
+        saved.seats = [_member(seat) for seat in roster.seats]
+        saved.removed = [seat.key for seat in roster.seats if seat.removed]
+        saved.last_id, saved.played_at = (
+            max(seat.id for seat in roster.seats),
+            int(table.calendar()),
+        )
         saved.lineage = saved.decision = 1 + int.from_bytes(table.entropy(3))
-        saved.takeovers = len(line.tables) - 1
-        if line.match is None:
+        saved.takeovers = len(roster.tables) - 1
+        if roster.match is None:
             return
         last = self.rounds[-1] if self.rounds else None
-        scores = [(0,) * len(line.seats), *(each.scores for each in self.rounds)]
+        scores = [(0,) * len(roster.seats), *(each.scores for each in self.rounds)]
         table.records = [pack(each) for each in self.rounds]
-        self._tally_the_latest_rounds(table, line.match)
+        self._tally_the_latest_rounds(table, roster.match)
         if last and (last.winners or last.early_winners):
             round = _as_played(last, len(self.rounds), scores[-2])
             saved.match = Match(
-                line.match,
-                line.preset,
-                line.rules,
-                line.players,
+                roster.match,
+                roster.preset,
+                roster.rules,
+                roster.players,
                 round,
                 last_round=not last.winners,
             )
@@ -174,14 +179,19 @@ class Gathering:
         else:
             round = stages.new_round(table, len(self.rounds) + 1, scores[-1])
             saved.match = Match(
-                line.match, line.preset, line.rules, line.players, round, last_round=line.last_round
+                roster.match,
+                roster.preset,
+                roster.rules,
+                roster.players,
+                round,
+                last_round=roster.last_round,
             )
 
     def _tally_the_latest_rounds(self, table: Table, tag: MatchTag) -> None:
-        """Count those that ended after the line was sent."""
-        line = self.line
-        record = MatchRecord(tag, line.preset, line.rules, line.players, list(self.rounds))
-        counted = len(self.rounds) if line.rounds is None else line.rounds
+        """Count those that ended after the roster was sent."""
+        roster = self.roster
+        record = MatchRecord(tag, roster.preset, roster.rules, roster.players, list(self.rounds))
+        counted = len(self.rounds) if roster.rounds is None else roster.rounds
         with suppress(Flaw):
             for number in range(counted + 1, len(self.rounds) + 1):
                 *_, (table.state, _events) = positions(record, number)
@@ -191,7 +201,7 @@ class Gathering:
         """Whether a player who follows the match, other than its last host, has yet to come."""
         return any(
             seat.standby and not (seat.removed or seat.hosts or seat.key in self.arrivals)
-            for seat in self.line.seats
+            for seat in self.roster.seats
         )
 
     def _awaited(self, now: float) -> list[Arrival]:
@@ -202,30 +212,32 @@ class Gathering:
             for each in self.arrivals.values()
             if each.download
             and each.join.rounds > len(self.rounds)
-            and any(seat.key == each.join.key and not seat.removed for seat in self.line.seats)
+            and any(seat.key == each.join.key and not seat.removed for seat in self.roster.seats)
             and now < max(each.progress_at, self.started_at) + PATIENCE_S
         ]
 
     def _consider(self, data: bytes, sender: bytes) -> None:
         """Adopt a longer record, if a host signed it and the engine agrees with it."""
-        line = self.line
+        roster = self.roster
         with suppress(DecodeError, Unreadable, Flaw):
             offered = msgpack.decode(data, type=SignedRounds)
             rounds = list(offered.rounds)
-            if not line.match or len(rounds) <= len(self.rounds):
+            if not roster.match or len(rounds) <= len(self.rounds):
                 return
-            signer = signer_of(offered.signature, line.match.id, [pack(each) for each in rounds])
+            signer = signer_of(offered.signature, roster.match.id, [pack(each) for each in rounds])
             if signer in self._hosts_but(sender) and all(
-                round_fits(each, len(line.seats)) for each in rounds
+                round_fits(each, len(roster.seats)) for each in rounds
             ):
-                check_match(MatchRecord(line.match, line.preset, line.rules, line.players, rounds))
+                check_match(
+                    MatchRecord(roster.match, roster.preset, roster.rules, roster.players, rounds)
+                )
                 self.rounds = offered.rounds
 
     def _hosts_but(self, sender: bytes) -> set[str]:
-        """The tables whose word counts. Another heir may have hosted since this line was sent."""
-        line = self.line
-        heirs = {heir.standby.code for heir in line.heirs if heir.standby and heir.key != sender}
-        return heirs | {read_invite(each).code for each in line.tables}
+        """The tables whose word counts. Another heir may have hosted since this roster was sent."""
+        roster = self.roster
+        heirs = {heir.standby.code for heir in roster.heirs if heir.standby and heir.key != sender}
+        return heirs | {read_invite(each).code for each in roster.tables}
 
 
 def _check_playable(saved: SavedTable) -> None:
@@ -242,7 +254,7 @@ def _check_playable(saved: SavedTable) -> None:
         match.position_of(saved.match)
 
 
-def _member(seat: LineSeat) -> Member:
+def _member(seat: RosterSeat) -> Member:
     member = Member(seat.id, seat.name, seat.kind, seat.key, seat.level, gone=seat.removed)
     return replace(member, standby=seat.standby, score=seat.score)
 

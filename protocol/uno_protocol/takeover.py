@@ -7,7 +7,7 @@ guest who could host derives that key in advance, so everyone knows where to loo
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from uno_protocol.address import read_broker
 from uno_protocol.deal import RoundRecord
@@ -36,7 +36,7 @@ class Standby(Struct, frozen=True, omit_defaults=True):
     """Where its embedded broker would listen, if others could reach it there."""
 
 
-class LineSeat(Struct, frozen=True, omit_defaults=True):
+class RosterSeat(Struct, frozen=True, omit_defaults=True):
     """One seat, as a new host would seat it again."""
 
     id: _Count
@@ -51,14 +51,14 @@ class LineSeat(Struct, frozen=True, omit_defaults=True):
     """It is played from the host's own account, and so falls silent with the host."""
 
 
-class Line(Struct, frozen=True):
-    """The line of succession, and all of a table but its cards."""
+class Roster(Struct, frozen=True):
+    """Who could host next and where, and all else of a table but its cards."""
 
     tables: Annotated[tuple[str, ...], Meta(min_length=1, max_length=EARLIER_TABLES + 1)]
     """The invites that the match has had. The present one is the last."""
     lasting: bool
     """The present invite's brokers do not end with the host, so an heir uses them too."""
-    seats: Annotated[tuple[LineSeat, ...], Meta(max_length=MAX_SEATS)]
+    seats: Annotated[tuple[RosterSeat, ...], Meta(max_length=MAX_SEATS)]
     preset: Preset
     rules: Rules
     timing: Timing
@@ -76,13 +76,13 @@ class Line(Struct, frozen=True):
         return _read(self.tables[-1])
 
     @property
-    def heirs(self) -> list[LineSeat]:
-        """The seats that could host, first in line first."""
+    def heirs(self) -> list[RosterSeat]:
+        """The seats that could host, in the order in which they would."""
         present = self.invite.code
         willing = (seat for seat in self.seats if seat.standby and not seat.removed)
         return [seat for seat in willing if seat.standby and seat.standby.code not in ("", present)]
 
-    def invite_of(self, heir: LineSeat) -> Invite | None:
+    def invite_of(self, heir: RosterSeat) -> Invite | None:
         """Where an heir's table would be. None if the others could not reach it."""
         assert heir.standby is not None
         if self.lasting:
@@ -107,7 +107,7 @@ class SignedRounds(Struct, frozen=True):
 class MatchCopy(Struct, frozen=True):
     """All that a guest keeps on disk in order to take a match over, or to help whoever does."""
 
-    line: Line
+    roster: Roster = field(name="line")
     finished: SignedRounds = SignedRounds()
 
     @property

@@ -1,8 +1,8 @@
-"""A guest's side of a takeover: following the match to its next host, or becoming that host.
+"""A guest's side of a takeover: going with the match to its next host, or becoming that host.
 
               +------- the table moved, or another was found -------+
               v                                                     |
-+-------> following ------------------------------------------------+
++---------> guest --------------------------------------------------+
 |             | accept()
 |             v
 +-failed-- opening --opened, old host silent------------------+
@@ -13,7 +13,6 @@
 +------------------- our own table retired -------------------+
 """
 
-from contextlib import suppress
 from enum import Enum, auto
 from math import inf
 from typing import Literal, NamedTuple
@@ -23,25 +22,27 @@ from msgspec.structs import replace
 from uno_protocol.invite import Invite, code_of, read_invite
 from uno_protocol.keys import Entropy, public_key
 from uno_protocol.limits import SILENCE_S
-from uno_protocol.messages import FetchLine, FetchPart, LineUpdate, Moved, Part, ToHost
+from uno_protocol.messages import FetchPart, FetchRoster, Moved, Part, RosterUpdate, ToHost
+from uno_protocol.problem import BadInput
 from uno_protocol.requests import AnswerOffer
-from uno_protocol.succession import (
+from uno_protocol.takeover import (
     FINISHED_MATCHES,
-    Line,
-    LineSeat,
     MatchCopy,
+    Roster,
+    RosterSeat,
     SignedRounds,
     Standby,
 )
-from uno_protocol.succession_keys import standby_key
+from uno_protocol.takeover_keys import standby_key
 from uno_protocol.transfer import Download, part_of
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.client.client import Client
-from uno_tui.host.gathering import Gathering
+from uno_tui.takeover.gathering import Gathering
+from uno_tui.takeover.roster import validated_roster
 from uno_tui.takeover.search import Search
 
 ORPHANED_AFTER_S = 30.0
-_NEXT_IN_LINE_S = 6.0
+_NEXT_HEIR_S = 6.0
 """Heirs who accept unasked do so this far apart, so that there is usually only one."""
 _OLD_HOST_GONE_S = 12.0
 _TRY_AGAIN_S = 10.0
@@ -51,7 +52,7 @@ Chance = Literal["offered", "orphaned"]
 
 
 class State(Enum):
-    FOLLOWING = auto()
+    GUEST = auto()
     OPENING = auto()
     STANDING_BY = auto()
     HOSTING = auto()
@@ -68,7 +69,7 @@ class OpenTable(NamedTuple):
     """Open a table under the standby key, and then call `opened` or `failed`."""
 
     invite: Invite | None
-    """None if the line knows no way for the others to reach this machine."""
+    """None if the roster knows no way for the others to reach this machine."""
     gathering: Gathering
 
 
@@ -87,8 +88,11 @@ class SaveCopy(NamedTuple):
 Command = MoveTo | OpenTable | CloseTable | SaveCopy
 
 
-class Follower:
-    """Call `step` after anything has happened to the client or to `search`, before its flush."""
+class GuestTakeover:
+    """One guest's state machine for takeovers, beside its client.
+
+    Call `step` after anything has happened to the client or to `search`, before the client's flush.
+    """
 
     def __init__(
         self,
@@ -103,7 +107,7 @@ class Follower:
         finished: tuple[bytes, ...] = (),
     ) -> None:
         """With an `address`, even an empty one, this guest can host; `unasked`, it always will."""
-        self.state = State.HOSTING if is_hosting else State.FOLLOWING
+        self.state = State.HOSTING if is_hosting else State.GUEST
         self.invite, self.copy = invite, copy
         self.search = Search(entropy)
         self.chance: Chance | None = None
@@ -115,7 +119,7 @@ class Follower:
         self._client, self._unasked = client, unasked
         self._key = public_key(client.identity.seat_key)
         self._own_code = code_of(public_key(standby_key(client.identity.seat_key)))
-        self._line_number = 0
+        self._roster_number = 0
         self._gathering: Gathering | None = None
         self._own_invite: Invite | None = None
         self._download: Download | None = None
@@ -125,13 +129,13 @@ class Follower:
         client.standby = Standby() if address is None else Standby(self._own_code, address)
 
     @property
-    def line(self) -> Line | None:
-        return self.copy.line if self.copy else None
+    def roster(self) -> Roster | None:
+        return self.copy.roster if self.copy else None
 
     @property
-    def place(self) -> LineSeat | None:
-        """This guest's seat in the line, if it could host, and only as it offered to."""
-        offered, seats = self._client.standby, self.line.seats if self.line else ()
+    def place(self) -> RosterSeat | None:
+        """This guest's seat in the roster, if it could host, and only as it offered to."""
+        offered, seats = self._client.standby, self.roster.seats if self.roster else ()
         own = (each for each in seats if each.key == self._key and not each.removed)
         return next(
             (each for each in own if offered and offered.code and each.standby == offered), None
@@ -142,14 +146,14 @@ class Follower:
         if self.chance and self.copy and (place := self.place):
             self.state, self.chance = State.OPENING, None
             self._gathering = Gathering(self._with_the_present_table(self.copy), self._key)
-            self._commands.append(OpenTable(self.copy.line.invite_of(place), self._gathering))
+            self._commands.append(OpenTable(self.copy.roster.invite_of(place), self._gathering))
 
     def _with_the_present_table(self, copy: MatchCopy) -> MatchCopy:
-        """The line may be older than this guest's last move, whose host's rounds count too."""
-        tables = copy.line.tables
+        """The roster may be older than this guest's last move, whose host's rounds count too."""
+        tables = copy.roster.tables
         if any(read_invite(each).code == self.invite.code for each in tables):
             return copy
-        return replace(copy, line=replace(copy.line, tables=(*tables, str(self.invite))))
+        return replace(copy, roster=replace(copy.roster, tables=(*tables, str(self.invite))))
 
     def opened(self, invite: Invite) -> None:
         self.state, self._own_invite = State.STANDING_BY, invite
@@ -157,7 +161,7 @@ class Follower:
             self._client.ask(AnswerOffer(accepts=True))
 
     def failed(self, now: float) -> None:
-        self.state, self._not_before = State.FOLLOWING, now + _TRY_AGAIN_S
+        self.state, self._not_before = State.GUEST, now + _TRY_AGAIN_S
         if self._is_offered():
             self._client.ask(AnswerOffer(accepts=False))
 
@@ -166,87 +170,99 @@ class Follower:
         if not (is_online and self._was_online):
             self._offline_at = now
         self._was_online = is_online
-        for message in self._client.take_succession_messages():
-            self._hear(message, now)
+        for message in self._client.take_takeover_messages():
+            try:
+                self._hear(message, now)
+            except (Unreadable, BadInput):
+                self._client.dropped += 1
         self._keep_copy()
         self.chance, self.host_is_gone = None, False
         match self.state:
-            case State.FOLLOWING:
-                self._follow(now)
+            case State.GUEST:
+                self._watch_the_host(now)
             case State.STANDING_BY:
                 self._stand_by(now)
-        if self.state is not State.FOLLOWING:
+        if self.state is not State.GUEST:
             self.search.look_at([], now)
         self._client.also_owed = self._owed()
         commands, self._commands = self._commands, []
         return commands
 
-    def _hear(self, message: LineUpdate | Moved | Part | FetchPart, now: float) -> None:
+    def _hear(self, message: RosterUpdate | Moved | Part | FetchPart, now: float) -> None:
         finished = self.copy.finished if self.copy else SignedRounds()
         match message:
-            case LineUpdate(number, line) if (
-                self._client.table and self._client.table.line == number
+            case RosterUpdate() if (
+                self._client.table and self._client.table.roster == message.number
             ):
-                same_match = self.line is not None and self.line.match == line.match
-                self._line_number = number
-                self._save(MatchCopy(line, finished if same_match else SignedRounds()))
+                roster = validated_roster(message.roster)
+                same_match = self.roster is not None and self.roster.match == roster.match
+                self._roster_number = message.number
+                self._save(MatchCopy(roster, finished if same_match else SignedRounds()))
             case Moved(invite) if read_invite(invite).code == self._own_code:
                 if self.state is not State.HOSTING:
                     self._download = self._download or Download()
             case Moved(invite) if self.state is not State.OPENING:
                 if self.state is State.STANDING_BY:
                     self._commands.append(CloseTable())
-                self._move(read_invite(invite), now, State.FOLLOWING)
+                self._move(read_invite(invite), now, State.GUEST)
             case Part() if self._download and self._gathering and self.state is State.STANDING_BY:
-                with suppress(Unreadable):
-                    if data := self._download.take(message):
-                        self._take_the_table(data, now)
+                if data := self._download.take(message):
+                    self._take_the_table(data, now)
             case FetchPart() if not self._client.joined:
                 self._client.connection.send(part_of(pack(finished), message))
 
     def _keep_copy(self) -> None:
         """Keep the rounds that the client has, unless they are only the first of those kept."""
         client, copy = self._client, self.copy
-        if copy and (audit := client.audit) and audit.record.tag == copy.line.match:
+        if copy and (audit := client.audit) and audit.record.tag == copy.roster.match:
             rounds = audit.record.rounds
             if audit.signature != copy.finished.signature and (
                 len(rounds) >= len(copy.finished.rounds)
                 or tuple(rounds) != copy.finished.rounds[: len(rounds)]
             ):
-                self._save(MatchCopy(copy.line, SignedRounds(tuple(rounds), audit.signature)))
+                self._save(MatchCopy(copy.roster, SignedRounds(tuple(rounds), audit.signature)))
         client.rounds_held = len(self.copy.finished.rounds) if self.copy else 0
         client.finished_matches = self._finished_with(self.copy)
 
     def _save(self, copy: MatchCopy) -> None:
         self.copy = copy
-        if len(copy.line.tables) > 1:
+        if len(copy.roster.tables) > 1:
             self._finished = self._finished_with(copy)
         self._commands.append(SaveCopy(copy, self._finished))
 
     def _finished_with(self, copy: MatchCopy | None) -> tuple[bytes, ...]:
-        if copy and copy.line.match and copy.is_over and copy.line.match.id not in self._finished:
-            return (*self._finished, copy.line.match.id)[-FINISHED_MATCHES:]
+        if (
+            copy
+            and copy.roster.match
+            and copy.is_over
+            and copy.roster.match.id not in self._finished
+        ):
+            return (*self._finished, copy.roster.match.id)[-FINISHED_MATCHES:]
         return self._finished
 
     def _host_silent_for(self, now: float) -> float:
         """A broker that outlives the host can fail by itself, so only time online counts there."""
         silent_s = self._client.connection.silent_for(now)
         return (
-            min(silent_s, now - self._offline_at) if self.line and self.line.lasting else silent_s
+            min(silent_s, now - self._offline_at)
+            if self.roster and self.roster.lasting
+            else silent_s
         )
 
-    def _follow(self, now: float) -> None:
+    def _watch_the_host(self, now: float) -> None:
         """Never leave a host that answers. Without one, look for its heir, or become that."""
-        silent_s, line = self._client.connection.silent_for(now), self.line
+        silent_s, roster = self._client.connection.silent_for(now), self.roster
         if silent_s >= SILENCE_S:
             self._download = None
-        is_lost = line and (
+        is_lost = roster and (
             silent_s >= SILENCE_S or (self._client.connection.channel is None and silent_s >= 1)
         )
-        self.search.match = line.match.id if line and line.match else b""
+        self.search.match = roster.match.id if roster and roster.match else b""
         known = (self.invite.code, self._own_code)
         self.search.look_at(
-            [each for each in line.invites if each.code not in known] if line and is_lost else [],
+            [each for each in roster.invites if each.code not in known]
+            if roster and is_lost
+            else [],
             now,
         )
         is_over = self.copy is not None and self.copy.is_over
@@ -256,21 +272,21 @@ class Follower:
             if not (is_over and answer.playing)
         }
         if found:
-            self._move(max(found, key=found.__getitem__), now, State.FOLLOWING)
-        elif line:
-            self._weigh_hosting(line, now)
+            self._move(max(found, key=found.__getitem__), now, State.GUEST)
+        elif roster:
+            self._weigh_hosting(roster, now)
 
-    def _weigh_hosting(self, line: Line, now: float) -> None:
+    def _weigh_hosting(self, roster: Roster, now: float) -> None:
         overdue_s = self._host_silent_for(now) - ORPHANED_AFTER_S
-        self.host_is_gone = overdue_s >= 0 and line.match is not None
+        self.host_is_gone = overdue_s >= 0 and roster.match is not None
         if (place := self.place) is None or now < self._not_before:
             return
         if self._download or self._is_offered():
             self.chance = "offered"
         elif self.host_is_gone:
             self.chance = "orphaned"
-        ahead = sum(heir.id < place.id for heir in line.heirs)
-        if self._unasked and (self.chance == "offered" or overdue_s >= _NEXT_IN_LINE_S * ahead):
+        ahead = sum(heir.id < place.id for heir in roster.heirs)
+        if self._unasked and (self.chance == "offered" or overdue_s >= _NEXT_HEIR_S * ahead):
             self.accept()
 
     def _stand_by(self, now: float) -> None:
@@ -279,7 +295,7 @@ class Follower:
             self._gathering.start(now)
             self._move(self._own_invite, now, State.HOSTING)
         elif self._client.joined and not (self._download or self._is_offered()):
-            self.state = State.FOLLOWING
+            self.state = State.GUEST
             self._commands.append(CloseTable())
 
     def _take_the_table(self, data: bytes, now: float) -> None:
@@ -291,7 +307,7 @@ class Follower:
         self._move(self._own_invite, now, State.HOSTING)
 
     def _move(self, invite: Invite, now: float, state: State) -> None:
-        self.state, self.invite, self._download, self._line_number = state, invite, None, 0
+        self.state, self.invite, self._download, self._roster_number = state, invite, None, 0
         self.search.look_at([], now)
         self._client.move_to(invite.code, now)
         self._commands.append(MoveTo(invite, is_own=state is State.HOSTING))
@@ -300,8 +316,10 @@ class Follower:
         table = self._client.table
         if self._download:
             return [self._download.wanted] if self.state is State.STANDING_BY else []
-        wants_line = self._client.joined and table and table.line not in (0, self._line_number)
-        return [FetchLine(table.line)] if table and wants_line else []
+        wants_roster = (
+            self._client.joined and table and table.roster not in (0, self._roster_number)
+        )
+        return [FetchRoster(table.roster)] if table and wants_roster else []
 
     def _is_offered(self) -> bool:
         table = self._client.table

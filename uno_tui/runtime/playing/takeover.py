@@ -1,4 +1,4 @@
-"""A follower, running: it moves its guest's links, opens its standby table and keeps its files."""
+"""A guest's takeover, running: it moves the links, opens the standby table and keeps the files."""
 
 import asyncio
 import logging
@@ -12,10 +12,10 @@ from uno_protocol.invite import Invite, code_of, table_of
 from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.reach import reach_of, reaches
-from uno_protocol.succession_keys import standby_key
-from uno_tui.host.gathering import Gathering
+from uno_protocol.takeover_keys import standby_key
 from uno_tui.host.policies import ONE_MATCH, WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
+from uno_tui.host.states import HostState
 from uno_tui.net.addresses import address_towards, is_specific
 from uno_tui.net.link import Link
 from uno_tui.runtime.hosting.place import Place, open_place
@@ -27,7 +27,8 @@ from uno_tui.runtime.timer import WakeTimer
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat
 from uno_tui.storage.text_files import check_room
-from uno_tui.takeover.follower import CloseTable, Follower, MoveTo, OpenTable, SaveCopy
+from uno_tui.takeover.gathering import Gathering
+from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy
 
 _FIRST_PORT, _PORTS = 20_000, 10_000
 """Below the ports that a system gives to outgoing connections."""
@@ -61,8 +62,8 @@ def standby_address(seat_key: bytes, invite: Invite, bind: str | None) -> str:
     return str(Address(host, port)) if reaches(reach_of(host), needed) else ""
 
 
-class Following:
-    """Runs a Follower beside a Guest. `on_moved` is told whenever the guest changes table."""
+class RunningTakeover:
+    """Runs a GuestTakeover beside a Guest. `on_moved` is told whenever the guest changes table."""
 
     def __init__(
         self,
@@ -81,7 +82,7 @@ class Following:
         can_host = unasked or not identity.bot
         self.seat = seat
         self.on_moved: Callable[[Whereabouts], None] = lambda whereabouts: None
-        self.follower = Follower(
+        self.machine = GuestTakeover(
             guest.client,
             invite,
             seat.read_copy() if seat else None,
@@ -95,7 +96,7 @@ class Following:
         self._guest, self._credentials, self._hosted = guest, credentials, hosted
         self._retired: Place | None = None
         self._relays: Sequence[str] = ()
-        self._links = SearchLinks(self.follower.search, credentials, guest.pump)
+        self._links = SearchLinks(self.machine.search, credentials, guest.pump)
         self._timer = WakeTimer(guest.pump)
         self._work: asyncio.Task[None] | None = None
         guest.before_flush = self._step
@@ -103,7 +104,7 @@ class Following:
     def accept(self, relays: Sequence[str] = ()) -> None:
         """Take the chance to host. `relays` are used if the others have no other way here."""
         self._relays = relays
-        self.follower.accept()
+        self.machine.accept()
         self._guest.pump()
 
     async def close(self) -> None:
@@ -114,12 +115,12 @@ class Following:
             await self._work
         if self._retired:
             await self._retired.wait_closed()
-        if self._hosted and self._hosted.table.host.gathering:
+        if self._hosted and self._hosted.table.host.state is HostState.GATHERING:
             await self._hosted.close("broken_off")
 
     def _step(self, now: float) -> object:
-        follower = self.follower
-        for command in follower.step(now, self._by_hosts_broker or self._guest.trouble is None):
+        machine = self.machine
+        for command in machine.step(now, self._by_hosts_broker or self._guest.trouble is None):
             match command:
                 case SaveCopy(copy, finished) if self.seat:
                     self.seat.save_copy(copy, finished)
@@ -130,9 +131,9 @@ class Following:
                     self._hosted = None
                 case MoveTo(invite, is_own):
                     self._move(invite, is_own)
-        self._links.send(follower.search.flush(now))
-        self._timer.wake_by(follower.search.wake_at())
-        return follower.chance, follower.host_is_gone, follower.state, follower.line
+        self._links.send(machine.search.flush(now))
+        self._timer.wake_by(machine.search.wake_at())
+        return machine.chance, machine.host_is_gone, machine.state, machine.roster
 
     def _in_turn(self, work: Coroutine[Any, Any, None]) -> None:
         """Do something that waits, after all such things that were asked for before."""
@@ -148,33 +149,33 @@ class Following:
         self._work = asyncio.create_task(after(self._work))
 
     async def _open(self, invite: Invite | None, gathering: Gathering) -> None:
-        client, line = self._guest.client, gathering.line
+        client, roster = self._guest.client, gathering.roster
         if self._retired:
             await self._retired.close("for_good")
         key = standby_key(client.identity.seat_key)
         policies = ONE_MATCH if client.identity.bot else WITH_SCREEN
         options = TableOptions(
-            line.preset, line.rules, policies, line.timing.pace_s, turn_s=line.timing.turn_s
+            roster.preset, roster.rules, policies, roster.timing.pace_s, turn_s=roster.timing.turn_s
         )
         try:
             # A table that cannot be saved stands still, and would keep the next heir from hosting.
             check_room(data_folder("tables"), _STORE_BYTES)
             config = TableConfig(
                 options,
-                self._network(invite, line.lasting),
+                self._network(invite, roster.lasting),
                 host_key=key,
                 seat_key=client.identity.seat_key,
             )
             hosted = await open_place(TableToOpen(config), None, self._credentials.login, gathering)
         except Problem as problem:
             _log.warning("The standby table did not open: %s", problem.code)
-            self.follower.failed(asyncio.get_running_loop().time())
+            self.machine.failed(asyncio.get_running_loop().time())
             self._guest.report(problem)
         else:
             assert hosted.invite is not None
             self._hosted = hosted
             client.identity = client.identity._replace(operator_key=operator_key(key))
-            self.follower.opened(hosted.invite)
+            self.machine.opened(hosted.invite)
         self._guest.pump()
 
     def _network(self, invite: Invite | None, lasting: bool) -> NetworkOptions:
@@ -224,14 +225,14 @@ class Following:
         """The seat's file follows the match. An old host gets one now."""
         key, name, *_ = self._guest.client.identity
         first, *spares = (self._credentials.known_as(each).address for each in invite.brokers)
-        line, detour = self.follower.line, self._credentials.detour
-        broker = detour.url if detour and line and line.lasting else None
+        roster, detour = self.machine.roster, self._credentials.detour
+        broker = detour.url if detour and roster and roster.lasting else None
         target = JoinTarget(
             str(Invite(first, invite.code, tuple(spares))), broker, self._credentials.ca_file
         )
         self.seat = self.seat or new_seat(target, name, key)
         self.seat.file.target = target
-        if self.follower.copy:
-            self.seat.save_copy(self.follower.copy)
+        if self.machine.copy:
+            self.seat.save_copy(self.machine.copy)
         if not self.seat.save():
             self._guest.report(Problem("seat_not_saved"))

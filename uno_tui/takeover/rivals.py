@@ -1,0 +1,87 @@
+"""Two tables with one match, as after a split: finding the other, and which of them goes on."""
+
+from uno_protocol.invite import Invite, read_invite
+from uno_protocol.messages import Join, TableFound
+from uno_protocol.takeover import Rank
+from uno_tui.host import presence, stages
+from uno_tui.host.saved_table import Member
+from uno_tui.host.seating import admits, holder
+from uno_tui.host.table import Table
+from uno_tui.takeover.roster import invite_of
+
+
+def rank_of(table: Table) -> Rank:
+    assert table.invite is not None
+    saved = table.saved
+    people = sum(table.is_here(member) for member in saved.seats)
+    return Rank(
+        people,
+        saved.match.tag.started if saved.match else 0,
+        len(table.records),
+        saved.takeovers,
+        -saved.place,
+        table.invite.code,
+    )
+
+
+def gives_way_to(table: Table, rival: TableFound) -> bool:
+    """Whether a rival that has answered is the greater, as far as this table can believe it."""
+    if rival.playing and not table.in_match:
+        return False  # A finished match never reopens.
+    own = rank_of(table)
+    # Whoever is connected here is not connected there, whatever the rival claims.
+    others = sum(bool(each.key) for each in table.saved.seats) - own.people
+    return rival.come and rival.rank._replace(people=min(rival.rank.people, others)) > own
+
+
+def has_match(table: Table, match_id: bytes) -> bool:
+    """Whether those who look for a match belong here. A rematch counts, but not a club's."""
+    is_the_same = table.saved.stage != "lobby" and table.match.tag.id == match_id
+    return table.invite is not None and (is_the_same or not table.policies.lasts)
+
+
+def possible_rivals(table: Table) -> list[Invite]:
+    """Where another host of this match could be: with an heir who is away, or a lost host."""
+    saved = table.saved
+    if saved.stage == "lobby" or table.invite is None:
+        return []
+    away = [each for each in saved.seats if table.is_away(each) and each.standby and not each.gone]
+    heirs = [invite for member in away if (invite := invite_of(table, member))]
+    lost = [read_invite(each) for each in saved.earlier_tables if saved.lineage]
+    return list(
+        {each.code: each for each in lost + heirs if each.code != table.invite.code}.values()
+    )
+
+
+class Witnesses:
+    """The players who have seen a table's match end at another, which may be gone by now.
+
+    Their word proves nothing, so no result is taken from it. As between two tables, people decide:
+    the match is dropped once as many of its players have finished it as are playing it here.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._heard: set[tuple[bytes, bytes]] = set()
+        """A match's id, and a seat's key."""
+
+    def is_kept_out(self, join: Join) -> bool:
+        """Hear a guest who joins. Whether they have finished a match that still goes on here."""
+        table = self._table
+        if not (table.in_match and table.match.tag.id in join.finished and admits(table, join.key)):
+            return False
+        if member := holder(table.saved.seats, join.key):
+            self._hear(member, table.match.tag.id)
+        return table.in_match
+
+    def _hear(self, member: Member, match_id: bytes) -> None:
+        table, seats = self._table, self._table.saved.seats
+        if (match_id, member.key) not in self._heard:
+            self._heard.add((match_id, member.key))
+            table.announce("finished_elsewhere", member)
+        done = [each for each in seats if (match_id, each.key) in self._heard]
+        playing = [each for each in seats if table.is_here(each) and each not in done]
+        if len(done) >= len(playing):
+            stages.drop_match(table)
+        elif not member.stand_in:
+            presence.hand_to_bot(table, member)
