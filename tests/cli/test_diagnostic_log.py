@@ -73,7 +73,7 @@ def test_a_whole_match_with_debug_leaves_no_secret_in_it(processes):
             "--join", opened["invite"], "--name", "Eye", "--watch", "--debug", env=club.env
         )
         talker.see("Eye")
-        talker.press("t", "a private word", "enter")
+        talker.press("a private word", "enter")
         talker.see("Eye: a private word")
         guests = [
             processes.bot(opened["invite"], name, "--debug", env=club.env)

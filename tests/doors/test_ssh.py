@@ -18,10 +18,8 @@ from uno_tui.storage.diagnostic_log import log_path
 
 def choose(guest, label):
     """From the menu, with the mouse."""
-    guest.press("m")
-    guest.see(label)
-    y, row = next(each for each in enumerate(guest.screen.display) if label in each[1])
-    guest.click(row.index(label), y)
+    guest.press("esc")
+    guest.click_on(label)
 
 
 def test_a_guest_with_only_ssh_plays_and_gets_the_same_hand_back(processes):
@@ -37,7 +35,7 @@ def test_a_guest_with_only_ssh_plays_and_gets_the_same_hand_back(processes):
     wait_for(lambda: "talk" in ana.text.split("\n")[23], "the keys on the old last row")
     ana.press("enter")
     ana.see(r"(?s)▶ Ana.*talk")
-    ana.press("t", "привет", "enter")
+    ana.press("привет", "enter")
     ana.see("Ana: привет")
 
     def hand(guest):
@@ -59,7 +57,7 @@ def test_a_guest_with_only_ssh_plays_and_gets_the_same_hand_back(processes):
 
     def draw():
         """A wild that was turned up wants its colour first."""
-        again.press("1" if "this colour" in again.text else "d")
+        again.press(*["down"] * ("enter play" in again.text), "enter")
         again.read(0.5)
         return sorted(hand(again)) != held
 
@@ -71,9 +69,9 @@ def test_the_result_of_a_match_outlasts_its_table(processes):
     flags = ["--once", "--players", 3, "--pace", 0, "--set", "scoring=none"]
     door = Door(processes, *flags)
     owner, ana = door.sit("Di"), door.sit("Ana")
-    ana.press("w")
+    ana.click_on("only watch")
     ana.see("Ana .*watching")
-    owner.press("q")
+    owner.press("ctrl+c")
     assert owner.exit_status() == 0
     processes.bot(door.opened["invite"], "Boris")
     processes.bot(door.opened["invite"], "Chloé")
@@ -92,10 +90,10 @@ def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(proce
     namesake.see(r"Ana 2 +you")
     way_back = namesake.see(WAY_BACK)[0]
 
-    ana.press("x")
-    ana.see("Remove Ana 2")
+    ana.click_on("remove")
+    ana.take_in("Remove Ana 2")
     ana.press("enter")
-    ana.see("cannot come back")
+    ana.take_in("cannot come back")
     ana.press("down", "enter")
     namesake.see("The owner has removed you")
     assert namesake.exit_status() == 1
@@ -171,19 +169,20 @@ def test_a_guest_gets_nothing_of_the_hosts(processes, home):
     os.write(guest.master, b"\xff\x1a\x1c")
     guest.press("Ana", "enter")
     guest.see(r"Ana +you, owner")
-    guest.press("\x10", "r")
+    guest.press("\x10")
+    guest.click_on("rules")
     guest.see("Party")
     guest.press("esc")
     wait_for(lambda: "Party" not in guest.text, "the rules to close")
     choose(guest, "Settings")
-    guest.see("Language +.*English")
+    guest.take_in("Language +.*English")
     guest.press("right")
     guest.see("Español")
     guest.press("left", "esc")
     wait_for(lambda: "Animations" not in guest.text, "the settings to close")
     guest.press("esc")
     wait_for(lambda: "─ Menu" not in guest.text, "the menu to close")
-    guest.press("q")
+    guest.press("ctrl+c")
     assert guest.exit_status() == 0, "leaving ends the login: there is no home screen"
 
     assert files() == before

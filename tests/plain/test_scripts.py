@@ -32,7 +32,7 @@ async def test_a_run_that_leads_nowhere_is_answered_once():
         ]
 
 
-@pytest.mark.parametrize("line", ["wild", "k", "say hello", "m", ""])
+@pytest.mark.parametrize("line", ["wild", "k", "/k", "say hello", "/m", ""])
 async def test_no_run_floods_or_blocks_what_follows(line):
     async with listening("R1 B1 W") as table:
         await table.heard()

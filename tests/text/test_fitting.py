@@ -87,17 +87,27 @@ def lobby():
 TABLES = {
     "turn": (
         partial(dealt, ["W W+4 R2", "R5 Y1", "G5 B1"]),
-        ["", "question_mark", "escape s", "escape m", "end up up enter"],
+        ["", "f1", "escape do:scores", "escape escape", "end up up enter"],
     ),
     "colour": (partial(dealt, ["W W+4 R2", "R5 Y1"]), ["home right enter"]),
     "challenge": (partial(dealt, ["R2 G2", "W+4 Y1 Y3"], "1 play W+4 Y", turn=1), [""]),
     "crowded": (scenes.crowded, [""]),
-    "flip": (scenes.flipped, ["", "v"]),
+    "flip": (scenes.flipped, ["", "do:backs"]),
     "no-mercy": (scenes.merciless, [""]),
     "banner": (scenes.moment, [""]),
     "scores": (partial(scenes.after_rounds, 1), [""]),
     "forfeit": (partial(scenes.after_rounds, 1, preset="russian"), ["", "enter"]),
-    "lobby": (lobby, ["", "a", "escape f", "escape r", "end enter", "down down down down"]),
+    "lobby": (
+        lobby,
+        [
+            "",
+            "do:add_bot",
+            "escape do:elsewhere",
+            "escape do:rules",
+            "end enter",
+            "down down down down",
+        ],
+    ),
 }
 
 
@@ -117,8 +127,8 @@ async def test_at_a_table(scene, visits):
 async def test_on_leaving():
     stage = Stage(seats=2)
     async with stage.running(PHONE):
-        await stage.press("q")
-        await look_in_every_language(stage.pilot, stage.screen, ["escape", "q"])
+        await stage.press("ctrl+c")
+        await look_in_every_language(stage.pilot, stage.screen, ["escape", "ctrl+c"])
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -45,7 +45,7 @@ async def test_a_quick_game_is_one_round_two_keys_away_and_can_be_resumed(monkey
         await press(pilot, "enter")
         view = await until(lambda: session_of(app).guest.table.view)
         assert view.rules.scoring == "none" and session_of(app).is_local
-        await press(pilot, "q")
+        await press(pilot, "ctrl+c")
         await click_on(pilot, "Leave for now")
         await click_on(pilot, "Resume a table")
         await until(lambda: isinstance(app.screen, TableScreen))
@@ -55,13 +55,13 @@ async def test_a_quick_game_is_one_round_two_keys_away_and_can_be_resumed(monkey
 async def test_the_owner_sets_up_the_table_by_mouse():
     async with Stage(seats=2, network=ON_LOOPBACK).running(dealt=False) as stage:
         pilot, saved = stage.pilot, stage.table.saved
-        for text in ("a add a bot", "hard", "r rules", "French, lowest wins", "g length"):
+        for text in ("add a bot", "hard", " rules ", "French, lowest wins", " length "):
             await click_on(pilot, text)
         await until(lambda: saved.rules.scoring == "none")
         assert (saved.preset, saved.seats[-1].level) == ("french-lowest", "hard")
-        await click_on(pilot, "g length")
+        await click_on(pilot, " length ")
         await until(lambda: saved.rules == PRESETS["french-lowest"])
-        for text in ("x remove", "Remove Pixel", "uno-tui --join"):
+        for text in (" remove ", "Remove Pixel", "uno-tui --join"):
             await click_on(pilot, text)
         assert len(saved.seats) == 2
         assert stage.app.clipboard == f"uno-tui --join {stage.hosted.invite}"
@@ -73,26 +73,27 @@ async def test_the_lobby_survives_any_size_and_a_change_of_length_keeps_the_scor
     async with stage.running(dealt=False):
         for size in ((1, 1), (2, 30), (72, 3), (80, 24)):
             await stage.pilot.resize_terminal(*size)
-        await stage.press("g", "g")
+        await stage.press("do:length", "do:length")
         assert stage.table.saved.rules == Rules(scoring="lowest")
 
 
 async def test_house_rules_are_edited_saved_and_picked_again():
     async with Stage(seats=2, preset="french").running(dealt=False) as stage:
-        await stage.press("r", "end", "enter")
+        await stage.press("do:rules", "end", "enter")
         await see(stage.app, "Cards dealt")
         await stage.press("down", "left", "left", "pagedown", "up", "right")
+        await stage.pilot.click(offset=(0, 0))  # Outside the editor, which keeps what was set.
         await see(stage.app, "set scoring to none")
-        await stage.press("u", "s", "left", "s")
+        await stage.press("ctrl+u", "ctrl+s", "left", "ctrl+s")
         await see(stage.app, "Under what name?")
         await stage.press(*"ours", "enter")
         await see(stage.app, "Saved.")
         await stage.press("escape", "escape")
         assert stage.table.saved.rules == PRESETS["french"]
-        await stage.press("r")
+        await stage.press("do:rules")
         await click_on(stage.pilot, "ours")
         await see(stage.app, "• Everyone is dealt 5 cards.")
-        await stage.press("r")
+        await stage.press("do:rules")
         await see(stage.app, "▶ House rules")
         assert stage.guests[1].table.rules == find_rules("ours")[1] != PRESETS["french"]
 
@@ -215,7 +216,7 @@ async def test_an_invite_that_wraps_is_selected_as_one_command():
 
 async def test_a_long_list_has_a_scrollbar_and_follows_the_wheel():
     async with Stage(seats=2).running((40, 15), dealt=False) as stage:
-        await stage.press("r")
+        await stage.press("do:rules")
         x, y = await find(stage.pilot, "Classic")
         assert stage.app.screen.query_one("Menu").show_vertical_scrollbar
         stage.app.post_message(events.MouseScrollDown(None, x, y, 0, 0, 0, False, False, False))

@@ -71,7 +71,7 @@ def test_table(compare, scene, size, looks):
 
 @pytest.mark.parametrize(
     "keys",
-    ["right right right enter", "question_mark", "m", "q", "t h i", "m end up up enter"],
+    ["right right right enter", "f1", "escape", "ctrl+c", "h i", "escape end up up enter"],
     ids=["colour", "help", "menu", "leave", "chat", "settings"],
 )
 def test_over_the_table(compare, keys):
@@ -100,9 +100,9 @@ def test_scores(compare, rounds, size, table):
     [
         (USUAL, ""),
         (PHONE, ""),
-        (USUAL, "r"),
-        (USUAL, "r end enter down down down right"),
-        (USUAL, "f"),
+        (USUAL, "do:rules"),
+        (USUAL, "do:rules end enter down down down right"),
+        (USUAL, "do:elsewhere"),
     ],
     ids=["usual", "phone", "rules", "editor", "elsewhere"],
 )

@@ -70,15 +70,6 @@ async def test_a_seven_asks_whom_to_swap_with():
         assert stage.steps == ["0 play R7 swap 2"]
 
 
-async def test_typing_in_the_chat_never_plays_even_in_one_burst():
-    async with at_table("R1 B1").running() as stage:
-        for key in "dud q":
-            stage.app.post_message(events.Key("space" if key == " " else key, key))
-        await stage.press("enter")
-        await see(stage.app, "Di: dud q")
-        assert stage.steps == []
-
-
 @pytest.mark.parametrize(
     "burst", ["ctrl+c down escape enter", "escape enter", "escape escape enter", "enter left enter"]
 )
@@ -285,14 +276,6 @@ async def test_an_error_in_drawing_an_update_is_not_swallowed(monkeypatch):
             monkeypatch.setattr(TitleBar, "show", lambda *arguments: 1 / 0)
             stage.guests[1].ask(Say("hello"))
             await until(lambda: stage.app.return_code)
-
-
-async def test_good_luck_typed_at_the_table_goes_to_the_chat():
-    async with at_table("R1 B1").running() as stage:
-        stage.app.clock = lambda: 1e6
-        await stage.press(*"good", "space", *"luck", "enter")
-        await see(stage.app, "Di: good luck")
-        assert stage.steps == []
 
 
 async def test_on_a_phone_the_scores_can_be_seen_and_no_dialog_hides_the_prompt_or_the_clock():

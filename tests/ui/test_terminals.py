@@ -19,12 +19,8 @@ ALTERNATE_SCREEN, MAIN_SCREEN, CURSOR_SHOWN = b"\x1b[?1049h", b"\x1b[?1049l", b"
 def take_a_turn(terminal):
     """Whatever the prompt asks for. A key that comes too soon is ignored, so this is repeated."""
     text = terminal.text
-    if "Which colour?" in text or "enter start" in text:
-        terminal.press("enter")
-    elif "enter play" in text or "one that fits" in text:
-        terminal.press(*["u"] * ("u UNO" in text), "tab", "enter")
-    elif "d draw" in text:
-        terminal.press("d")
+    if any(each in text for each in ("Which colour?", "▶start", "enter play", "▶↓ draw")):
+        terminal.press(*[" "] * ("press space first" in text), "enter")
     terminal.read(0.05)
 
 
@@ -37,11 +33,13 @@ def test_two_bare_commands_play_a_round_by_key_presses(processes):
     guest = processes.screen("--join")
     guest.see("Ana 2 +you")
     ana.see("Ana 2 sits down")
-    ana.press("r")
-    ana.see("House rules")
+    ana.press("tab", "tab", "tab")
+    ana.take_in("▶rules")
+    ana.press("enter")
+    ana.take_in("House rules")
     ana.press(*["down"] * len(PRESETS), "enter")
-    ana.see("Cards dealt")
-    ana.press("down", "left", "left", "left", "left", "left", "u")
+    ana.take_in("Cards dealt")
+    ana.press("down", "left", "left", "left", "left", "left", "ctrl+u")
     guest.see("Everyone is dealt 2 cards")
 
     def moves_on(before):
@@ -104,10 +102,10 @@ def test_the_chat_takes_what_terminals_send_in_the_order_sent(processes):
     terminal.see("deals and")
     chinese = ":".join(str(ord(each)) for each in "我们一起玩牌吧")
     terminal.press(
-        "thelx\x7flo\r",
-        "t\x1b[48;24;80;0;0tsecond\r",
-        f"t\x1b[0;;{chinese}u\r",
-        "t\x1b[200~\x1b[31mred\x1b[0m\x1b[201~\r",
+        "helx\x7flo\r",
+        "\x1b[48;24;80;0;0tsecond\r",
+        f"\x1b[0;;{chinese}u\r",
+        "\x1b[200~\x1b[31mred\x1b[0m\x1b[201~\r",
     )
     lines = r"(?s)Ana: hello .*Ana: second .*Ana: 我们一起玩牌吧 .*Ana: red "
     terminal.see(lines)
@@ -123,7 +121,7 @@ def test_joiners_reach_the_chat(processes, form):
     terminal.press("enter")
     terminal.see("deals and")
     line = "می\u200cخواهم 👩\u200d💻"
-    terminal.press("t", form.format(line), "enter")
+    terminal.press(form.format(line), "enter")
 
     def is_in_the_log():
         terminal.read()
@@ -158,7 +156,7 @@ def test_a_plain_terminal_gets_nothing_that_it_cannot_show(processes, flags, env
         ("Nova", "enter"),
         ("deals and", "t"),
         ("send", "esc"),
-        ("talk", "?"),
+        ("talk", "f1"),
     ):
         terminal.see(wanted)
         terminal.press(key)
@@ -206,7 +204,7 @@ def test_guests_are_told_when_the_host_ends_the_table(processes, home):
     host = processes.screen("--host", "--name", "Ana", "--port", 0, "--players", 2)
     guest = processes.screen("--join", host.see(r"uno://\S+")[0], "--name", "Bo")
     guest.see("deals and")
-    host.press("q", "down", "down", "enter")
+    host.leave("down", "down", "enter")
     assert (host.exit_status(), guest.exit_status()) == (0, 1)
     assert guest.output.endswith(b"The host has ended this table.\r\n")
     assert not [*home.glob("data/uno-tui/seats/*"), *home.glob("data/uno-tui/tables/*")]
@@ -218,7 +216,7 @@ def test_the_seat_at_a_table_that_has_vanished_can_be_given_up(processes, home):
     guest.see("deals and")
     host.process.kill()
     guest.see("The table cannot be reached")
-    guest.press("q", "down", "down", "enter")
+    guest.leave("down", "down", "enter")
     assert guest.exit_status() == 0 and not list(home.glob("data/uno-tui/seats/*"))
 
 
@@ -248,6 +246,6 @@ def test_a_newcomer_at_a_deserted_match_is_told_how_long_it_waits(processes):
     invite = processes.host("--bots", 1, "--players", 2, "--pace", 60).next("open")["invite"]
     first = processes.screen("--join", invite, "--name", "Ana")
     first.see("deals and")
-    first.press("q", "down", "enter")
+    first.leave("down", "enter")
     assert first.exit_status() == 0
     processes.screen("--join", invite, "--name", "Bo").see(r"a new lobby opens in +[56]\d\d s")

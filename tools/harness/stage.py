@@ -6,6 +6,8 @@ from itertools import count
 from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.seated import StagedTable
 from uno_protocol.rules import Rules
+from uno_tui.controller.display import ActionId
+from uno_tui.controller.intents import Do
 from uno_tui.flows.plan import Plan
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
@@ -65,9 +67,14 @@ async def click_on(pilot, text, last=False):
 
 
 async def press(pilot, *keys):
+    """Besides keys, "do:rules" stands for the button with that id."""
     for key in keys:
-        await pilot.press(key)
-        await pilot.app.keys.waiting.join()
+        if key.startswith("do:"):
+            pilot.app.screen.send(Do(ActionId(key.removeprefix("do:"))))
+            await pilot.pause()
+        else:
+            await pilot.press(key)
+            await pilot.app.keys.waiting.join()
     await pilot.pause()
 
 
@@ -91,8 +98,7 @@ class Stage(StagedTable):
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
-            await self.app.keys.waiting.join()
+            await press(self.pilot, key)
             await self.settle()
         await self.pilot.pause()
 

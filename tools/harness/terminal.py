@@ -12,6 +12,7 @@ import time
 import pyte
 
 from tools.harness.programs import need
+from uno_tui.controller.stage import REACTION_S
 
 PATIENCE_S = int(os.environ.get("UNO_TUI_PATIENCE_S", 90))
 KEYS = {
@@ -22,6 +23,9 @@ KEYS = {
     "down": "\x1b[B",
     "right": "\x1b[C",
     "left": "\x1b[D",
+    "f1": "\x1bOP",
+    "ctrl+c": "\x03",
+    "ctrl+u": "\x15",
 }
 
 # pyte would print the tails of the kitty keyboard protocol's sequences.
@@ -78,6 +82,23 @@ class Terminal:
                 if self.process.poll() is not None:
                     break
         return found
+
+    def take_in(self, pattern):
+        """See something for as long as a person needs to react: the game takes no answer sooner."""
+        self.see(pattern)
+        time.sleep(REACTION_S)
+
+    def click_on(self, text):
+        """The last place that shows it, since the buttons are at the foot."""
+        self.take_in(re.escape(text))
+        y, row = [each for each in enumerate(self.text.split("\n")) if text in each[1]][-1]
+        self.click(row.index(text), y)
+
+    def leave(self, *keys):
+        """Answer the question of how to leave with these keys."""
+        self.press("ctrl+c")
+        self.take_in("Leave the table")
+        self.press(*keys)
 
     def modes_changed(self):
         """The numbers of the private modes that are not as a shell expects them."""
