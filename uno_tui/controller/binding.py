@@ -1,4 +1,4 @@
-"""A controller joined to a running session: the one part of this package that needs a loop."""
+"""A controller joined to a running session."""
 
 import asyncio
 import time
@@ -6,27 +6,18 @@ from collections.abc import Callable, Iterable
 
 from uno_protocol.invite import DEFAULT_PORT
 from uno_protocol.problem import Problem
-from uno_tui.controller.controller import Controller
-from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Effect, Leave
-from uno_tui.controller.intents import Intent
+from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
 from uno_tui.controller.stage import AcceptTable, AddRelays
-from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.playing.session import Session
 from uno_tui.takeover.guest import State
 from uno_tui.text.language import _, using
 
-_TIMER_SLACK_S = 0.01
 
-
-class Binding:
-    """What a front end holds while its player is at a table.
-
-    After `start`, the front end draws `display()` and carries out `take_effects()` whenever it
-    is told of a change, passes intents to `send`, and answers a `Leave` effect with `close`.
-    """
+class Binding(LiveController):
+    """A player's stay at a table. Whoever seated them answers a `Leave` effect with `close`."""
 
     def __init__(
         self,
@@ -35,20 +26,15 @@ class Binding:
         door: Door | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.session, self.profile = session, profile
+        super().__init__(profile, clock)
+        self.session, self._door = session, door
         self.parting_words = ""
         """Set by `close`: the recap of the evening, and the way back if there is one."""
-        self._controller = Controller(profile)
-        self._door, self.clock = door, clock
-        self._on_change: Callable[[], object] | None = None
-        self._timer: asyncio.TimerHandle | None = None
         self._dialling: asyncio.Task[None] | None = None
 
     def start(self, on_change: Callable[[], object], warnings: Iterable[Problem] = ()) -> None:
-        """Begin to follow the table. `on_change` runs in the network's task, so it should only
-        schedule the drawing: an error raised there would be lost."""
+        """Begin to follow the table."""
         session, table = self.session, self.session.guest.table
-        self._on_change = on_change
         if session.hosted:
             session.hosted.table.listen(self._watch_host)
         session.guest.listen(self._update)
@@ -56,24 +42,11 @@ class Binding:
         seat_is_empty = table and table.seat is None and any(each.away for each in table.seats)
         if seat_is_empty and self._door and self._door.kind == "ssh":
             warnings.append(Problem("seat_needs_command"))
-        self._update(warnings)
-
-    def display(self) -> Display:
-        display = self._controller.display(now := self.clock())
-        self._stop_timer()
-        if self._on_change and (wake_at := self._controller.wake_at()) is not None:
-            delay = wake_at - now + _TIMER_SLACK_S
-            self._timer = asyncio.get_running_loop().call_later(delay, self._update, ())
-        return display
+        super().start(on_change, warnings)
 
     def take_effects(self) -> list[Effect]:
-        effects = self._controller.take_effects()
+        effects = super().take_effects()
         return [Leave("broken_off")] if self._fault else effects
-
-    def send(self, intent: Intent) -> None:
-        self._controller.handle(intent, self.clock())
-        self._pass_requests_on()
-        self._update(())
 
     def _pass_requests_on(self) -> None:
         for request in self._controller.take_requests():
@@ -96,22 +69,30 @@ class Binding:
             self._dialling = None
         self._update(problems)
 
+    @property
+    def farewell(self) -> Problem | None:
+        """Why the host has sent the player away, if it has."""
+        return self.session.guest.client.farewell
+
     def recap(self) -> str:
         """The evening in a sentence, if a match was played to its end."""
         return self._controller.recap()
 
     def stop(self) -> None:
-        """Tell the front end of no more changes. The session stays as it is."""
-        self._on_change = None
-        self._stop_timer()
+        """The session stays as it is."""
+        super().stop()
         if self._dialling:
             self._dialling.cancel()
+
+    async def break_off(self) -> None:
+        self.stop()
+        await self.session.end("broken_off")
 
     async def close(self, leave: Leave) -> None:
         """End the session. Raises the Problem that ended the player's stay, if one did."""
         self.stop()
         session = self.session
-        table, farewell = session.guest.table, session.guest.client.farewell
+        table, farewell = session.guest.table, self.farewell
         with using(self.profile.locale):
             parting = self._controller.recap(), self._way_back(leave)
         self.parting_words = "\n".join(filter(None, parting))
@@ -140,21 +121,9 @@ class Binding:
         command = self._door.way_back if self._door else command
         return _("To go on with this match: {command}", command=command)
 
-    def _stop_timer(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
     def _watch_host(self) -> None:
         if self._fault:
             self._update(())
-
-    def _update(self, events: Iterable[GuestEvent]) -> None:
-        now = self.clock()
-        self.session.note_name()
-        self._controller.update(self._situation(now), events, now)
-        self._pass_requests_on()
-        if self._on_change:
-            self._on_change()
 
     def _situation(self, now: float) -> Situation:
         session, guest = self.session, self.session.guest

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
+from uno_protocol.record import MatchRecord
 from uno_protocol.requests import HandOver, Rename, Say, TakeBack
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
@@ -15,9 +16,11 @@ from uno_tui.controller import intents, leaving, menu, status
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.effects import Effect, Leave, OpenChat
 from uno_tui.controller.keyboard import Keyboard
+from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
 from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Medium, Profile, preferences_of
+from uno_tui.controller.replay import Position, ReplayController
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import Act, AnyRequest, Command, Context, StageController
@@ -37,11 +40,12 @@ _STAGES = {"lobby": LobbyStage, "play": PlayStage, "scores": ScoresStage, "over"
 
 
 class Controller:
-    """One player's stay at one table. Each method works in that player's language."""
+    """One player's stay at a table or a replay. Each method works in that player's language."""
 
     def __init__(self, profile: Profile) -> None:
         self._context = Context(profile)
         self._stage: StageController | None = None
+        self._replay: ReplayController | None = None
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
         self._keyboard = Keyboard(self._context)
@@ -66,6 +70,7 @@ class Controller:
                 self._follow(table)
             if table and before and _differs(table, before):
                 context.withdraw_refusal()
+            self._follow_replay()
             self._note_broker(situation.broker)
             context.dialogs.close_outdated()
             self._takeover.update()
@@ -101,6 +106,14 @@ class Controller:
                     self._act(intent)
             self._keyboard.confirm()
 
+    def replay(self, record: MatchRecord, at: Position | None = None) -> None:
+        """Show a match in the table's place, until it is closed or the table wants the player."""
+        try:
+            self._replay = ReplayController(self._context, record, at)
+        except Problem as flaw:
+            self._context.warn(flaw)
+        self._context.cursor = None
+
     def display(self, now: float) -> Display:
         context, situation = self._context, self._context.situation
         context.now = now
@@ -109,15 +122,13 @@ class Controller:
             connection = {None: _("online"), "pause": _("paused")}.get(
                 situation.waiting, _("offline")
             )
-            title = status.title(self._stage.table) if self._stage else ()
-            shown = self._talk.added_to(self._stage.display()) if self._stage else Display()
+            connection = "" if situation.is_local else connection
+            shown = self._talk.added_to(self._shown())
             return replace(
                 shown,
-                title=" · ".join(title),
-                title_parts=title,
+                title=" · ".join(shown.title_parts),
                 is_local=situation.is_local,
-                is_last_round=self._stage is not None and status.is_last_round(self._stage.table),
-                connection="" if situation.is_local else connection,
+                connection=_("replay") if self._replay else connection,
                 needs_player=needed,
                 awaits_answer=bool(situation.pending),
                 halt=status.halt(situation),
@@ -126,7 +137,6 @@ class Controller:
                 feedback=context.feedback,
                 note=self._unsent.note() or shown.note,
                 chat_is_held_up=self._unsent.is_held_up and not situation.waiting,
-                countdown=status.countdown(context),
                 reactions=self._talk.reactions(),
                 log=context.log.entries(),
                 actions=self._actions(),
@@ -134,9 +144,22 @@ class Controller:
                 preferences=preferences_of(context.profile.settings),
             )
 
+    def _shown(self) -> Display:
+        if self._replay:
+            return self._replay.display()
+        if self._stage is None:
+            return Display()
+        table = self._stage.table
+        return replace(
+            self._stage.display(),
+            title_parts=status.title(table),
+            is_last_round=status.is_last_round(table),
+            countdown=status.countdown(self._context),
+        )
+
     def wake_at(self) -> float | None:
         """When the display will next change though nothing happens."""
-        parts = self._stage, self._talk, self._unsent
+        parts = self._stage, self._replay, self._talk, self._unsent
         times = [each.wake_at() for each in parts if each]
         if (deadline := self._context.situation.deadline) and deadline > self._context.now:
             times.append(deadline - ceil(deadline - self._context.now) + 1)
@@ -173,6 +196,26 @@ class Controller:
             context.feedback = []
             context.ring()
 
+    def _follow_replay(self) -> None:
+        """A replay makes way for the next match, and for all else that the player must not miss."""
+        context, replay = self._context, self._replay
+        if replay is None:
+            return
+        replay.update()
+        if self._stage and (not self._is_between_matches() or context.situation.farewell):
+            replay.close()
+        if not replay.is_open:
+            self._replay, context.cursor = None, None
+            context.hold_keys()
+            if self._stage is None:
+                context.effects.append(Leave())
+
+    def _is_between_matches(self) -> bool:
+        table, stage = self._context.situation.table, self._stage
+        return bool(
+            table and stage and table.stage in ("lobby", "over") and not stage.needs_player()
+        )
+
     def _note_broker(self, broker: Address | None) -> None:
         if broker and broker != self._broker:
             self._broker = broker
@@ -203,9 +246,9 @@ class Controller:
                     context.leaves_after_handover = False
 
     def _takes_as_text(self, key: str) -> bool:
-        """In plain mode a line arrives whole, and a letter comes only as a command."""
+        """In plain mode a letter comes only as a command, and a replay alone has no chat."""
         context = self._context
-        if context.profile.medium is Medium.LINES:
+        if context.profile.medium is Medium.LINES or (self._replay and not self._stage):
             return False
         is_covered = modal(context.dialogs.question()) is not None
         return self._keyboard.takes_as_text(key, [] if is_covered else self._commands())
@@ -221,7 +264,9 @@ class Controller:
                 if command := next((each for each in self._commands() if each.id is action), None):
                     command.act()
             case intents.Press(key), _:
-                self._keyboard.press(key, self._commands())
+                self._keyboard.press(latin(key), self._commands())
+            case intents.Seek(step), _ if self._replay:
+                self._replay.seek(step)
             case intents.CardIntent() as card, PlayStage() as stage:
                 stage.use_card(card)
             case intents.ChooseMove(id), PlayStage() as stage:
@@ -246,10 +291,12 @@ class Controller:
         """All that can be done now, with the buttons in the order in which they stand."""
         context = self._context
         leave = partial(leaving.leave, context)
-        if self._stage is None or context.situation.farewell:
+        if self._replay:
+            commands = self._replay.commands()
+        elif self._stage is None or context.situation.farewell:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
-            commands = [*self._stage.commands(), *self._inline_commands()]
+            commands = [*self._stage.commands(), *self._inline_commands(), *self._replay_offer()]
         commands += self._takeover.commands()
         if _has_stand_in(context.situation):
             # Any intent takes the seat back, so this one has nothing more to do.
@@ -260,16 +307,28 @@ class Controller:
             talk = partial(context.effects.append, OpenChat())
             # Translators: the first letters of the alphabet, since any letter opens the chat.
             commands.append(Command(ActionId.TALK, "t", talk, _("talk"), shown_as=_("abc")))
+        commands += self._talk.commands() + ([] if self._replay else self._general_commands())
+        return commands + self._keyboard.cursor_commands(commands)
+
+    def _replay_offer(self) -> list[Command]:
+        """The match that was last played here, which is the only one that a guest is sent."""
+        record, table = self._context.situation.record, self._context.situation.table
+        if not (record and table and self._is_between_matches()):
+            return []
+        is_whole = table.stage == "lobby" or (record.tag == table.match and bool(record.winners))
+        watch = partial(self.replay, record)
+        return [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
+
+    def _general_commands(self) -> list[Command]:
+        context = self._context
         open_menu = partial(context.dialogs.open, partial(menu.menu_dialog, context))
         general = partial(Command, group="general")
-        commands += [
-            *self._talk.commands(),
+        return [
             general(ActionId.MENU, "m escape", open_menu, _("menu")),
             general(ActionId.HELP, "h f1", partial(menu.open_help, context), _("help")),
-            general(ActionId.LEAVE, "q", leave),
+            general(ActionId.LEAVE, "q", partial(leaving.leave, context)),
             general(ActionId.LOG, "l pageup", partial(menu.open_log, context)),
         ]
-        return commands + self._keyboard.cursor_commands(commands)
 
     def _inline_commands(self) -> list[Command]:
         """The keys of an inline choice: the arrows or an option's number, and then Enter."""

@@ -52,6 +52,13 @@ class ActionId(StrEnum):
     NUDGE = auto()
     SCORES = auto()
     COPY_RESULT = auto()
+    REPLAY = auto()
+    STEP_BACK = auto()
+    STEP_ON = auto()
+    RUN = auto()
+    ROUNDS = auto()
+    MOMENTS = auto()
+    NEXT_SEAT = auto()
     REACT = auto()
     TALK = auto()
     LOG = auto()
@@ -247,6 +254,23 @@ class LogEntry(Struct, frozen=True):
     """It is of no use to one who comes later."""
 
 
+class Replay(Struct, frozen=True):
+    """Where a replay stands. The display's board or scores are then those of this position."""
+
+    round: int
+    step: int
+    steps: int
+    seat: int | None
+    """From where it is seen. None shows all hands."""
+    moments: tuple[int, ...]
+    """The steps of this round's big moments."""
+    is_running: bool
+    hands: tuple[tuple[CardFace, ...], ...]
+    """Each seat's, while they lie open."""
+    log: tuple[LogEntry, ...]
+    """The last moves before this position. The display's own log stays that of the table."""
+
+
 class Countdown(Struct, frozen=True):
     seconds: int
     label: str
@@ -306,6 +330,7 @@ class Display(Struct, frozen=True, kw_only=True):
     lobby: Lobby | None = None
     board: Board | None = None
     scores: ScoreSheet | None = None
+    replay: Replay | None = None
     standings: tuple[Standings, ...] = ()
     chat_is_held_up: bool = False
     """Lines of the player's came too fast for the host, and will be sent when it takes them."""

@@ -50,10 +50,13 @@ class CardsDrawn(_Effect, frozen=True, tag="drawn"):
     count: int
 
 
+MomentKind = Literal["uno", "catch", "challenge", "stack", "flip", "swap", "knock_out", "win"]
+
+
 class Moment(_Effect, frozen=True, tag="moment"):
     """Something worth a banner. Never sent with animations off."""
 
-    kind: Literal["uno", "catch", "challenge", "stack", "flip", "swap", "knock_out", "win"]
+    kind: MomentKind
     seat: int
     text: str
 

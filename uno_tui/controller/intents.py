@@ -51,6 +51,12 @@ class ChooseMove(_Intent, frozen=True, tag="move"):
     id: str
 
 
+class Seek(_Intent, frozen=True, tag="seek"):
+    """Go to a step of the round that a replay shows."""
+
+    step: int
+
+
 class Chat(_Intent, frozen=True, tag="chat"):
     text: str
 
@@ -60,7 +66,18 @@ class React(_Intent, frozen=True, tag="react"):
 
 
 Intent = (
-    Do | Press | PointAt | PlayCard | PickCard | TapCard | ChooseMove | Chat | React | Answer | Back
+    Do
+    | Press
+    | PointAt
+    | PlayCard
+    | PickCard
+    | TapCard
+    | ChooseMove
+    | Seek
+    | Chat
+    | React
+    | Answer
+    | Back
 )
 
 

@@ -10,9 +10,10 @@ from uno_protocol.cards import Cards, Colour, in_order
 from uno_protocol.notation import write_step
 from uno_protocol.requests import HandToBot, MakeMove, Nudge
 from uno_protocol.table import Entry, Person, TableView
+from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces
 from uno_tui.controller.display import ActionId, Display, MoveChoice
-from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment
+from uno_tui.controller.effects import Moment
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.profile import Medium
@@ -22,7 +23,7 @@ from uno_tui.controller.turn_note import turn_note
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import cards as words
 from uno_tui.text.language import _, colon
-from uno_tui.text.lines import Line, Paragraph, chips, sentence, text_of
+from uno_tui.text.lines import Line, Paragraph, chips, sentence
 from uno_tui.text.log import log_line
 from uno_tui.text.turn import colour_question, move_clauses, move_label, turn_prompt
 
@@ -87,27 +88,11 @@ class PlayStage(RoundStage):
                 self._uno_was_heard = entry.round == self.table.round
         if entry.round != self.table.round or entry.step <= self._first_step:
             return
-        animate, event, names = self.context.animate, entry.what, self.table.names
+        event, names = entry.what, self.table.names
+        animate(self.context, event, names, self.view.turn)
         match event:
-            case events.Played(seat, cards):
-                animate(CardsPlayed(seat, faces(cards)))
-            case events.Drew(seat, count):
-                animate(CardsDrawn(seat, count))
-            case events.CalledUno(seat):
-                animate(Moment("uno", seat, text_of(log_line(event, names))))
-            case events.MissedUno(seat):
-                animate(Moment("catch", seat, text_of(log_line(event, names))))
-            case events.Flipped(seat, side):
-                animate(Moment("flip", seat, _("Flip: the {side}", side=words.side_name(side))))
-            case events.Swapped(seat) | events.ShuffledHands(seat):
-                animate(Moment("swap", seat, text_of(log_line(event, names))))
-            case events.Rotated():
-                animate(Moment("swap", self.view.turn or 0, text_of(log_line(event, names))))
-            case events.KnockedOut(seat):
-                animate(Moment("knock_out", seat, text_of(log_line(event, names))))
-            case events.Challenged(seat):
+            case events.Challenged():
                 self._challenge = event
-                animate(Moment("challenge", seat, text_of(log_line(event, names))))
             case events.Shown() if not self.table.me.stand_in:
                 # A front end that reads the log out has just said the same.
                 if self.context.profile.medium is not Medium.LINES:

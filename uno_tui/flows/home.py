@@ -22,7 +22,7 @@ async def begin(front: FrontEnd, plan: Plan | DoorPlan) -> bool:
     if isinstance(plan, DoorPlan):
         await arrive(front, plan)
     elif plan.record:
-        await front.replay(plan.record)
+        await looking_back.watch(front, plan.record)
     elif not await has_name(front):
         pass
     elif plan.to_open and plan.to_open.contents:

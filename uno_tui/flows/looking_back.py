@@ -3,6 +3,9 @@
 from functools import partial
 
 from uno_protocol.problem import Problem
+from uno_protocol.record import MatchRecord
+from uno_tui.controller.live import LiveController
+from uno_tui.controller.replay import Position
 from uno_tui.dialogs.stack import report
 from uno_tui.flows.past_game import PastGame
 from uno_tui.flows.plan import Plan
@@ -12,12 +15,22 @@ from uno_tui.storage.history import past_matches
 from uno_tui.storage.statistics import statistics
 
 
+async def watch(front: FrontEnd, record: MatchRecord, at: Position | None = None) -> None:
+    """Show a replay, away from any table."""
+    controller = LiveController(front.profile)
+    controller.replay(record, at)
+    try:
+        await front.sit(controller)
+    finally:
+        controller.stop()
+
+
 async def past_games(front: FrontEnd, plan: Plan) -> None:
     past, place = [*map(PastGame, past_matches(front.profile.settings.name))], 0
     while (chosen := await front.pick_match(past, place)) is not None:
         place = chosen
         try:
-            await front.replay(past[place].record())
+            await watch(front, past[place].record())
         except Problem as problem:
             await show(front, partial(report, problem))
 

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from uno_protocol.problem import Problem
-from uno_protocol.record import MatchRecord
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.effects import Leave
+from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice, text_entry
 from uno_tui.flows.past_game import PastGame
@@ -29,14 +29,15 @@ class GuestFrontEnd(Protocol):
     async def wait(self, text: str, work: Awaitable[T]) -> T | None:
         """Say what is going on, if it takes a while. None if the player gives it up."""
 
-    async def sit(self, binding: Binding) -> Leave:
+    async def sit(self, binding: Binding, /) -> Leave:
         """Start the binding, and show the table until the player's stay is over."""
 
 
 class FrontEnd(GuestFrontEnd, Protocol):
     """The front end of a player who has files of their own to look back on."""
 
-    async def replay(self, record: MatchRecord) -> None: ...
+    async def sit(self, controller: LiveController, /) -> Leave:
+        """The same for any controller, such as that of a replay."""
 
     async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
         """Ask for one of the past matches, of which there may be thousands, by its place."""

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from uno_protocol.text import plain
-from uno_tui.controller.binding import Binding
 from uno_tui.controller.display import ActionId, Display, MoveChoice
 from uno_tui.controller.effects import Bell, Copy, Leave, OpenChat
 from uno_tui.controller.intents import Chat, ChooseMove, Do, Intent, Press
 from uno_tui.controller.keys import latin
+from uno_tui.controller.live import LiveController
 from uno_tui.dialogs.answers import Back
 from uno_tui.dialogs.questions import Question, modal
 from uno_tui.plain import facts, offers
@@ -37,12 +37,12 @@ _IN_THE_HELP = (ActionId.TALK, ActionId.HELP, ActionId.LEAVE)
 class Conversation:
     """One player's stay at a table. It waits for nothing: `sitting.py` decides when it runs."""
 
-    def __init__(self, binding: Binding, console: Console) -> None:
+    def __init__(self, controller: LiveController, console: Console) -> None:
         self.display = Display()
         self.leave: Leave | None = None
         self.has_moved = False
         """Whether the last line asked anything of the table."""
-        self._binding, self._console = binding, console
+        self._controller, self._console = controller, console
         self._narrator = Narrator()
         self._asker = Asker()
         self._recent: deque[str] = deque(maxlen=_LINES_AGAIN)
@@ -56,10 +56,10 @@ class Conversation:
 
     def catch_up(self) -> None:
         """Say what is new, and carry out the controller's effects."""
-        effects, before = self._binding.take_effects(), self.display
-        self.display = display = self._binding.display()
+        effects, before = self._controller.take_effects(), self.display
+        self.display = display = self._controller.display()
         self.leave = self.leave or next((each for each in effects if isinstance(each, Leave)), None)
-        if display.board:
+        if display.board and not display.replay:
             self._keys_heard |= {squeezed(each.label): each.key for each in offers.actions(display)}
         if offers.turn_moves(display) != offers.turn_moves(before):
             self.narrowed = ()
@@ -104,7 +104,7 @@ class Conversation:
         self._console.say(said)
 
     def _send(self, intent: Intent) -> None:
-        self._binding.send(intent)
+        self._controller.send(intent)
         self.catch_up()
 
     def hear(self, typed: str) -> None:
@@ -167,7 +167,8 @@ class Conversation:
             return Press(self._keys_heard[wanted].removeprefix("/"))
         if len(typed) > 1 and (play := self._read_play(typed)):
             return play
-        return Chat(line) if plain(typed) and typed[0] != "/" else [not_understood()]
+        can_talk = any(action.id is ActionId.TALK for action in self.display.actions)
+        return Chat(line) if can_talk and plain(typed) and typed[0] != "/" else [not_understood()]
 
     def _read_number(self, typed: str) -> Intent | list[str]:
         display = self.display
@@ -179,6 +180,8 @@ class Conversation:
                 self.narrowed = ()
                 return self._narrator.offer(display, anew=True)
             return [out_of_range(len(listed))]
+        if typed == "0" and display.replay:
+            return Do(ActionId.LEAVE)
         if ways := offers.ways_on(display):
             place = number_in(typed, len(ways))
             return [out_of_range(len(ways))] if place is None else Do(ways[place].id)
@@ -188,7 +191,7 @@ class Conversation:
 
     def _read_play(self, typed: str) -> Intent | list[str] | None:
         """None for words that only begin like a card, as "well done" does like W."""
-        hand = self.display.board.hand if self.display.board else ()
+        hand = self.display.board.hand if self.display.board and not self.display.replay else ()
         readings = read_plays(typed) if hand else []
         for play in readings:
             moves = play.among(self.display.moves)
@@ -240,7 +243,7 @@ class Conversation:
             case _ if board is None:
                 return [_("No round is being played.")]
             case Word.HAND if board:
-                return [facts.hand(board)]
+                return facts.hands(display, board)
             case Word.TOP if board:
                 return [facts.top_card(board), board.piles.owed_label]
             case Word.TURN if board:

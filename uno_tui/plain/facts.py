@@ -16,6 +16,16 @@ def hand(board: Board) -> str:
     )
 
 
+def hands(display: Display, board: Board) -> list[str]:
+    """The player's own, or in a replay all that lie open."""
+    if not (display.replay and display.replay.hands):
+        return [hand(board)]
+    held = zip(board.seats, display.replay.hands, strict=True)
+    return [
+        labelled(seat.name, listed(card.name for card in cards)) for seat, cards in held if cards
+    ]
+
+
 def top_card(board: Board) -> str:
     """With the colour in force, where the card itself does not tell it, and the side."""
     piles = board.piles

@@ -5,9 +5,8 @@ from collections.abc import Awaitable
 from contextlib import nullcontext
 from typing import TypeVar
 
-from uno_protocol.record import MatchRecord
-from uno_tui.controller.binding import Binding
 from uno_tui.controller.effects import Leave
+from uno_tui.controller.live import LiveController
 from uno_tui.dialogs.answers import Back
 from uno_tui.dialogs.questions import TextEntry
 from uno_tui.dialogs.stack import Dialogs
@@ -18,7 +17,7 @@ from uno_tui.flows.port import FrontEnd, Pick, choose
 from uno_tui.plain.asking import Asker, only_informs
 from uno_tui.plain.console import Console, EndOfInput, typing_hidden
 from uno_tui.plain.sitting import Sitting
-from uno_tui.plain.statistics import round_aloud, statistics_aloud
+from uno_tui.plain.statistics import statistics_aloud
 from uno_tui.replay.totals import Statistics
 from uno_tui.text.language import _, using
 from uno_tui.text.problems import explain
@@ -97,17 +96,11 @@ class PlainFrontEnd:
             await asyncio.wait([task])
         return None if task.cancelled() else task.result()
 
-    async def sit(self, binding: Binding) -> Leave:
+    async def sit(self, controller: LiveController) -> Leave:
         if not self._is_introduced:
             self._is_introduced = True
             self._console.say([_("Type ? for help.")])
-        return await Sitting(binding, self._console).run()
-
-    async def replay(self, record: MatchRecord) -> None:
-        for round in range(1, len(record.rounds) + 1):
-            if round > 1 and not await choose(self, "", [Pick(_("next round"), True)]):
-                return
-            self._console.say(round_aloud(record, round))
+        return await Sitting(controller, self._console).run()
 
     async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
         picks = [

@@ -1,12 +1,20 @@
 """From one display to the next: the sentences that say what is new, and nothing twice."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from uno_tui.controller.display import Board, CardFace, Display, HandCard, LogEntry, MoveChoice
+from uno_tui.controller.display import (
+    Board,
+    CardFace,
+    Display,
+    HandCard,
+    LogEntry,
+    MoveChoice,
+    Replay,
+)
 from uno_tui.plain import facts, offers
 from uno_tui.plain.asking import numbered
 from uno_tui.plain.moves import branches
@@ -41,17 +49,18 @@ class Narrator:
     def news(self, display: Display) -> list[str]:
         """What has happened, and what the player should know of it."""
         last, is_arriving = self._last, self._last.stage == "connecting"
-        is_new_stage = display.stage != last.stage or bool(
-            display.board and display.title != last.title
-        )
+        is_new_stage = _stage_of(display) != _stage_of(last)
         if is_new_stage:
             self._told, self._offered = set(), None
         entries = self._new_entries(display, is_arriving)
         events = [*map(_entry_aloud, entries)]
-        if display.board:
-            heading = _heading(display, last) if is_new_stage else []
+        if display.replay:
+            lines = [*events, *_about_replay(display, display.replay, last)]
+        elif display.board:
+            new_parts = (part for part in display.title_parts if part not in last.title_parts)
+            heading = _heading(new_parts) if is_new_stage else ""
             about = self._about_round(display.board, is_new_stage, is_arriving, entries)
-            lines = [*heading, *events, *about]
+            lines = [heading, *events, *about]
             if is_arriving and not display.needs_player:
                 lines.append(f"{facts.top_card(display.board)} {facts.turn(display.board)}")
         else:
@@ -128,7 +137,7 @@ class Narrator:
             return self._offer_turn(display, display.board, anew)
         is_routine = display.board and not _concerns_the_player(display.board)
         lines = [
-            aloud(display.prompt) if anew or not is_routine else "",
+            aloud(display.prompt) if (anew or not is_routine) and not display.replay else "",
             *numbered([action.label for action in offers.ways_on(display)]),
             facts.by_letter(offers.lettered(display)),
         ]
@@ -155,10 +164,35 @@ class Narrator:
         return [*lines, *numbered([each.label for each in branches(moves)]), races]
 
 
-def _heading(display: Display, last: Display) -> list[str]:
-    """The parts of the title that are new, which is mostly the number of the round."""
-    parts = clauses(part for part in display.title_parts if part not in last.title_parts)
-    return [stopped(parts[:1].upper() + parts[1:])]
+def _stage_of(display: Display) -> Hashable:
+    """What differs from one stage to the next, and from one round to the next."""
+    if display.replay:
+        return display.stage, display.replay.round
+    return display.stage, display.title_parts if display.board else ()
+
+
+def _about_replay(display: Display, replay: Replay, last: Display) -> list[str]:
+    """The moves that led to a new position, and after a jump how the cards lie there."""
+    old = last.replay
+    if old and (old.round, old.step, old.seat) == (replay.round, replay.step, replay.seat):
+        return []
+    is_same_round = old is not None and old.round == replay.round
+    lines = [
+        "" if is_same_round else _heading(display.title_parts[:1]),
+        aloud(display.prompt) if display.prompt != last.prompt else "",
+        *map(_entry_aloud, replay.log),
+    ]
+    if sheet := display.scores:
+        return [*lines, aloud(sheet.headline), facts.standings(sheet)]
+    is_next_step = is_same_round and old and (old.step + 1, old.seat) == (replay.step, replay.seat)
+    if (board := display.board) and not is_next_step:
+        lines += [f"{facts.top_card(board)} {facts.turn(board)}", *facts.hands(display, board)]
+    return lines
+
+
+def _heading(parts: Iterable[str]) -> str:
+    text = clauses(parts)
+    return stopped(text[:1].upper() + text[1:])
 
 
 def _concerns_the_player(board: Board) -> bool:

@@ -27,14 +27,14 @@ def ways_on(display: Display) -> list[Action]:
 
     A lobby that is short of players, or starts by itself, does not ask its owner to start.
     """
-    is_asked = display.scores or (display.lobby and display.lobby.awaits_start)
+    is_asked = display.replay or display.scores or (display.lobby and display.lobby.awaits_start)
     return [each for each in actions(display) if each.urgent] if is_asked else []
 
 
 def lettered(display: Display) -> list[Action]:
     """The other actions that are worth saying unasked."""
     main = [each for each in actions(display) if each.group == "main"]
-    if not display.board:
+    if display.replay or not display.board:
         return [each for each in main if not each.urgent and each.id is not ActionId.TALK]
     # A draw is in the numbered list, and UNO goes with the card unless that is too late.
     is_late = any(move.id == ActionId.UNO for move in display.moves)

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Hashable
 
-from uno_tui.controller.binding import Binding
 from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Leave
+from uno_tui.controller.live import LiveController
 from uno_tui.plain import offers
 from uno_tui.plain.console import Console
 from uno_tui.plain.conversation import Conversation
@@ -21,16 +21,16 @@ STILL_S = 8.0
 class Sitting:
     """Runs a conversation until the player leaves, or the input ends."""
 
-    def __init__(self, binding: Binding, console: Console) -> None:
-        self._binding, self._console = binding, console
-        self._conversation = Conversation(binding, console)
+    def __init__(self, controller: LiveController, console: Console) -> None:
+        self._controller, self._console = controller, console
+        self._conversation = Conversation(controller, console)
         self._clock = asyncio.get_running_loop().time
         self._state: Hashable = None
         self._changed_at = self._clock()
 
     async def run(self) -> Leave:
         console, conversation = self._console, self._conversation
-        self._binding.start(console.lines.changed.set)
+        self._controller.start(console.lines.changed.set)
         while True:
             conversation.catch_up()
             if conversation.leave:
@@ -97,6 +97,7 @@ def _state_of(conversation: Conversation) -> Hashable:
     display, question = conversation.display, conversation.display.question
     return (
         display.stage,
+        display.title,
         display.log[-1].id if display.log else 0,
         display.lobby and display.lobby.people,
         question and (question.title, question.text),

@@ -1,26 +1,11 @@
-"""Looking back, in sentences: a round of a past match, and the statistics."""
+"""The statistics, in sentences."""
 
 from collections.abc import Mapping
 
-from uno_protocol.record import MatchRecord
-from uno_protocol.table import Person
-from uno_tui.controller.board import score_sheet_of
-from uno_tui.plain import facts
-from uno_tui.replay.playback import frames
 from uno_tui.replay.totals import Statistics, Totals
 from uno_tui.text.language import _
-from uno_tui.text.log import log_line
-from uno_tui.text.plain import aloud, labelled, stopped
+from uno_tui.text.plain import labelled, stopped
 from uno_tui.text.statistics import breakdowns
-
-
-def round_aloud(record: MatchRecord, round: int) -> list[str]:
-    """What a spectator would have heard."""
-    people = [Person(seat, each.name, each.kind) for seat, each in enumerate(record.players)]
-    seen = frames(record, round, None)
-    log = (log_line(event, record.names) for frame in seen for event in frame.events)
-    sheet = score_sheet_of(people, seen[-1].view, round)
-    return [*(aloud(line) for line in log if line), aloud(sheet.headline), facts.standings(sheet)]
 
 
 def statistics_aloud(statistics: Statistics) -> list[str]:

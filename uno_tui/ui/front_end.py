@@ -5,9 +5,8 @@ from collections.abc import Awaitable
 from typing import TypeVar
 
 from uno_protocol.problem import Problem
-from uno_protocol.record import MatchRecord
-from uno_tui.controller.binding import Binding
 from uno_tui.controller.effects import Leave
+from uno_tui.controller.live import LiveController
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
 from uno_tui.flows.past_game import PastGame
@@ -18,7 +17,6 @@ from uno_tui.ui.dialogs.past_games import PastGamesDialog, StatisticsDialog
 from uno_tui.ui.dialogs.presenter import converse
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.screens.home import HomeScreen
-from uno_tui.ui.screens.replay import ReplayScreen
 from uno_tui.ui.screens.table import TableScreen
 
 T = TypeVar("T")
@@ -67,13 +65,10 @@ class TextualFrontEnd:
                 dialog.dismiss()
         return None if task.cancelled() else task.result()
 
-    async def sit(self, binding: Binding) -> Leave:
-        leave = await self._app.push_screen_wait(TableScreen(self._app, binding))
+    async def sit(self, controller: LiveController) -> Leave:
+        leave = await self._app.push_screen_wait(TableScreen(self._app, controller))
         self._app.set_window_title("UNO")
         return leave
-
-    async def replay(self, record: MatchRecord) -> None:
-        await self._app.push_screen_wait(ReplayScreen(self._app, record))
 
     async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
         return await self._app.push_screen_wait(PastGamesDialog(past, highlighted))

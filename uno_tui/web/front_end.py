@@ -98,7 +98,7 @@ class PageFrontEnd:
             return failure.code
         if failure:
             raise failure
-        if self._binding and (farewell := self._binding.session.guest.client.farewell):
+        if self._binding and (farewell := self._binding.farewell):
             return farewell.code
         return self._dismissal.result() if self._dismissal.done() else "left"
 

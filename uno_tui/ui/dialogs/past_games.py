@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
 from uno_protocol.problem import Problem
-from uno_protocol.record import MatchRecord
 from uno_tui.flows.past_game import PastGame
 from uno_tui.replay.totals import Statistics
 from uno_tui.text.help import copy_hint
@@ -48,21 +46,19 @@ class PastGamesDialog(Dialog[int]):
         return super().check_action(action, parameters)
 
     def action_copy_result(self) -> None:
+        """Copy a match's result, and show it: not every terminal lets a program copy."""
         try:
-            copy_result(self.app, self._past[self._menu.highlighted or 0].record())
+            result = result_lines(self._past[self._menu.highlighted or 0].record())
         except Problem as problem:
-            _tell(self.app, [[(explain(problem), "text")]])
-
-
-def copy_result(app: App[Any], record: MatchRecord) -> None:
-    """Copy a match's result, and show it: not every terminal lets a program copy."""
-    result = result_lines(record)
-    app.copy_to_clipboard("\n".join(result))
-    _tell(app, [*([(line, "text")] for line in result), [], [(copy_hint(terminal_name()), "good")]])
-
-
-def _tell(app: App[Any], lines: list[Line]) -> None:
-    app.push_screen(_LinesDialog("UNO", lambda width: lines))
+            lines = [[(explain(problem), "text")]]
+        else:
+            self.app.copy_to_clipboard("\n".join(result))
+            lines = [
+                *([(line, "text")] for line in result),
+                [],
+                [(copy_hint(terminal_name()), "good")],
+            ]
+        self.app.push_screen(_LinesDialog("UNO", lambda width: lines))
 
 
 def _row(past: list[PastGame], index: int) -> Row:

@@ -1,4 +1,4 @@
-"""The screen shown while at a table. It lasts for the whole stay, so a half-typed line does too."""
+"""The screen of a table or a replay. It lasts for the whole stay, as does a half-typed line."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -13,9 +13,9 @@ from textual.screen import Screen
 
 from uno_protocol.limits import LINE_CHARACTERS
 from uno_tui.controller import effects, intents
-from uno_tui.controller.binding import Binding as ControllerBinding
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.keys import key_name
+from uno_tui.controller.live import LiveController
 from uno_tui.text.language import _
 from uno_tui.ui.dialogs.presenter import Presenter
 from uno_tui.ui.keyboard import typed
@@ -42,7 +42,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
     class Changed(Message):
         """The controller has something new to show."""
 
-    def __init__(self, app: PlayerApp, binding: ControllerBinding) -> None:
+    def __init__(self, app: PlayerApp, binding: LiveController) -> None:
         super().__init__()
         self.binding, self.shown = binding, Display()
         self._player = app
@@ -72,8 +72,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
 
     async def on_unmount(self) -> None:
         if not self._leaving:
-            self.binding.stop()
-            await self.binding.session.end("broken_off")
+            await self.binding.break_off()
 
     def _mark_stale(self) -> None:
         if not self._stale:
@@ -168,7 +167,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         if not current.display:
             for view in self._views.values():
                 view.display = view is current
-        current.show(display, _("Log and chat"))
+        current.show(display, _("Log") if display.replay else _("Log and chat"))
         # A phone has no room for the scores on the table, nor for all keys in the title bar.
         left_out = ActionId.REACT if self._is_narrow else ActionId.SCORES
         actions = [each for each in display.actions if each.id is not left_out or each.focused]

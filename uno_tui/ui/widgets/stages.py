@@ -46,7 +46,7 @@ class StageView(Container):
 
     def show(self, display: Display, log_title: str) -> None:
         self.prompt.show(display)
-        self.log_panel.show(display.log)
+        self.log_panel.show((display.replay or display).log)
         set_title(self.log_panel, log_title)
 
     def scroll_panes(self, rows: int) -> None:
