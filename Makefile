@@ -1,10 +1,13 @@
 VENV ?= .venv
 PYTHON = $(VENV)/bin/python
 
-.PHONY: play test lint lint-page bench train soak words manuals picture
+.PHONY: play quick test lint lint-page bench train soak words manuals picture
 
 play: $(VENV)/.has-game
 	@$(VENV)/bin/uno-tui $(ARGS)
+
+quick: $(VENV)/.has-dev
+	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not integration" $(ARGS)
 
 test: $(VENV)/.has-dev
 	$(PYTHON) -m pytest -q -rs -n 4 --dist worksteal $(ARGS)

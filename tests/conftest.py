@@ -15,6 +15,8 @@ from uno_tui.runtime.playing import guest
 from uno_tui.storage.backlog import backlog
 from uno_tui.text.language import speak
 
+pytest_plugins = ["tests.markers"]
+
 _NOT_INHERITED = (
     "COLORFGBG COLORTERM COLUMNS LINES "
     "LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES NO_COLOR SSH_AUTH_SOCK SSH_CONNECTION STY TMUX "

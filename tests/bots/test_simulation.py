@@ -184,6 +184,7 @@ def test_a_bot_that_only_draws_is_named() -> None:
 
 
 @pytest.mark.usefixtures("own_bots")
+@pytest.mark.integration
 def test_a_bot_that_hangs_is_named(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("uno_tui.bots.levels.THINKING_LIMIT_S", 1.0)

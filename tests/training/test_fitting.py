@@ -22,6 +22,7 @@ FEW_ROUNDS = [table._replace(rounds=2) for table in TABLES[::2]]
 pytestmark = pytest.mark.filterwarnings("ignore:Got `batch_size`")
 
 
+@pytest.mark.integration
 def test_a_seed_gives_one_module_on_any_number_of_workers(tmp_path, monkeypatch) -> None:
     monkeypatch.setattr(command, "TABLES", FEW_ROUNDS)
     output = tmp_path / "weights.py"
