@@ -100,13 +100,13 @@ async def test_an_idle_player_is_marked_nudged_and_handed_to_a_bot():
 async def test_a_result_has_the_tally_can_be_copied_and_is_recalled_on_leaving():
     async with seated("R1", set={"scoring": "none"}) as table:
         await table.press("enter")
-        (tally,) = table.display.standings
-        assert (tally.title, tally.rows[0]) == ("Tonight", ("Di", "1/1", "1"))
+        assert table.display.standings == (), "after one round it would repeat the ranking"
         # A staged hand is not that of the deal, so the check has the last line.
         await until(lambda: "does not check out" in table.logged[-1])
         assert table.logged[-2] == "Di goes out!"
         await table.do("to_lobby")
-        assert table.display.lobby and table.display.standings == (tally,)
+        (tally,) = table.display.standings
+        assert (tally.title, tally.rows[0]) == ("Tonight", ("Di", "1/1", "1"))
         await table.binding.close(Leave())
         assert table.binding.parting_words == "Matches won tonight: Di 1, Chloé 0, Boris 0."
 
@@ -118,7 +118,14 @@ async def test_one_key_copies_the_result():
         assert sheet.ends_match and sheet.winner == sheet.rows[0].name
         assert sheet.moment == moment_line(table.guests[0].record)
         await table.do("copy_result")
-        assert isinstance(copied := table.effects[-1], Copy) and len(copied.text.splitlines()) == 5
+        assert (
+            isinstance(copied := table.effects[-1], Copy)
+            and sheet.winner in copied.text.splitlines()[1]
+        )
+        await table.press("enter")
+        await until(lambda: table.display.board)
+        await play_round(table)
+        assert [each.title for each in table.display.standings] == ["Tonight"]
 
 
 async def test_the_owner_sets_the_timing_only_by_applying_it():

@@ -11,7 +11,7 @@ from uno_protocol.rules import PRESETS, Rules
 from uno_tui.replay.highlights import Kind, highlights, moment_of_the_match
 from uno_tui.replay.playback import frames
 from uno_tui.text.language import speak
-from uno_tui.text.share import describe_highlight, result_lines
+from uno_tui.text.share import describe_highlight, moment_line, result_lines
 
 RECORDS = [
     random_match(seed, rules=replace(rules, target=150), preset=preset)
@@ -83,12 +83,19 @@ def test_the_result_is_five_lines():
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "ru"])
-def test_every_match_has_five_lines_and_every_moment_names_its_player(language):
+def test_every_match_has_its_lines_and_every_moment_names_its_player(language):
     speak(language)
     for record in RECORDS[::2]:
-        assert len(result_lines(record)) == 5
+        assert len(result_lines(record)) == 4 + bool(moment_line(record))
         for each in highlights(record):
             assert record.names[each.seat] in describe_highlight(each, record.names)
+
+
+def test_the_moment_of_the_match_is_left_out_if_it_is_only_the_win():
+    records = [random_match(seed, rules=Rules(scoring="none", hand_size=2)) for seed in range(12)]
+    lines = {(moment_of_the_match(each).kind, bool(moment_line(each))) for each in records}
+    assert (Kind.ROUND_WON, False) in lines
+    assert all(is_told == (kind is not Kind.ROUND_WON) for kind, is_told in lines)
 
 
 def test_a_record_that_is_empty_or_does_not_add_up_still_has_a_result():

@@ -9,7 +9,9 @@ from uno_tui.text.language import _, listed
 
 def standings_of(table: TableView) -> tuple[Standings, ...]:
     """Those that have something to tell at this stage."""
-    lists = {_("Tonight"): table.tally}
+    is_only_round = table.round == 1 and all(each.matches <= 1 for each in table.tally)
+    repeats_the_ranking = table.stage == "over" and is_only_round
+    lists = {} if repeats_the_ranking else {_("Tonight"): table.tally}
     if table.stage == "lobby":
         lists[_("All time")] = table.leaderboard
     columns = _("Wins"), _("Rounds")

@@ -43,11 +43,11 @@ def describe_highlight(highlight: Highlight, names: Sequence[str]) -> str:
 
 
 def moment_line(record: MatchRecord) -> str:
-    """The moment of the match, with its heading. Empty if no round has been finished."""
+    """The moment of the match, with its heading. Empty if it would only repeat who has won."""
     moment = moment_of_the_match(record)
-    return (
-        colon(_("Moment of the match")) + describe_highlight(moment, record.names) if moment else ""
-    )
+    if moment is None or (moment.kind is Kind.ROUND_WON and moment.seat in record.winners):
+        return ""
+    return colon(_("Moment of the match")) + describe_highlight(moment, record.names)
 
 
 def outcome(record: MatchRecord) -> str:
@@ -59,7 +59,7 @@ def outcome(record: MatchRecord) -> str:
 
 
 def result_lines(record: MatchRecord) -> list[str]:
-    """Five lines of plain text: the game, the winner, the standings, the length and a moment.
+    """Lines of plain text: the game, the winner, the standings, the length and any moment.
 
     A record with no finished round, or one that does not add up, gives fewer.
     """
