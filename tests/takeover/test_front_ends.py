@@ -20,7 +20,7 @@ from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings
-from uno_tui.takeover import follower
+from uno_tui.takeover import guest as guests_side
 from uno_tui.text.problems import explain
 from uno_tui.ui.app import UnoApp
 
@@ -37,7 +37,7 @@ async def ann_hosts(running, seats, network=ON_LOOPBACK):
 async def test_an_heir_on_a_screen_takes_over_with_no_key_pressed(
     running, lose_the_host, monkeypatch
 ):
-    monkeypatch.setattr(follower, "_NEXT_IN_LINE_S", 0)
+    monkeypatch.setattr(guests_side, "_NEXT_HEIR_S", 0)
     ann = await ann_hosts(running, seats=3)
     cyd, invite = await running.join(ann.hosted, "Cyd"), str(ann.invite)
     flags = parse(["--join", invite, "--heir", "--name", "Bob", "--bind", "127.0.0.1"])
