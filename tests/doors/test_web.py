@@ -27,6 +27,7 @@ from uno_tui.doors.http.addresses import crosses_the_internet, direct_address, i
 from uno_tui.languages import LANGUAGES
 from uno_tui.runtime.hosting.place import open_place
 from uno_tui.storage.settings import Settings
+from uno_tui.text.problems import SENTENCES
 from uno_tui.web import front_end, site
 from uno_tui.web.messages import PADDED_TO, read_hello
 
@@ -299,7 +300,7 @@ async def test_a_closed_table_lets_in_only_those_who_have_a_place(lobby):
 async def test_one_who_is_removed_is_told_so_each_time(lobby):
     page = await BarePage.sit(lobby.link, "Eve")
     await lobby.ask(0, Remove(lobby.table.members[-1].id))
-    removed = ("The owner has removed you from this table.", "if_asked")
+    removed = (SENTENCES["removed"], "if_asked")
     assert await page.ending() == removed
     assert await (await BarePage.open(own_link(lobby, page))).ending() == removed
 

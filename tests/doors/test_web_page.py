@@ -269,6 +269,13 @@ async def test_players_text_stays_text(pages):
         assert await page.locator("body img, body script").count() == 0
 
 
+async def test_emoji_are_drawn_whole(pages):
+    async with WebTable(pages.sit, seats=2, names=["Di", "🏳️‍🌈Zoé"]).running(dealt=False) as table:
+        await table.ask(1, Say("❤️ 👍🏽 1️⃣"))
+        await expect(table.page.locator(".last-said")).to_contain_text("❤️ 👍🏽 1️⃣")
+        await expect(table.page.locator(".person .avatar")).to_have_text(["D", "🏳️‍🌈"])
+
+
 async def test_settings_take_effect_and_outlast_a_reload(pages):
     async def count_notes(page):
         await page.add_init_script(
@@ -340,28 +347,24 @@ NO_STORAGE = {
 }
 
 
-def own_link(table, name):
-    (link,) = (each._binding._door.way_back for each in table.inside if is_of(each, name))
-    return link
-
-
-def is_of(guest, name):
-    return guest.profile.settings.name == name
+async def own_link(page):
+    return await page.locator("[data-private] code").text_content()
 
 
 @pytest.mark.parametrize("storage", NO_STORAGE)
 async def test_the_address_bar_shows_the_tables_link_and_a_reload_keeps_the_seat(pages, storage):
     more = {"before": lambda page: page.add_init_script(NO_STORAGE[storage] or ";")}
-    async with WebTable(partial(pages.sit, **more), ["R1 B2", *OTHERS]).running() as table:
+    async with WebTable(partial(pages.sit, **more), seats=2).running(dealt=False) as table:
+        link = await own_link(table.page)
 
         async def has_the_seat(page):
-            await expect(button(page, "blue 2")).to_be_visible()
+            await expect(page.locator("[data-private] code")).to_have_text(link)
             assert page.url == table.link
 
         await has_the_seat(table.page)
         await table.page.reload()
         await has_the_seat(table.page)
-        laptop = await pages.open(own_link(table, "Di"), **more)
+        laptop = await pages.open(link, **more)
         await has_the_seat(laptop)
         await laptop.reload()
         await has_the_seat(laptop)
@@ -373,7 +376,7 @@ async def test_the_address_bar_shows_the_tables_link_and_a_reload_keeps_the_seat
 async def test_a_personal_token_leaves_the_address_bar_though_the_page_does_not_load(pages):
     async with WebTable(pages.sit, seats=2).running(dealt=False) as table:
         cut = lambda page: page.route("**/main.js", lambda route: route.abort())  # noqa: E731
-        page = await pages.open(own_link(table, "Di"), before=cut)
+        page = await pages.open(await own_link(table.page), before=cut)
         await expect(page).to_have_url(table.link.partition("#")[0])
         await page.unroute("**/main.js")
         await page.reload()
@@ -399,7 +402,7 @@ async def test_a_link_as_a_chat_leaves_it_leads_to_the_same_seat(pages):
 
 async def test_a_personal_link_makes_a_browser_known_but_takes_no_seat_from_it(pages):
     async with WebTable(pages.sit, seats=2).running(dealt=False) as table:
-        link = own_link(table, "Di")
+        link = await own_link(table.page)
         laptop, borrowed = await pages.open(link + "."), await pages.sit(table.link, "Eve")
         await borrowed.goto(link)
         await expect(borrowed.locator(".person", has_text="Di")).to_contain_text("you")

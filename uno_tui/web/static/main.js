@@ -66,6 +66,7 @@ function takeSeat({ name, token }) {
 }
 
 function takeFrame({ language, changes, log, afresh, effects }) {
+  if (changes.preferences?.name) remember("name", changes.preferences.name);
   if (!(afresh || log.length || effects.length || Object.keys(changes).length)) return;
   const before = afresh ? { log: [] } : state.display;
   const display = { ...before, ...changes, log: [...before.log, ...log].slice(-LOG_KEPT) };

@@ -2,6 +2,8 @@
 
 import { el } from "./dom.js";
 
+/** A letter with its marks, or a whole emoji. */
+const FIRST_SIGN = /\p{RI}{2}|.(?:\p{Grapheme_Extend}|\p{Emoji_Modifier}|\u200d.)*/u;
 const FIRST_HUE = 20;
 const GOLDEN_ANGLE = 137.5;
 
@@ -63,7 +65,8 @@ export function paragraph({ line: body, head, is_heading, needs_keyboard }) {
 /** A disc with a name's first letter. */
 export function avatar(name) {
   const hue = hueOf(name);
-  return el("span.avatar", { vars: { hue }, "aria-hidden": "true" }, [...name][0].toUpperCase());
+  const [initial] = name.match(FIRST_SIGN);
+  return el("span.avatar", { vars: { hue }, "aria-hidden": "true" }, initial.toUpperCase());
 }
 
 /** A name keeps the hue that it got when first seen, which is far from those before it. */
