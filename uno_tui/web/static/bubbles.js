@@ -8,27 +8,29 @@ const GAP = 7;
 const SHAPES = [
   [240, 3],
   [170, 3],
+  [240, 2],
   [240, 1],
   [110, 3],
   [110, 1],
-  [70, 2],
+  [72, 3],
+  [72, 1],
 ];
 /** What a bubble keeps off, and how much worse it is to cover each where there is no other room. */
 const OBSTACLES = [
   [".pile, .discards, .caption, .owed, .inline-choice, .top, .status, .hand, .bottom", 1000],
-  [".plate, .count, .badge, .idle-faces, .last-move, .person > *, .bubble[data-side]", 1],
+  [".plate, .count, .badge, .idle-faces, .last-move, .bubble[data-side]", 1],
 ];
 
 const overlay = document.getElementById("overlay");
 const boxOf = (element) => element.getBoundingClientRect();
 
-/** `people` are the rows of the seats or of the lobby. Call this after each drawing. */
-export function showTalk(people = []) {
+/** Call this after each drawing. */
+export function showTalk(seats = []) {
   for (const bubble of overlay.querySelectorAll(".bubble")) {
     bubble.removeAttribute("data-side");
-    if (people[bubble.dataset.key]?.says !== bubble.textContent) bubble.remove();
+    if (seats[bubble.dataset.key]?.says !== bubble.textContent) bubble.remove();
   }
-  people.forEach(({ says }, key) => {
+  seats.forEach(({ says }, key) => {
     const speaker = says && document.querySelector(`[data-seat="${key}"]`);
     if (!speaker) return;
     const bubble =
@@ -36,20 +38,23 @@ export function showTalk(people = []) {
       overlay.appendChild(
         el("div.bubble", { key, "data-emoji": EMOJI.test(says) }, el("span", {}, says)),
       );
-    place(bubble, boxOf(speaker));
+    place(bubble, speaker);
   });
 }
 
 /** Take the largest shape and the first side that cover nothing, or else what covers least. */
-function place(bubble, speaker) {
+function place(bubble, seat) {
+  const speaker = boxOf(seat);
   const obstacles = OBSTACLES.flatMap(([selector, weight]) =>
-    [...document.querySelectorAll(selector)].map((each) => ({ box: boxOf(each), weight })),
+    [...document.querySelectorAll(selector)]
+      .filter((each) => !(seat.matches("[data-you]") && seat.contains(each)))
+      .map((each) => ({ box: boxOf(each), weight })),
   );
   const cost = (spot) =>
     obstacles.reduce((sum, { box, weight }) => sum + weight * overlap(spot.box, box), 0);
   const spots = SHAPES.flatMap(([widest, lines]) => {
     setVars(bubble, { widest: `${widest}px`, lines });
-    return spotsRound(speaker, bubble).map((spot) => ({ ...spot, widest, lines }));
+    return spotsRound(seat, bubble).map((spot) => ({ ...spot, widest, lines }));
   });
   const { box, side, widest, lines } = spots.reduce((a, b) => (cost(b) < cost(a) ? b : a));
   const tail = ["below", "above"].includes(side)
@@ -60,7 +65,9 @@ function place(bubble, speaker) {
   bubble.dataset.side = side;
 }
 
-function spotsRound(speaker, { offsetWidth: width, offsetHeight: height }) {
+/** The player's own words may also lie over their own seat. */
+function spotsRound(seat, { offsetWidth: width, offsetHeight: height }) {
+  const [speaker, isOwn] = [boxOf(seat), seat.matches("[data-you]")];
   const room = boxOf(document.querySelector(".game"));
   const spot = (side, x, y) => ({
     side,
@@ -76,6 +83,7 @@ function spotsRound(speaker, { offsetWidth: width, offsetHeight: height }) {
   return [
     ...lefts.map((x) => spot("below", x, speaker.bottom + 2 * GAP)),
     ...lefts.map((x) => spot("above", x, speaker.top - GAP - height)),
+    ...(isOwn ? [spot("over", lefts[0], tops[2])] : []),
     ...tops.map((y) => spot("right", speaker.right + GAP, y)),
     ...tops.map((y) => spot("left", speaker.left - GAP - width, y)),
   ];

@@ -12,7 +12,7 @@ const FAN_MARGIN = 18;
 const FAN_DROP = 12;
 const CARD_HEIGHT = 1.5;
 /** What a hand has above and below its cards, and the most of the window that it may take. */
-const PADDING = 16;
+const PADDING = 20;
 const SHARE = 0.38;
 
 let lastRoom = { width: 360, height: 240, window: 640 };
@@ -114,7 +114,7 @@ function tightLayout(count, room) {
   const across = room.width - 2 * ROW_MARGIN;
   const rows = Math.ceil(count / cardsAcross(THUMB, across));
   const widest = Math.floor((room.height - (rows - 1) * THUMB) / CARD_HEIGHT);
-  const layout = inRows(count, rows, across, Math.max(THUMB, Math.min(SMALLEST, widest)));
+  const layout = inRows(count, rows, across, Math.min(SMALLEST, widest));
   return { ...layout, isFan: false, rowStep: THUMB };
 }
 
@@ -124,7 +124,7 @@ function cardsAcross(width, across) {
 
 function inRows(count, rows, across, widest) {
   const perRow = Math.ceil(count / rows);
-  const width = Math.min(across - (perRow - 1) * THUMB, widest);
+  const width = Math.min(across - (perRow - 1) * THUMB, Math.max(THUMB, widest));
   const step = Math.min(width * 0.8, (across - width) / Math.max(1, perRow - 1));
   return { width, perRow, rows, step: Math.max(THUMB, step) };
 }

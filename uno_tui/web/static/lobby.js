@@ -25,13 +25,14 @@ export function lobby(display) {
   );
 }
 
-function person({ number, name, notes }, place) {
+function person({ number, name, notes, says }) {
   return el(
     "li.person",
-    { key: name, "data-seat": place, "data-watching": number === null },
+    { key: name, "data-watching": number === null },
     avatar(name),
     el("bdi.name", {}, name),
     el("small", {}, notes),
+    says && el("span.bubble", { key: says, "data-emoji": true }, says),
   );
 }
 

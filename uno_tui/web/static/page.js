@@ -152,7 +152,7 @@ function footer(state) {
     el("span", {}, el("kbd", {}, key), label),
   );
   return el(
-    "footer.bottom",
+    `footer.bottom.${board ? "in-columns" : "in-rows"}`,
     {},
     talkButton(state.display, state.read),
     el("p.keys", { "aria-hidden": "true" }, keys),

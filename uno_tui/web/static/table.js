@@ -123,20 +123,24 @@ function piles(piles) {
           .join(words.comma),
       },
       piles.draw_back ? card(piles.draw_back) : cardBack(),
-      el("span.caption", {}, piles.draw_label),
     ),
     el(
       "div.discards",
       {},
       piles.under.map((face) => discard(face, false)),
       discard(piles.top, true),
-      piles.colour_name && el("span.caption.in-force", {}, piles.colour_name),
       piles.owed_label &&
         el(
           "b.owed",
           { key: piles.owed, role: "img", "aria-label": piles.owed_label },
           `+${piles.owed || "?"}`,
         ),
+    ),
+    el(
+      "div.captions",
+      {},
+      el("span.caption", { "aria-hidden": "true" }, piles.draw_label),
+      piles.colour_name && el("span.caption.in-force", {}, piles.colour_name),
     ),
   );
 }
