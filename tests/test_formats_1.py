@@ -83,7 +83,7 @@ def test_a_replay_and_the_history():
 
 def test_a_table_in_its_second_round():
     install("table.sqlite", data_folder("tables") / "table.sqlite")
-    config, _path, saved, _mode = latest_table()
+    config, _path, saved, *_ = latest_table()
     assert config.network == NetworkOptions(
         "127.0.0.1", 8660, "example.org", ssh=True, ssh_port=2222
     )

@@ -76,7 +76,7 @@ def test_a_replay_of_flip_that_ended_early_and_the_history():
 
 def test_a_table_on_a_relay_in_its_second_round():
     install(data_folder("tables"), "table.sqlite")
-    config, _path, saved, _mode = latest_table()
+    config, _path, saved, *_ = latest_table()
     assert config.network.web and len(config.network.relays) == 1
     room = Room()
     room.options, room.host_key = config.options, config.host_key

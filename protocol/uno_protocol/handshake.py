@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from msgspec import Meta, Struct
 
+from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import Bytes32
 from uno_protocol.invite import code_of
 from uno_protocol.keys import Entropy, derive, public_key, sign, verify
@@ -36,13 +37,14 @@ class Hello(Struct, frozen=True):
     ephemeral: Bytes32
 
 
-class Welcome(Struct, frozen=True):
+class Welcome(Struct, frozen=True, omit_defaults=True):
     """The host's answer to a hello, signed with the key that the invite's code names."""
 
     version: _Version
     key: Bytes32
     ephemeral: Bytes32
     signature: bytes
+    club: ClubProof | None = None
 
 
 class Greetings:
@@ -72,6 +74,8 @@ class GuestHandshake:
         self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
         self._hello = Hello(VERSION, inbox, self._ephemeral.public_key().public_bytes_raw())
         self.packet = self._greetings.seal(HELLO, self._hello)
+        self.welcome: Welcome | None = None
+        """Once it has been accepted."""
 
     def accept(self, packet: bytes) -> Channel:
         """Make the channel that a welcome offers. Raises Unreadable if it answers another hello.
@@ -87,7 +91,10 @@ class GuestHandshake:
             raise Problem("host_is_newer")
         if welcome.version < VERSION:
             raise Problem("host_is_older")
+        if welcome.club:
+            check_club(welcome.club, welcome.key)
         id, to_host, to_guest = _keys(self._ephemeral, welcome.ephemeral, transcript)
+        self.welcome = welcome
         return Channel(id, transcript, sending=to_host, receiving=to_guest)
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from uno_protocol.club import ClubProof
 from uno_protocol.deal import Bytes32
 from uno_protocol.requests import Refusal, Request
 from uno_protocol.table import Entry, TableView
@@ -169,6 +170,7 @@ Farewell = Literal[
     "removed",
     "replaced",
     "table_ended",
+    "club_full",
     "finished_elsewhere",
 ]
 
@@ -177,6 +179,8 @@ class Bye(_Message, frozen=True, tag="bye"):
     """The host's last message on a channel."""
 
     why: Farewell
+    club: ClubProof | None = None
+    """The club that outlasts a table which has ended. The table may only just have become one."""
 
 
 class RosterUpdate(_Message, frozen=True, tag="line"):

@@ -208,4 +208,5 @@ Refusal = Literal[
     "not_the_host",
     "cannot_host",
     "name_refused",
+    "name_taken",
 ]

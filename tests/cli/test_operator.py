@@ -9,6 +9,7 @@ from unittest.mock import patch
 import psutil
 import pytest
 
+from tools.harness.clubs import asked_for
 from tools.harness.running import new_table, play, until
 from uno_protocol.problem import Problem
 from uno_protocol.requests import Remove, SetLastRound, Start, ToLobby
@@ -46,19 +47,19 @@ def test_status_lists_the_open_tables(processes):
     host = processes.host("--bots", 1, "--players", 2, "--pace", 60)
     invite = host.next("open")["invite"]
     (table,) = processes.uno("--status", "--json").next("status")["tables"]
-    assert table == {"invite": invite, "stage": "lobby", "people": []}
+    assert table == {"invite": invite, "stage": "lobby", "people": [], "club": "club-1"}
     processes.bot(invite, "Ana", pace=60)
-    asyncio.run(until(lambda: statuses()[0][1:] == ("play", ["Ana"])))
+    asyncio.run(until(lambda: statuses()[0][1:3] == ("play", ["Ana"])))
     host.process.kill()
     host.process.wait()
     assert statuses() == []
 
 
-async def test_a_standing_table_logs_with_times_and_keeps_a_leaderboard(
-    running, monkeypatch, capsys
-):
+async def test_a_club_logs_with_times_and_keeps_a_leaderboard(running, monkeypatch, capsys):
     monkeypatch.setattr(headless, "_stop_on_signals", lambda: None)
-    to_open = new_table(Rules(hand_size=2, scoring="none"), policies=UNATTENDED, bots=1)
+    to_open = asked_for(
+        "--headless", "--set", "hand_size=2", "--set", "scoring=none", "--bots", 1, "--pace", 0
+    )
     hosting = asyncio.create_task(headless.host(to_open, open_doors, as_json=False))
     ((target, _),) = await until(join_targets)
     session = await join_table(target, "Ana")

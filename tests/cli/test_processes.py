@@ -5,7 +5,7 @@ import signal
 from tools.harness.processes import free_port, wait_for
 from uno_protocol.table import Notice
 from uno_tui.runtime.hosting.table_config import read_table
-from uno_tui.storage.folders import data_folder
+from uno_tui.storage.folders import data_folder, table_files
 
 # No round of two-card hands comes near the target, so after one the match is always unfinished.
 RULES = "--set", "hand_size=2", "--set", "target=400", "--pace", 0
@@ -23,7 +23,7 @@ def bot(view, events, dice):
 
 def saved():
     """As the host has it on disk."""
-    (path,) = data_folder("tables").glob("*.sqlite")
+    (path,) = table_files(".sqlite")
     return read_table(path).saved
 
 
@@ -115,7 +115,7 @@ def test_a_guest_is_stopped_until_the_others_see_it_away(processes):
     match.ends_with_everyone_agreed()
 
 
-def test_a_standing_table_reopens_under_its_invite_until_a_new_one_is_asked_for(processes):
+def test_a_commands_club_reopens_under_its_invite_until_a_new_one_is_asked_for(processes):
     flags = "--players", 2, "--bots", 1, "--set", "target=1", "--pace", 0, "--port", free_port()
 
     def opened(*more):

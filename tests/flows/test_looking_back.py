@@ -10,15 +10,14 @@ from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.stage import click_on, new_app, press, see, session_of, shown
 from uno_protocol.requests import MakeMove
 from uno_protocol.rules import Rules
-from uno_protocol.table import Standing
 from uno_tui.bots.easy import easy
-from uno_tui.cli import main
+from uno_tui.cli import main, reports
 from uno_tui.flows.past_game import PastGame
 from uno_tui.host.policies import UNATTENDED
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.plain.statistics import statistics_aloud
 from uno_tui.replay.highlights import highlights
-from uno_tui.runtime.hosting import own_tables
+from uno_tui.replay.totals import HostedPlayer
 from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.runtime.playing.session import join_table
@@ -29,6 +28,8 @@ from uno_tui.text.language import speak
 from uno_tui.text.share import describe_highlight, result_lines
 
 ONE_ROUND = Rules(scoring="none")
+
+HOSTED = HostedPlayer("Ana", 3, 2, 7, "Friday", 1520)
 
 
 def save_against_bots(level, won, lost=0, preset="classic", first_seed=0):
@@ -132,10 +133,19 @@ def test_a_match_has_the_level_of_the_strongest_rival_and_not_of_a_partner(level
 
 
 def test_a_host_who_never_played_sees_the_leaderboard(capsys, monkeypatch):
-    monkeypatch.setattr(own_tables, "hosted_leaderboard", lambda: (Standing("Ana", 3, 2, 7),))
+    monkeypatch.setattr(reports, "hosted_leaderboard", lambda: [HOSTED])
     assert main(["--stats", "--json"]) == 0
     hosted = json.loads(capsys.readouterr().out)["hosted"]
-    assert hosted == [{"name": "Ana", "matches": 3, "matches_won": 2, "rounds_won": 7}]
+    assert hosted == [
+        {
+            "name": "Ana",
+            "matches": 3,
+            "matches_won": 2,
+            "rounds_won": 7,
+            "club": "Friday",
+            "rating": 1520,
+        }
+    ]
     assert main(["--stats"]) == 0
     said = capsys.readouterr().out
     assert said.splitlines()[1].split() == ["Ana", "3", "2", "7"] and "No match" not in said
@@ -143,7 +153,7 @@ def test_a_host_who_never_played_sees_the_leaderboard(capsys, monkeypatch):
 
 def test_plain_mode_says_every_table_of_the_statistics():
     save_against_bots("hard", won=1, lost=1)
-    said = statistics_aloud(statistics(past_matches(), [Standing("Ana", 3, 2, 7)]))
+    said = statistics_aloud(statistics(past_matches(), [HOSTED]))
     assert said[1:] == [
         "Level.",
         "hard. Matches: 2. Wins: 1.",

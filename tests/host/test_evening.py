@@ -53,7 +53,7 @@ def test_the_tally_counts_the_evening_keeps_those_who_left_and_outlasts_a_crash(
 
 
 def test_the_next_evening_has_a_new_tally_and_the_same_leaderboard_by_key():
-    room = Room(policies=UNATTENDED)
+    room = Room(policies=UNATTENDED, club=True)
     ann, bob = room.join("Ann"), room.join("Bob")
     play_matches(room, ann, 2)
     bob.leave()
@@ -65,7 +65,7 @@ def test_the_next_evening_has_a_new_tally_and_the_same_leaderboard_by_key():
     ann.ask(ToLobby())
     assert [each.matches for each in ann.table.tally] == [1, 1]
     board = sorted((each.name, each.matches) for each in ann.table.leaderboard)
-    assert board == [("Ann", 3), ("Bob", 1), ("Bob", 2)]
+    assert board == [("Ann", 3), ("Bob", 2), ("Bob 2", 1)]
 
 
 def test_reactions_and_nudges_reach_everyone_and_are_limited():

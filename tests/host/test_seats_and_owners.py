@@ -197,7 +197,7 @@ def test_names_cannot_be_changed_faster_than_one_can_chat():
 
 
 def test_results_follow_a_new_name():
-    room, ann, bob = Room.playing(policies=UNATTENDED)
+    room, ann, bob = Room.playing(policies=UNATTENDED, club=True)
     bob.ask(Rename("Rob"))
     room.play()
     assert record_of(room.table).names == ann.client.audit.record.names == ("Ann", "Rob")

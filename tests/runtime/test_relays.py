@@ -251,11 +251,11 @@ def test_consent_is_for_a_server_and_is_asked_once():
     assert relays.needs_consent(relays.SHIPPED, agreed)
 
 
-async def test_the_shipped_relay_gets_no_standing_table_fast_bots_or_crowd(
+async def test_the_shipped_relay_gets_no_headless_club_fast_bots_or_crowd(
     two, running, monkeypatch
 ):
     monkeypatch.setattr(relays, "SHIPPED", (url(two[0].port),))
-    with pytest.raises(BadInput, match="standing_on_shipped_relay"):
+    with pytest.raises(BadInput, match="club_on_shipped_relay"):
         tables.table_to_host(parse(["--host", "--headless", "--relay"]))
     hosted = await running.host(relayed(two[0].port))
     assert hosted.table.host.table.timing.pace_s > 0.5
@@ -265,7 +265,7 @@ async def test_the_shipped_relay_gets_no_standing_table_fast_bots_or_crowd(
         await running.join(hosted, "One more", watch=True)
 
 
-async def test_a_standing_table_follows_flags_that_do_not_name_it(running):
+async def test_a_commands_club_follows_flags_that_do_not_name_it(running):
     command = ["--host", "--headless", "--bind", "127.0.0.1", "--port", "0"]
     await (await running.host(tables.table_to_host(parse(command)))).close("broken_off")
     again = tables.table_to_host(parse([*command, "--web-url", "https://uno.example"]))

@@ -22,7 +22,8 @@ from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_protocol.table import Entry, Said
 from uno_tui.host.saved_table import SavedTable
-from uno_tui.runtime.hosting.table_config import latest_table, standing_table
+from uno_tui.runtime.hosting.clubs import club_of_command
+from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.storage import seats
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
@@ -103,7 +104,7 @@ def test_a_damaged_or_newer_store_is_reported_and_left_untouched(store, harm):
     store.close()
     HARMS[harm](store.path)
     before = store.path.read_bytes()
-    readers = [latest_table, lambda: standing_table(new_table().config, "x", new_invite=False)]
+    readers = [latest_table, lambda: club_of_command("x", new_table().config)]
     if harm != "not a table's":
         readers.append(lambda: read_store(store.path))
     for read in readers:
@@ -191,7 +192,7 @@ def test_a_store_has_one_holder_at_a_time(store):
         with pytest.raises(Problem, match="table_is_open"):
             attempt()
     with pytest.raises(Problem, match="table_is_open"):
-        standing_table(new_table().config, "x", new_invite=True)
+        club_of_command("x", new_table().config)
     assert read_store(store.path) == SAVED
 
 

@@ -1,9 +1,12 @@
 """A table in memory: the real host and real clients, on a fake clock and from one seed."""
 
+import sqlite3
+from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace
 
+from uno_protocol.club import prove_club
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
@@ -14,14 +17,17 @@ from uno_protocol.table import Notice, Said
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered, RoundRevealed
+from uno_tui.club.club import Club
 from uno_tui.host.opening import open_table
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal
+from uno_tui.storage.club_ledger import ClubLedger
 from uno_tui.takeover.host import MovableHost
 
 NAMES = ("Ann", "Bob", "Cyd", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo")
 ONE_ROUND = Rules(hand_size=3, target=1)
+CLUB_KEY = b"c" * 32
 CALENDAR_S = 1_800_000_000
 
 
@@ -97,10 +103,16 @@ class Player:
         return self.room.enter(self.client.identity)
 
 
+def ledger_in_memory():
+    return ClubLedger.create(Path(), sqlite3.connect(":memory:"))
+
+
 class Room:
     """Packets arrive at once, and time passes only in `wait`. The host's bots play as `easy`."""
 
-    def __init__(self, rules=ONE_ROUND, seed=0, policies=WITH_SCREEN, pace_s=1.0, **options):
+    def __init__(
+        self, rules=ONE_ROUND, seed=0, policies=WITH_SCREEN, pace_s=1.0, club=False, **options
+    ):
         self.dice = Random(seed)
         self.now = 1000.0
         self.options = TableOptions("classic", rules, policies, pace_s, **options)
@@ -108,6 +120,7 @@ class Room:
         self.code = code_of(public_key(self.host_key))
         self.players = []
         self.saved = None
+        self.ledger = ledger_in_memory() if club else None
         self.disk_full = False
         self.to_host, self.to_guests = [], []
         """Every packet and letter so far, as the broker saw them."""
@@ -134,8 +147,9 @@ class Room:
         return self.table.match.round.steps
 
     def restart_host(self):
+        self.club = self.ledger and Club(prove_club(CLUB_KEY, "Friday", self.host_key), self.ledger)
         table = open_table(
-            self.options, self.saved, self.dice.randbytes, lambda: CALENDAR_S, self.now
+            self.options, self.saved, self.dice.randbytes, lambda: CALENDAR_S, self.now, self.club
         )
         self.host = MovableHost(table, self.host_key)
 
@@ -200,6 +214,9 @@ class Room:
     def _save(self, table):
         if not self.disk_full:
             self.saved = pack(table.saved), list(table.records)
+            if self.club:
+                self.club.save()
+                self.club.take_results(table)
         return not self.disk_full
 
     def _host_speaks(self):

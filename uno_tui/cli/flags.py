@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from uno_protocol.address import read_broker, read_host_port
+from uno_protocol.club import checked_club_name
 from uno_protocol.limits import MAX_SEATS, MIN_SEATS
 from uno_protocol.options import read_value
 from uno_protocol.problem import BadInput, nearest
@@ -153,9 +154,23 @@ GROUPS = {
             N_("move for a player who takes longer"),
             _seconds(0, 86400),
         ),
+        Flag(
+            "--club",
+            "NAME",
+            "host",
+            N_("open your club: the same invite, members and standings"),
+            lambda _f, typed: checked_club_name(typed),
+        ),
+        Flag(
+            "--without",
+            "WHAT…",
+            "host",
+            N_("have a club drop its web, ssh, relay, broker or players"),
+            _one_of("web", "ssh", "relay", "broker", "players"),
+        ),
         Flag("--headless", "", "host resume", N_("host with no screen and no seat")),
         Flag("--once", "", "host resume", N_("with --headless: exit after one match")),
-        Flag("--new-invite", "", "host", N_("with --headless: start afresh under a new invite")),
+        Flag("--new-invite", "", "host", N_("replace a club's invite, and lose nothing")),
     ),
     N_("The network"): (
         Flag(

@@ -46,14 +46,14 @@ async def host(
     """Run a table until it is stopped, its one match is over, or with a flag all have gone."""
 
     def report(record: MatchRecord) -> None:
-        headless_output.report_round(record, len(record.rounds), as_json)
+        headless_output.report_round(record, len(record.rounds), as_json, table=1)
         if record.winners:
             try:
                 path = str(save_match(record, None, warn=complain))
             except Problem as problem:
                 complain(problem)
                 path = None
-            headless_output.report_match(record, as_json, record=path)
+            headless_output.report_match(record, as_json, record=path, table=1)
 
     def tell(notice: Notice) -> None:
         if not as_json:

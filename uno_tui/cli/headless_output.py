@@ -29,6 +29,7 @@ def report_open(hosted: Place, as_json: bool) -> None:
         say_json(
             "open",
             invite=str(invite),
+            club=hosted.club.proof.name if hosted.club else None,
             ssh=door.command if door else None,
             ssh_fingerprint=door.fingerprint if door else None,
             web=hosted.web.link if hosted.web else None,
@@ -79,16 +80,16 @@ def _scores(record: MatchRecord, round: int) -> dict[str, int]:
     return dict(zip(record.names, record.rounds[round - 1].scores, strict=True))
 
 
-def report_round(record: MatchRecord, round: int, as_json: bool) -> None:
+def report_round(record: MatchRecord, round: int, as_json: bool, **more: object) -> None:
     scores = _scores(record, round)
     if as_json:
-        say_json("round", scores=scores)
+        say_json("round", scores=scores, **more)
     elif record.rules.scoring != "none":
         figures = listed(f"{name} {score}" for name, score in scores.items())
         _log(_("Round {round}: {scores}", round=round, scores=figures))
 
 
-def report_match(played: MatchRecord, as_json: bool, **more: str | None) -> None:
+def report_match(played: MatchRecord, as_json: bool, **more: object) -> None:
     if as_json:
         winners = [played.names[seat] for seat in played.winners]
         say_json("match", scores=_scores(played, len(played.rounds)), winners=winners, **more)

@@ -16,4 +16,5 @@ def status(as_json: bool) -> None:
         say(_("This account has no table open."))
     for table in tables:
         stage = _(_STAGES.get(table.stage, N_("In a match")))
-        say(f"{table.invite}\n  {stage} · {listed(table.people) or _('nobody')}")
+        facts = filter(None, [table.club, stage, listed(table.people) or _("nobody")])
+        say(f"{table.invite}\n  {' · '.join(facts)}")

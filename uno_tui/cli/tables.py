@@ -16,18 +16,25 @@ from uno_protocol.table import Preset
 from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN, Policies
 from uno_tui.host.saved_table import TableOptions
+from uno_tui.runtime.hosting.clubs import club_named, club_of_command, migrate_standing_tables
 from uno_tui.runtime.hosting.table_config import (
     NetworkOptions,
     TableConfig,
     TableToOpen,
+    fresh_key,
     latest_table,
-    standing_table,
 )
 from uno_tui.runtime.relays import any_is_shipped, usual_relays
 from uno_tui.storage.rules_files import find_rules
 from uno_tui.storage.settings import load_settings
 
 _TELL_TABLES_APART = "name rules bots players bind port advertise broker ssh relay web"
+_WITHOUT: dict[str, dict[str, object]] = {
+    "web": {"web": False, "web_url": None},
+    "ssh": {"ssh": False},
+    "relay": {"relays": (), "pins": ()},
+    "broker": {"broker": None},
+}
 
 
 def rules_of(flags: Namespace) -> tuple[Preset, Rules]:
@@ -102,21 +109,86 @@ def _usual_relays() -> tuple[str, ...]:
 
 
 def table_to_host(flags: Namespace) -> TableToOpen:
-    for flag, given in (("--once", flags.once), ("--new-invite", flags.new_invite)):
-        if given and not flags.headless:
-            raise BadInput("flag_needs", flag=flag, other="--headless")
+    if flags.once and not flags.headless:
+        raise BadInput("flag_needs", flag="--once", other="--headless")
     if flags.watch and flags.headless:
         raise BadInput("flags_clash", flag="--watch", other="--headless")
     config = TableConfig(options_of(flags), network_of(flags), watch=bool(flags.watch))
-    if not config.options.policies.lasts:
-        return TableToOpen(config)
-    if config.network and any_is_shipped(config.network.relays):
-        raise BadInput("standing_on_shipped_relay")
-    return standing_table(config, command_digest(flags), bool(flags.new_invite))
+    if flags.club:
+        return _changed_by(flags, club_named(flags.club, if_new=config))
+    if config.options.policies == UNATTENDED:
+        return _changed_by(flags, club_of_command(command_digest(flags), if_new=config))
+    for flag, given in (("--new-invite", flags.new_invite), ("--without", flags.without)):
+        if given:
+            raise BadInput("flag_needs", flag=flag, other="--club")
+    return TableToOpen(config)
+
+
+def _changed_by(flags: Namespace, club: TableToOpen) -> TableToOpen:
+    """A club stays as it was left, but for what the flags say."""
+    config, without = club.config, flags.without or []
+    network = config.network or NetworkOptions()
+    if not flags.club and network.web_url and not flags.web_url:
+        # The command is found again without this flag, which was all that opened the door.
+        network = replace(network, web=False, web_url=None)
+    for way in without:
+        network = replace(network, **_WITHOUT.get(way, {}))
+    options = _usual_table(flags, config.options)
+    config = replace(
+        config,
+        options=replace(options, starts_with=None) if "players" in without else options,
+        network=_moved_by(flags, network, keeps_ports=True),
+        watch=bool(flags.watch),
+    )
+    if flags.new_invite and not club.new_club:
+        config = replace(config, host_key=fresh_key(), earlier_invites=config.earlier_invites + 1)
+    return _checked(club._replace(config=config))
+
+
+def _usual_table(flags: Namespace, usual: TableOptions) -> TableOptions:
+    preset, rules = (usual.preset, usual.rules) if flags.rules is None else find_rules(flags.rules)
+    given = {
+        "pace_s": flags.pace,
+        "bots": flags.bots,
+        "level": flags.level,
+        "starts_with": flags.players,
+        "turn_s": flags.turn_time,
+    }
+    options = replace(
+        usual,
+        preset=preset,
+        rules=with_options(rules, flags.set or []),
+        policies=_policies_of(flags),
+        **{key: value for key, value in given.items() if value is not None},
+    )
+    options.rules.check(options.starts_with)
+    return replace(options, turn_s=options.turn_s or None)
+
+
+def _moved_by(flags: Namespace, network: NetworkOptions, keeps_ports: bool) -> NetworkOptions:
+    """With `keeps_ports`, port 0 means the one that was had before, which guests know."""
+    given = {
+        key: value
+        for key, value in asdict(network_of(flags)).items()
+        if value not in (None, ()) and value is not False
+        if not (keeps_ports and value == 0 and getattr(network, key))
+    }
+    if flags.port is not None and network.broker:
+        raise BadInput("flags_clash", flag="--port", other="--broker")
+    return replace(network, **given, pins=() if flags.relay else network.pins)
+
+
+def _checked(to_open: TableToOpen) -> TableToOpen:
+    """The shipped relay is someone else's server: it gets no table that stays with nobody there."""
+    policies, network = to_open.options.policies, to_open.config.network
+    lasts = policies == UNATTENDED or (to_open.club_folder and not policies.host_at_screen)
+    if lasts and network and any_is_shipped(network.relays):
+        raise BadInput("club_on_shipped_relay")
+    return to_open
 
 
 def command_digest(flags: Namespace) -> str:
-    """The name of a standing table's file. What it gives for a command must never change."""
+    """What finds the club of a command that names none. It must never change for a command."""
     said = {name: getattr(flags, name) for name in _TELL_TABLES_APART.split()}
     said["set"] = flags.set and sorted([spelling(key), spelling(value)] for key, value in flags.set)
     given = {name: value for name, value in said.items() if value is not None}
@@ -137,6 +209,7 @@ def _latest(flags: Namespace) -> TableToOpen:
 
 def table_to_resume(flags: Namespace) -> TableToOpen:
     """The latest table, moved by any network flags, for when its port or its broker is gone."""
+    migrate_standing_tables()
     to_open = _latest(flags)
     network = to_open.config.network
     if flags.headless and to_open.options.policies.host_at_screen:
@@ -146,19 +219,5 @@ def table_to_resume(flags: Namespace) -> TableToOpen:
         )
     if network is None:
         return to_open
-    given = asdict(network_of(flags))
-    network = replace(
-        network,
-        **{
-            key: value
-            for key, value in given.items()
-            if value not in (None, ()) and value is not False
-        },
-    )
-    if flags.relay:
-        network = replace(network, pins=())
-    if flags.port is not None and network.broker:
-        raise BadInput("flags_clash", flag="--port", other="--broker")
-    if to_open.options.policies.lasts and any_is_shipped(network.relays):
-        raise BadInput("standing_on_shipped_relay")
-    return to_open._replace(config=replace(to_open.config, network=network))
+    network = _moved_by(flags, network, keeps_ports=False)
+    return _checked(to_open._replace(config=replace(to_open.config, network=network)))

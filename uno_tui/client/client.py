@@ -3,8 +3,9 @@
 from collections import deque
 from typing import NamedTuple
 
+from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import RoundRecord, Transcript
-from uno_protocol.handshake import prove_operator, prove_seat
+from uno_protocol.handshake import Welcome, prove_operator, prove_seat
 from uno_protocol.keys import Entropy, public_key
 from uno_protocol.limits import PING_S
 from uno_protocol.messages import (
@@ -90,6 +91,10 @@ class Client:
         self.table: TableView | None = None
         self.updated_at = now
         self.audit: DealAudit | None = None
+        self.club: ClubProof | None = None
+        """The club that the host has proved its invite to belong to."""
+        self.waits_to_join = False
+        """Shake hands, but claim no place yet: who this guest is may depend on the club."""
         self.joined = False
         """An update has come over the present channel."""
         self.stalled = False
@@ -151,6 +156,7 @@ class Client:
                 case Channel() as channel:
                     self.joined, self._seq, self._attempts = False, 0, {}
                     self._joining = self._join(channel)
+                    self.club = self._welcome.club
                 case Update() as update:
                     self._take(update, now)
                 case Beat(stalled, pausing):
@@ -161,7 +167,10 @@ class Client:
                     self.farewell = Problem("table_moved")
                 case Moved() | RosterUpdate() | Part() | FetchPart() as message if self.standby:
                     self._takeover_messages.append(message)
-                case Bye(why):
+                case Bye(why, club):
+                    if club:
+                        check_club(club, self._welcome.key)
+                        self.club = club
                     self.farewell = Problem(why)
         except Unreadable:
             self.dropped += 1
@@ -208,7 +217,14 @@ class Client:
             if not (attempt.is_repeat or isinstance(message, Reveal)):
                 round_trip.measure(now - attempt.at)
 
+    @property
+    def _welcome(self) -> Welcome:
+        assert self.connection.welcome is not None
+        return self.connection.welcome
+
     def _owed(self) -> list[ToHost]:
+        if self.waits_to_join:
+            return []
         if not self.joined or self.table is None:
             return [self._joining, *self.also_owed] if self._joining else []
         owed: list[ToHost | None] = [*self.also_owed]

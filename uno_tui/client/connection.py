@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from uno_protocol.handshake import HELLO, WELCOME, GuestHandshake
+from uno_protocol.handshake import HELLO, WELCOME, GuestHandshake, Welcome
 from uno_protocol.keys import Entropy
 from uno_protocol.limits import PACKET_BYTES, PING_S, SILENCE_S
 from uno_protocol.messages import ToGuest, ToHost
@@ -25,6 +25,8 @@ class HostConnection:
     def __init__(self, code: str, entropy: Entropy, now: float, inbox: bytes | None = None) -> None:
         self.inbox = inbox or entropy(8)
         self.channel: Channel | None = None
+        self.welcome: Welcome | None = None
+        """That of the present channel."""
         self.route = 0
         self.round_trip = RoundTrip()
         self._code, self._entropy = code, entropy
@@ -99,6 +101,7 @@ class HostConnection:
             except Unreadable:
                 continue
             self._handshakes.clear()
+            self.welcome = handshake.welcome
             self.round_trip = RoundTrip(now - sent_at)
             return channel
         raise Unreadable

@@ -5,8 +5,17 @@ from uno_protocol.messages import Farewell, Join
 from uno_protocol.problem import BadInput
 from uno_protocol.table import Kind
 from uno_protocol.text import checked_name
+from uno_tui.host.presence import lift_removal
 from uno_tui.host.saved_table import Member
-from uno_tui.host.seating import admits, free_name, holder, is_deserted, waiting
+from uno_tui.host.seating import (
+    admits,
+    free_name,
+    holder,
+    is_deserted,
+    is_removed,
+    known_as,
+    waiting,
+)
 from uno_tui.host.stages import start_afresh
 from uno_tui.host.table import Table
 
@@ -15,9 +24,12 @@ def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
     """Find the place of a key that has proved itself, or give it one."""
     saved = table.saved
     if not (is_operator or admits(table, join.key)):
-        return "removed" if join.key in saved.removed else "table_closed"
-    if is_operator and join.key in saved.removed:
-        saved.removed.remove(join.key)
+        return "removed" if is_removed(table, join.key) else "table_closed"
+    if is_operator:
+        lift_removal(table, join.key)
+    if (known := known_as(table, join.key)) and known.key != join.key:
+        known.key = join.key  # The place follows its member to the device in use.
+        table.touch()
     if member := holder(table.members, join.key):
         return member
     try:
@@ -35,11 +47,13 @@ def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
     if not seated and len(saved.spectators) >= table.max_spectators:
         return "no_room_to_watch"
 
+    kind: Kind = "guest_bot" if join.bot else "person"
+    if table.club and not (name := table.club.enrol(join.key, name, kind) or ""):
+        return "club_full"
     if member := holder(saved.dropped, join.key):
         saved.dropped.remove(member)
     else:
         saved.last_id += 1
-        kind: Kind = "guest_bot" if join.bot else "person"
         member = Member(saved.last_id, name, kind, join.key, arrived_at=saved.logged)
     member.name, member.wants_seat = free_name(table, member, name), not join.watch
     if seated:

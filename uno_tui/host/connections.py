@@ -5,6 +5,9 @@ The host may listen on several brokers. Each is a route, known here by its numbe
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
+from uno_protocol.club import ClubProof
 from uno_protocol.handshake import WELCOME, Greetings, Hello, answer
 from uno_protocol.invite import code_of
 from uno_protocol.keys import Entropy, public_key
@@ -61,9 +64,9 @@ class GuestConnections:
     before therefore draws on a small budget of its own, and never on that of fresh ones.
     """
 
-    def __init__(self, host_key: bytes, entropy: Entropy) -> None:
+    def __init__(self, host_key: bytes, entropy: Entropy, club: ClubProof | None) -> None:
         self.by_member: dict[int, GuestConnection] = {}
-        self._host_key, self._entropy = host_key, entropy
+        self._host_key, self._entropy, self._club = host_key, entropy, club
         self._greetings = Greetings(code_of(public_key(host_key)), entropy)
         self._fresh_hellos = TokenBucket(burst=96, per_s=20)
         self._repeated_hellos = TokenBucket(burst=8, per_s=2)
@@ -121,7 +124,7 @@ class GuestConnections:
             oldest = self._waiting.pop(next(iter(self._waiting)))
             del self._by_channel[oldest.channel.id]
         self._handshakes += 1
-        sealed = self._greetings.seal(WELCOME, welcome)
+        sealed = self._greetings.seal(WELCOME, replace(welcome, club=self._club))
         handshake = Handshake(hello, sealed, channel, self._handshakes)
         self._waiting[hello] = self._by_channel[channel.id] = handshake
         return handshake

@@ -56,7 +56,9 @@ class Host:
         self._host_key = host_key
         self.bots = BotTurns(table)
         self.dropped = 0
-        self._connections = GuestConnections(host_key, table.entropy)
+        self.club = table.club.proof if table.club else None
+        """That of the table's club, or of the one that it has just been made into."""
+        self._connections = GuestConnections(host_key, table.entropy, self.club)
         self._operator_key = operator_key(host_key)
         self._saved_revision = -1
         self._save_at = table.now
@@ -128,7 +130,7 @@ class Host:
     def end(self) -> list[OutgoingPacket]:
         """Return the packets that tell everyone that the table is gone for good."""
         if self.state not in (HostState.RETIRING, HostState.RETIRED):
-            self._broadcast(Bye("table_ended"))
+            self._broadcast(Bye("table_ended", self.club))
         return self._outbox.take()
 
     def pause(self) -> list[OutgoingPacket]:

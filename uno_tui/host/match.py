@@ -12,7 +12,7 @@ from uno_protocol.takeover_keys import sign_rounds
 from uno_protocol.transfer import PART_BYTES
 from uno_protocol.wire import pack
 from uno_tui import engine
-from uno_tui.host.saved_table import Match, Member
+from uno_tui.host.saved_table import FinishedMatch, Match, Member
 from uno_tui.host.table import Table
 
 
@@ -108,6 +108,15 @@ def set_dare(table: Table, dare: int | str) -> None:
 
 def draw_dare(table: Table) -> None:
     set_dare(table, int.from_bytes(table.entropy(8)) % DARES)
+
+
+def note_finished(table: Table) -> None:
+    """Keep the match that has just ended for a club: the table's own, or one that it may become."""
+    record, seats = record_of(table), table.saved.seats
+    assert record is not None
+    keys, levels = tuple(each.key for each in seats), tuple(each.level for each in seats)
+    finished = FinishedMatch(record, keys, levels, table.match.rounds_carried_over)
+    table.finished[record.tag.id] = pack(finished)
 
 
 def record_of(table: Table) -> MatchRecord | None:

@@ -7,6 +7,7 @@ from msgspec import msgpack
 from uno_protocol.keys import Entropy
 from uno_protocol.table import Notice
 from uno_tui.host import match, stages
+from uno_tui.host.home_club import HomeClub
 from uno_tui.host.saved_table import SavedTable, TableOptions
 from uno_tui.host.table import Table
 
@@ -19,16 +20,18 @@ def open_table(
     entropy: Entropy,
     calendar: Callable[[], float],
     now: float,
+    club: HomeClub | None = None,
 ) -> Table:
     """Make a new table, or rebuild one from its packed state and the records of its rounds."""
     if stored is None:
-        table = Table(
-            options, SavedTable(options.preset, options.rules), [], entropy, calendar, now
-        )
+        new = SavedTable(options.preset, options.rules)
+        table = Table(options, new, [], entropy, calendar, now, club)
         stages.start_afresh(table)
         return table
     saved = msgpack.decode(stored[0], type=SavedTable)
-    table = Table(options, saved, stored[1], entropy, calendar, now)
+    table = Table(options, saved, stored[1], entropy, calendar, now, club)
+    if club and saved.stage == "lobby":
+        saved.preset, saved.rules = options.preset, options.rules
     if saved.stage in ("play", "scores", "over"):
         match.rebuild_position(table)
     nobody_is_seated = not any(each.key for each in table.members)

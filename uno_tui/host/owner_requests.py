@@ -1,5 +1,7 @@
 """Granting or refusing what only the table's owner may ask."""
 
+from msgspec.structs import replace
+
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.requests import (
     AddBot,
@@ -17,6 +19,7 @@ from uno_protocol.requests import (
     Start,
     ToLobby,
 )
+from uno_protocol.table import Timing
 from uno_tui.host import match, ownership, presence, seating, stages
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
@@ -27,7 +30,7 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
     saved = table.saved
     match request:
         case Remove(person):
-            return _remove(table, table.member(person))
+            return _remove(table, owner, table.member(person))
         case LetBack(person):
             return _let_back(table, person)
         case HandToBot(person):
@@ -42,8 +45,7 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
                 table.announce("table_closed" if closed else "table_opened", owner)
         case SetTiming(timing):
             if timing != table.timing:
-                saved.timing = timing
-                table.start_waiting()
+                _set_timing(table, timing)
         case SetLastRound(last) if table.in_match:
             if last != table.match.last_round:
                 table.match.last_round = last
@@ -56,6 +58,8 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
             if clash := rules.clash():
                 return clash
             saved.preset, saved.rules = preset, rules
+            if table.club:
+                table.options = replace(table.options, preset=preset, rules=rules)
         case Start() if saved.stage == "lobby" or (saved.stage == "over" and _may_go_on(table)):
             return _start(table)
         case ToLobby() if saved.stage == "over" and _may_go_on(table):
@@ -68,13 +72,24 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
     return None
 
 
-def _remove(table: Table, member: Member | None) -> Refusal | None:
+def _set_timing(table: Table, timing: Timing) -> None:
+    """At a club's table it becomes the usual timing, as chosen rules become the usual rules."""
+    if table.club:
+        table.options = replace(table.options, pace_s=timing.pace_s, turn_s=timing.turn_s)
+    else:
+        table.saved.timing = timing
+    table.start_waiting()
+
+
+def _remove(table: Table, owner: Member, member: Member | None) -> Refusal | None:
     if member is None or member.id == table.saved.owner or member.key in table.saved.removed:
         return "no_such_person"
     if member.operator:
         return "is_the_host"
     if member.kind != "bot":
         presence.remove(table, member)
+        if table.club and owner.operator:
+            table.club.set_removed(member.key, True)
     elif table.saved.stage == "lobby":
         seating.let_go(table, member)
     else:

@@ -10,10 +10,8 @@ class Policies(Struct, frozen=True):
     """The table belongs to the host's own screen: it waits for them, and no guest inherits it."""
     rematch: Literal["never", "on_request", "by_itself"]
     """What follows a match. A table that starts by itself also clears itself when deserted."""
-    lasts: bool = False
-    """The invite belongs to the table and not to a match, so it stays when a match moves away."""
 
 
 WITH_SCREEN = Policies(host_at_screen=True, rematch="on_request")
 ONE_MATCH = Policies(host_at_screen=False, rematch="never")
-UNATTENDED = Policies(host_at_screen=False, rematch="by_itself", lasts=True)
+UNATTENDED = Policies(host_at_screen=False, rematch="by_itself")

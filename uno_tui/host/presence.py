@@ -70,8 +70,15 @@ def remove(table: Table, member: Member) -> None:
 
 
 def let_back(table: Table, member: Member) -> None:
-    table.saved.removed.remove(member.key)
+    lift_removal(table, member.key)
     table.announce("let_back", member)
+
+
+def lift_removal(table: Table, key: bytes) -> None:
+    keys = table.keys_of(key)
+    table.saved.removed = [each for each in table.saved.removed if each not in keys]
+    if table.club and table.club.is_removed(key):
+        table.club.set_removed(key, False)
 
 
 def give_up_seat(table: Table, member: Member) -> None:

@@ -33,7 +33,7 @@ from uno_protocol.table import Dare, Notice, NoticeCode, Said
 from uno_protocol.text import checked_name, plain
 from uno_protocol.wire import pack
 from uno_tui.engine import judge
-from uno_tui.host import match, owner_requests, presence, seating, stages, tally
+from uno_tui.host import match, owner_requests, presence, seating, stages
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import HeldMove, Table
 from uno_tui.host.token_bucket import TokenBucket
@@ -178,9 +178,10 @@ def _rename(table: Table, member: Member, wanted: str) -> Refusal | None:
     if name != member.name:
         if not _take_turn_to_speak(table, member):
             return "too_often"
+        if table.club and not table.club.rename(member.key, name):
+            return "name_taken"
         table.note(Notice("renamed", name, was=member.name))
         member.name = name
-        tally.rename(table, member)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from uno_protocol.record import Player
+from uno_protocol.record import MatchRecord, Player
 from uno_protocol.requests import Refusal
 from uno_protocol.rules import Rules
 from uno_protocol.table import Dare, Entry, Kind, Level, MatchTag, Preset, Stage, Timing
@@ -52,7 +52,7 @@ class Member(Struct, eq=False, omit_defaults=True):
 
 
 class KeyedStanding(Struct, eq=False, array_like=True):
-    """One line of a standing table's leaderboard. It belongs to a key, as a seat does."""
+    """One line of the leaderboard that release 2.0 kept at a table. A club carries it over."""
 
     key: bytes
     name: str
@@ -80,8 +80,19 @@ class Match(Struct):
     round: Round
     dare: Dare | None = None
     last_round: bool = False
+    rounds_carried_over: int = 0
+    """So many rounds were played under release 2.0, and are in the totals that it left."""
     displaced: list[bytes] = []
     """Unused, but stored by release 2.0."""
+
+
+class FinishedMatch(Struct, frozen=True):
+    """A match that was played to its end here, with who held each seat then."""
+
+    record: MatchRecord
+    keys: tuple[bytes, ...]
+    levels: tuple[Level | None, ...]
+    rounds_carried_over: int = 0
 
 
 class Retirement(Struct, frozen=True):

@@ -18,8 +18,20 @@ BOT_NAMES = ("Pixel", "Turbo", "Nova", "Radar", "Echo", "Laser", "Neon", "Sonar"
 def admits(table: Table, key: bytes) -> bool:
     """Whether a key may come in: it has a place already, or the table is open to newcomers."""
     saved = table.saved
-    known = holder(table.members + saved.dropped, key) is not None
-    return key not in saved.removed and (known or not saved.closed or is_deserted(table))
+    is_open = not saved.closed or is_deserted(table)
+    return not is_removed(table, key) and (is_open or known_as(table, key) is not None)
+
+
+def is_removed(table: Table, key: bytes) -> bool:
+    """Whether a person was removed from the table or its club, on whichever of their devices."""
+    from_club = table.club is not None and table.club.is_removed(key)
+    return from_club or any(each in table.saved.removed for each in table.keys_of(key))
+
+
+def known_as(table: Table, key: bytes) -> Member | None:
+    """The member who has or had a place here, on this device or on another of the same person."""
+    keys = table.keys_of(key)
+    return next((each for each in table.members + table.saved.dropped if each.key in keys), None)
 
 
 def holder(members: list[Member], key: bytes) -> Member | None:

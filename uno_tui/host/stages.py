@@ -75,6 +75,8 @@ def play(table: Table, step: Step) -> None:
         table.records.append(match.end_round(table))
         tally.count_round(table)
         table.saved.stage = "over" if table.state.result.winners else "scores"
+        if table.state.result.winners:
+            match.note_finished(table)
 
 
 def next_round(table: Table) -> None:
@@ -100,6 +102,8 @@ def to_lobby(table: Table) -> None:
     """Any stage → lobby. The seats of those who have gone are freed."""
     saved = table.saved
     saved.stage, table.state = "lobby", None
+    if table.club:
+        saved.preset, saved.rules = table.options.preset, table.options.rules
     # The game's events name seats, and seats are about to change hands.
     saved.log = [entry for entry in saved.log if not entry.round]
     for member in list(saved.seats):
@@ -118,7 +122,7 @@ def drop_match(table: Table) -> None:
 
 
 def start_afresh(table: Table) -> None:
-    """Any stage → lobby: the table as its flags made it, with whoever is watching."""
+    """Any stage → lobby: the table as its options have it, with whoever is watching."""
     saved, options = table.saved, table.options
     for member in list(saved.seats):
         seating.let_go(table, member)

@@ -1,7 +1,7 @@
 """A live table: what is saved, and what is rebuilt or starts afresh when it is reopened."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from uno_protocol.events import Event
@@ -12,6 +12,7 @@ from uno_protocol.requests import MakeMove
 from uno_protocol.table import Entry, Notice, NoticeCode, Said, Timing, under_way
 from uno_tui.engine import State
 from uno_tui.host.flow_control import UpdateWindow
+from uno_tui.host.home_club import HomeClub
 from uno_tui.host.saved_table import Match, Member, SavedTable, TableOptions
 from uno_tui.host.token_bucket import TokenBucket
 
@@ -44,12 +45,17 @@ class Table:
         entropy: Entropy,
         calendar: Callable[[], float],
         now: float,
+        club: HomeClub | None = None,
     ) -> None:
         self.options = options
         self.policies = options.policies
         self.saved = saved
         self.records = records
         """The packed record of each finished round of the match."""
+        self.finished: dict[bytes, bytes] = {}
+        """Each packed FinishedMatch by its id. It is saved with the table until a club has it."""
+        self.club = club
+        """None unless the table is a club's."""
         self.entropy = entropy
         self.calendar = calendar
         self.now = now
@@ -123,6 +129,10 @@ class Table:
 
     def member(self, id: int | None) -> Member | None:
         return next((member for member in self.members if member.id == id), None)
+
+    def keys_of(self, key: bytes) -> Sequence[bytes]:
+        """The keys of all the devices of the person who has this one."""
+        return self.club.keys_of(key) if self.club else [key]
 
     def seat_of(self, member: Member) -> int | None:
         return self.saved.seats.index(member) if member in self.saved.seats else None

@@ -74,7 +74,7 @@ def public_view(table: Table) -> TableView:
         removed=tuple(Person(each.id, each.name) for each in removed(table)),
         last_match=table.policies.rematch == "never",
         tally=tally.tonight(table) if saved.stage in ("lobby", "scores", "over") else (),
-        leaderboard=tally.leaderboard(table) if saved.stage == "lobby" else (),
+        leaderboard=table.club.leaderboard() if table.club and saved.stage == "lobby" else (),
     )
 
 

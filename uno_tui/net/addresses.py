@@ -20,14 +20,20 @@ def is_specific(bind: str | None) -> bool:
     return bind not in (None, "0.0.0.0", "::")
 
 
-def own_address() -> str:
-    """The address to put in an invite: the one by which this login arrived, or the likeliest."""
+def own_address(before: str | None = None) -> str:
+    """The address to put in an invite: the one by which this login arrived, or the likeliest.
+
+    That which the invite had `before` comes first, unless this machine has since lost it.
+    """
     import ifaddr
 
     def is_virtual(adapter: ifaddr.Adapter) -> bool:
         # On Windows `name` is a number, and `nice_name` the one that people read.
         return any(name.lower().startswith(_VIRTUAL) for name in (adapter.name, adapter.nice_name))
 
+    ips = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    if before and before in (ip if isinstance(ip, str) else ip[0] for ip in ips):
+        return before
     found = os.environ.get("SSH_CONNECTION", "").split()[2:3]
     for adapter in sorted(ifaddr.get_adapters(), key=is_virtual):
         hosts = [ip.ip for ip in adapter.ips if isinstance(ip.ip, str)]

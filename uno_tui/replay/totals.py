@@ -29,12 +29,14 @@ class WinCount(Struct):
 
 
 class HostedPlayer(Struct):
-    """A line of the leaderboard of the standing tables that this account hosts."""
+    """A line of the standings of a club that this account hosts."""
 
     name: str
     matches: int
     matches_won: int
     rounds_won: int
+    club: str
+    rating: int
 
 
 class Statistics(Struct):

@@ -14,13 +14,12 @@ from zlib import crc32
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
-from uno_protocol.events import MissedUno
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord, Player
 from uno_protocol.table import Level
-from uno_tui.engine import view_of
-from uno_tui.replay.checking import Flaw, positions
+from uno_tui.replay.checking import Flaw
 from uno_tui.replay.format import write_replay
+from uno_tui.replay.outcome import outcome_of
 from uno_tui.storage.backlog import backlog
 from uno_tui.storage.database import problem_for, sync_fully
 from uno_tui.storage.folders import data_folder, files_in, make_private
@@ -188,17 +187,13 @@ def _from_the_replays() -> list[tuple[bytes, MatchSummary]]:
 
 
 def _summary(record: MatchRecord, seat: int | None, file: str) -> MatchSummary:
-    rounds_won = missed = 0
     places: tuple[int, ...] = ()
+    rounds_won = missed = 0
     # A record that does not add up is kept as evidence, and counts for nothing.
     with suppress(Flaw):
-        for number in range(1, len(record.rounds) + 1):
-            for state, events in positions(record, number):
-                missed += sum(isinstance(each, MissedUno) and each.seat == seat for each in events)
-                if state.result and seat in record.rules.side(state.round_winner, len(state.hands)):
-                    rounds_won += 1
-        if record.winners:
-            places = view_of(state, None).places()
+        places, won_by_seat, missed_by_seat = outcome_of(record)
+        if seat is not None:
+            rounds_won, missed = won_by_seat[seat], missed_by_seat[seat]
     scores = tuple(round.scores for round in record.rounds)
     return MatchSummary(
         file,

@@ -18,7 +18,7 @@ from uno_protocol.problem import BadInput
 from uno_protocol.takeover import MatchCopy
 from uno_protocol.text import plain_name
 from uno_tui.storage.backlog import backlog
-from uno_tui.storage.folders import data_folder, files_in
+from uno_tui.storage.folders import data_folder, files_in, table_files
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.text_files import write_private
 
@@ -66,6 +66,15 @@ class JoinTarget(Struct, frozen=True):
         return read_invite(self.invite).table
 
 
+class Membership(Struct, frozen=True):
+    """The club in which a seat's key is a member, and the way there that last worked."""
+
+    key: Bytes32
+    name: str
+    target: JoinTarget
+    as_bot: bool = False
+
+
 class SeatFile(Struct, omit_defaults=True):
     """A place at one table: the way there, and the key that the place belongs to."""
 
@@ -88,6 +97,13 @@ class SeatFile(Struct, omit_defaults=True):
     """The matches that ended after a takeover. Only this key can tell their first hosts so."""
     ended: bool = False
     """The table was this account's own, and has ended for good."""
+    club: Membership | None = None
+    """Set once a host has proved its club. Such a file is never deleted."""
+
+    @property
+    def tables(self) -> list[str]:
+        """All at which this key has its seat."""
+        return [self.target.table, *self.also, *([self.club.target.table] if self.club else [])]
 
 
 class _CopyFile(Struct):
@@ -100,6 +116,7 @@ class HeldSeat:
 
     def __init__(self, file: SeatFile, path: Path, lock: Lock, returning: bool) -> None:
         self.file = file
+        self.is_new = not os.path.exists(path)
         self.returning = returning
         self._path, self._lock = path, lock
 
@@ -136,12 +153,14 @@ class HeldSeat:
     def leave(self) -> None:
         """Release the seat, and keep its table in the list of those that were sat at."""
         self.file.left = True
+        if self.file.club:
+            self.file.target = self.file.club.target
         _delete(self._copy_path)
         self.save()
         self.release(for_good=False)
 
     def release(self, for_good: bool) -> None:
-        if for_good and self.file.finished:
+        if for_good and (self.file.finished or self.file.club):
             self.leave()
             return
         if for_good:
@@ -190,19 +209,32 @@ def _likeness(on_seat: str, name: str) -> int:
 
 def take_seat(target: JoinTarget, name: str, any_name: bool) -> HeldSeat:
     """The free seat that bears this name, or with `any_name` any free one, or else a new one."""
-    at_table = [
-        (path, file)
-        for path, file in _seat_files()
-        if target.table in (file.target.table, *file.also)
-    ]
-    for path, file in sorted(at_table, key=lambda seat: -seat[1].likeness(name)):
+    at_table = [seat for seat in _seat_files() if target.table in seat[1].tables]
+    return _take(at_table, target, name, any_name) or new_seat(target, name, os.urandom(32))
+
+
+def take_membership(club: bytes, target: JoinTarget, name: str, any_name: bool) -> HeldSeat | None:
+    """As `take_seat`, among the keys that are members of this club under whichever invite."""
+    members = [seat for seat in _seat_files() if seat[1].club and seat[1].club.key == club]
+    return _take(members, target, name, any_name)
+
+
+def memberships() -> list[SeatFile]:
+    """The file of each club in which a person of this account is a member, the last used first."""
+    return [file for _, file in _seat_files() if file.club and not file.club.as_bot]
+
+
+def _take(
+    seats: list[tuple[Path, SeatFile]], target: JoinTarget, name: str, any_name: bool
+) -> HeldSeat | None:
+    for path, file in sorted(seats, key=lambda seat: -_likeness(seat[1].name, name)):
         lock = Lock(path)
+        is_anyones = not file.club.as_bot if file.club else not file.left
         with suppress(OSError):
-            is_wanted = (any_name and not file.left) or file.likeness(name)
-            if is_wanted and lock.take(wait_s=0.1):
+            if ((any_name and is_anyones) or _likeness(file.name, name)) and lock.take(wait_s=0.1):
                 returning, file.target, file.left = not file.left, target, False
                 return HeldSeat(file, path, lock, returning)
-    return new_seat(target, name, os.urandom(32))
+    return None
 
 
 def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
@@ -218,14 +250,14 @@ def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
 def note_table_ended(table: str) -> None:
     """Mark the seats at one of this account's tables, so that nobody waits for it to return."""
     for path, file in _seat_files():
-        if file.target.table == table:
+        if file.target.table == table and not file.club:
             file.ended = True
             _save(path, file)
 
 
 def _forget_old_seats() -> None:
     """Delete seats that have long been unused. Nobody tells us when a table has died."""
-    for path, _file in _seat_files()[ALWAYS_KEPT:]:
+    for path in [path for path, file in _seat_files() if not file.club][ALWAYS_KEPT:]:
         lock = Lock(path)
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > KEPT_FOR_S and lock.take(wait_s=0):
@@ -256,7 +288,7 @@ def announce_table(store: Path, target: JoinTarget, operator_key: bytes = b"") -
 
 
 def _announcements() -> Iterator[tuple[Path, _Announcement]]:
-    for path in files_in(data_folder("tables"), ".invite"):
+    for path in table_files(".invite"):
         with suppress(OSError, DecodeError, BadInput, UnicodeError):
             announcement = json.decode(path.read_bytes(), type=_Announcement)
             read_invite(announcement.invite)

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from msgspec.structs import astuple
-
-from uno_protocol.table import Level, Standing
+from uno_protocol.table import Level
 from uno_tui.replay.totals import (
     Friend,
     HostedPlayer,
@@ -17,12 +15,12 @@ from uno_tui.replay.totals import (
 from uno_tui.storage.history import MatchSummary
 
 
-def statistics(newest_first: list[MatchSummary], hosted: Iterable[Standing] = ()) -> Statistics:
+def statistics(newest_first: list[MatchSummary], hosted: Iterable[HostedPlayer] = ()) -> Statistics:
     """Add up the finished matches that a person of this account played.
 
-    `hosted` is the leaderboard of the account's own tables, which is passed on as it is.
+    `hosted` has the standings of the account's own clubs, which are passed on as it is.
     """
-    stats = Statistics(hosted=[HostedPlayer(*astuple(each)) for each in hosted])
+    stats = Statistics(hosted=list(hosted))
     scored = None
     for past in reversed(newest_first):
         if past.seat is None or not past.places:

@@ -9,7 +9,7 @@ round is moved into the main file at once, and saves are counted twice, in the d
 import logging
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -38,6 +38,7 @@ _REPLACE = "REPLACE INTO parts VALUES (?, ?, ?)"
 # It has one row while a process has the store open, and none after a clean close.
 _COUNT_SCHEMA = "CREATE TABLE IF NOT EXISTS unclosed (saves INTEGER NOT NULL)"
 _COUNT_BYTES = 8
+_FINISHED_SCHEMA = "CREATE TABLE IF NOT EXISTS finished (match BLOB UNIQUE, data BLOB, crc INTEGER)"
 
 
 class StoreContents(NamedTuple):
@@ -46,6 +47,8 @@ class StoreContents(NamedTuple):
     config: bytes
     table: bytes
     rounds: list[bytes]
+    finished: Mapping[bytes, bytes] = {}
+    """The matches that were played to their end here, by id, and that no club has yet."""
     lost_saves: bool = False
     """Set on reading: later saves than this one were made, or may have been, and are gone."""
 
@@ -60,15 +63,17 @@ def read_store(path: Path) -> StoreContents:
                 raise BadInput("file_is_newer", path=path)
             rows = db.execute("SELECT number, data, crc FROM parts ORDER BY number").fetchall()
             saves_kept = _saves_in(db)
+            query = "SELECT match, data, crc FROM finished ORDER BY rowid"
+            finished = db.execute(query).fetchall() if _has_table(db, "finished") else []
         numbers = [number for number, _, _ in rows]
         complete = len(rows) >= 2 and numbers == list(range(_TABLE, len(rows) - 1))
-        if not (complete and all(crc32(data) == crc for _, data, crc in rows)):
+        if not (complete and all(crc32(data) == crc for _, data, crc in rows + finished)):
             raise BadInput("store_damaged", path=path)
         lost_saves = saves_kept is not None and (saves_made is None or saves_made > saves_kept)
     except (sqlite3.Error, TypeError, UnicodeError) as error:
         raise problem_for(error, path) from None
     table, config, *rounds = (data for _, data, _ in rows)
-    return StoreContents(config, table, rounds, lost_saves)
+    return StoreContents(config, table, rounds, {id: data for id, data, _ in finished}, lost_saves)
 
 
 def decode_part(
@@ -109,12 +114,23 @@ def _has_unknown_field(written: object, understood: object) -> bool:
     return False
 
 
+def _has_table(db: sqlite3.Connection, name: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())
+
+
 def _saves_in(db: sqlite3.Connection) -> int | None:
     """How many saves the database has had since it was last closed. None if it was closed."""
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'unclosed'").fetchone():
+    if not _has_table(db, "unclosed"):
         return None
     saves: int | None = db.execute("SELECT max(saves) FROM unclosed").fetchone()[0]
     return saves
+
+
+def _write_finished(db: sqlite3.Connection, finished: Mapping[bytes, bytes]) -> None:
+    stored = {id for (id,) in db.execute("SELECT match FROM finished")}
+    db.executemany("DELETE FROM finished WHERE match = ?", [[id] for id in stored - {*finished}])
+    new = [(id, data, crc32(data)) for id, data in finished.items() if id not in stored]
+    db.executemany("INSERT INTO finished VALUES (?, ?, ?)", new)
 
 
 def _read_count(store: Path) -> int | None:
@@ -171,6 +187,8 @@ class Store:
                 if first or kept < len(before.rounds):
                     db.execute("DELETE FROM parts WHERE number > 0")
                 db.executemany(_REPLACE, rows)
+                if first or saved.finished.keys() != before.finished.keys():
+                    _write_finished(db, saved.finished)
                 db.execute("REPLACE INTO unclosed (rowid, saves) VALUES (1, ?)", [self._saves + 1])
                 if first:
                     db.execute(f"PRAGMA user_version = {STORE_VERSION}")
@@ -179,7 +197,10 @@ class Store:
                 logger.warning("The table cannot be saved: %s", getattr(error, "strerror", error))
             self._failing = True
             return False
-        self._on_disk, self._failing = saved._replace(rounds=list(saved.rounds)), False
+        self._on_disk, self._failing = (
+            saved._replace(rounds=list(saved.rounds), finished=dict(saved.finished)),
+            False,
+        )
         self._saves += 1
         # The save is made. If these fail, it is only less well guarded until the next one.
         with suppress(sqlite3.Error, OSError):
@@ -196,6 +217,7 @@ class Store:
             db.execute("PRAGMA journal_mode = WAL")
             sync_fully(db)
             db.execute(_COUNT_SCHEMA)
+            db.execute(_FINISHED_SCHEMA)
             self._saves = _saves_in(db) or 0
         except sqlite3.Error:
             db.close()

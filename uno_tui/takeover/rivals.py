@@ -37,7 +37,7 @@ def gives_way_to(table: Table, rival: TableFound) -> bool:
 def has_match(table: Table, match_id: bytes) -> bool:
     """Whether those who look for a match belong here. A rematch counts, but not a club's."""
     is_the_same = table.saved.stage != "lobby" and table.match.tag.id == match_id
-    return table.invite is not None and (is_the_same or not table.policies.lasts)
+    return table.invite is not None and (is_the_same or table.policies.rematch != "by_itself")
 
 
 def possible_rivals(table: Table) -> list[Invite]:

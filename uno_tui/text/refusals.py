@@ -45,6 +45,7 @@ REFUSALS = CLASHES | {
     "nobody_to_catch": N_("There is nobody to catch."),
     "unknown_request": N_("The host's uno-tui is too old for that."),
     "is_the_host": N_("The host cannot be removed."),
+    "name_taken": N_("Another member of the club has that name."),
     "name_refused": N_("That name cannot be used."),
     "too_often": N_("Not so fast; try again in a moment."),
     "not_as_last_card": N_("The rules do not let you go out on that card."),

@@ -74,6 +74,9 @@ def breakdowns(stats: Statistics) -> list[list[list[str]]]:
             [_("Rules"), matches, wins],
             *([preset_title(preset), *astuple(each)] for preset, each in stats.by_rules.items()),
         ],
-        [[_("At your tables"), matches, wins, _("Rounds")], *map(astuple, stats.hosted)],
+        [
+            [_("At your tables"), matches, wins, _("Rounds")],
+            *(astuple(each)[:4] for each in stats.hosted),
+        ],
     ]
     return [[list(map(str, row)) for row in rows] for rows in tables if len(rows) > 1]

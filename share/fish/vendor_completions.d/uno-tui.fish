@@ -23,9 +23,11 @@ complete -c uno-tui -l level -d 'how well those bots play' -r -f -a 'easy normal
 complete -c uno-tui -l pace -d 'how long a bot waits before a move' -r -f
 complete -c uno-tui -l players -d 'start as soon as so many seats are taken' -r -f
 complete -c uno-tui -l turn-time -d 'move for a player who takes longer' -r -f
+complete -c uno-tui -l club -d 'open your club: the same invite, members and standings' -r -f
+complete -c uno-tui -l without -d 'have a club drop its web, ssh, relay, broker or players' -r -f
 complete -c uno-tui -l headless -d 'host with no screen and no seat'
 complete -c uno-tui -l once -d 'with --headless: exit after one match'
-complete -c uno-tui -l new-invite -d 'with --headless: start afresh under a new invite'
+complete -c uno-tui -l new-invite -d 'replace a club\'s invite, and lose nothing'
 complete -c uno-tui -l relay -d 'let friends in from anywhere, with no open port' -f
 complete -c uno-tui -l bind -d 'listen on this address only' -r -f
 complete -c uno-tui -l port -d 'the embedded broker\'s port (8660)' -r -f

@@ -35,7 +35,7 @@ class HostNetwork:
     def __init__(
         self, options: NetworkOptions, routes: Routes, login: Login | None, host_before: str | None
     ) -> None:
-        """A table that is reopened keeps the address `host_before`, which its invite named."""
+        """A table that is reopened keeps its invite's address `host_before`, if it still can."""
         self.options, self.login = options, login
         self.embedded: EmbeddedBroker | None = None
         self.relays: list[MqttLink] = []
@@ -143,7 +143,7 @@ class HostNetwork:
             return read_host_port(options.advertise)[0]
         if options.bind and is_specific(options.bind):
             return options.bind
-        return (self._host_before if self.embedded else None) or own_address()
+        return own_address(self._host_before if self.embedded else None)
 
 
 def relay_down(address: Address, trouble: Problem, code: ProblemCode) -> Problem:

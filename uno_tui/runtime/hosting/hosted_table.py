@@ -93,7 +93,7 @@ class HostedTable:
 
     def _give_up_the_match(self) -> None:
         self._keep_own_rounds()
-        if self.host.table.policies.lasts:
+        if self.host.table.policies.rematch == "by_itself":
             self.host.reopen()
             self._timer.wake_by(self._loop.time())
         else:

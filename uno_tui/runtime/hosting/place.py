@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import shutil
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -13,9 +14,11 @@ from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite
 from uno_protocol.problem import Problem
 from uno_tui.bots.pacing import DEFAULT_PACE_S
-from uno_tui.host.seating import admits, holder
+from uno_tui.club.club import Club
+from uno_tui.host.seating import admits, is_removed, known_as
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.background import host_in_background
+from uno_tui.runtime.hosting.clubs import club_of_evening, news_of, take_club
 from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.runtime.hosting.table_links import TableLinks
@@ -81,6 +84,10 @@ class Place:
         return self.store.config
 
     @property
+    def club(self) -> Club | None:
+        return self.store.club
+
+    @property
     def network(self) -> "HostNetwork | None":
         return self.links.network
 
@@ -99,8 +106,10 @@ class Place:
     def who_is(self, key: bytes) -> Acquaintance | None:
         """The person who joins with this public key, if they have been here."""
         table = self.table.host.table
-        if member := holder(table.members + table.saved.dropped, key):
+        if member := known_as(table, key):
             return Acquaintance(member.name, not member.wants_seat, member in table.members)
+        if self.club and (of_club := self.club.members.with_key(key)):
+            return Acquaintance(of_club.name, watches=False, is_at_table=False)
         return None
 
     def refusal(self, key: bytes) -> Literal["removed", "table_closed"] | None:
@@ -108,13 +117,17 @@ class Place:
         table = self.table.host.table
         if admits(table, key):
             return None
-        return "removed" if key in table.saved.removed else "table_closed"
+        return "removed" if is_removed(table, key) else "table_closed"
 
     async def add_relays(self, urls: Sequence[str]) -> None:
         """Listen on relays too, under a new invite with the same code. Raises a Problem."""
         await self.links.add_relays(urls)
         self.publish_ways_in()
         self.table.pump(lambda now: self.table.host.table.touch())
+
+    def keep_as_club(self, name: str) -> None:
+        """Make a club of this evening. Closing for good then tells the guests of it."""
+        self.table.host.club = club_of_evening(self.table.host.table, self.config, name)
 
     def publish_ways_in(self) -> None:
         """Put the ports and relays in use into the invite, and into what a resume will read."""
@@ -176,8 +189,9 @@ async def open_place(
 
     With a `gathering`, this is an heir's table, which opens once it has the match.
     """
+    to_open, club_store = take_club(to_open)
     config, is_new = to_open.config, to_open.contents is None
-    store, links = TableStore(to_open), TableLinks(config.code)
+    store, links = TableStore(to_open, club_store), TableLinks(config.code)
     try:
         table = store.load(asyncio.get_running_loop().time())
     except BaseException:
@@ -191,7 +205,11 @@ async def open_place(
             await open_doors(place)
     except BaseException:
         await place.close("for_good" if is_new and not gathering else "broken_off")
+        if to_open.new_club and club_store:
+            shutil.rmtree(club_store.folder, ignore_errors=True)
         raise
+    if to_open.new_club and club_store:
+        store.warnings += news_of(to_open.new_club)
     place.publish_ways_in()
     if not gathering:
         store.save_first(table)

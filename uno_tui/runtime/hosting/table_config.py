@@ -15,9 +15,9 @@ from uno_protocol.problem import Problem
 from uno_protocol.table import under_way
 from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN, Policies
 from uno_tui.host.saved_table import SavedTable, TableOptions
-from uno_tui.storage.folders import data_folder, files_in
+from uno_tui.storage.folders import data_folder, table_files
 from uno_tui.storage.locks import Lock
-from uno_tui.storage.store import Store, StoreContents, decode_part, read_store
+from uno_tui.storage.store import StoreContents, decode_part, read_store
 
 _A_DAY_S = 24 * 3600
 
@@ -40,27 +40,37 @@ class NetworkOptions(Struct, frozen=True, omit_defaults=True):
     web_url: str | None = None
 
 
-def _fresh_key() -> bytes:
+def fresh_key() -> bytes:
     return os.urandom(32)
 
 
 class TableConfig(Struct, frozen=True):
-    """All that is fixed when a table is first opened. It is part of the store's format."""
+    """A table's options, its keys and its ways in. It is part of the store's format."""
 
     options: TableOptions = field(name="terms")
     network: NetworkOptions | None = field(name="place")
     """None for a game against bots, which opens no port."""
     watch: bool = False
     invite_host: str | None = None
-    host_key: bytes = field(default_factory=_fresh_key)
-    seat_key: bytes = field(default_factory=_fresh_key)
+    host_key: bytes = field(default_factory=fresh_key)
+    seat_key: bytes = field(default_factory=fresh_key)
     """The seat of the host's own screen."""
-    door_key: bytes = field(default_factory=_fresh_key)
+    door_key: bytes = field(default_factory=fresh_key)
+    earlier_invites: int = 0
+    """How often a club has replaced its invite. The doors' tokens change with it."""
 
     @property
     def code(self) -> str:
         """The code of the invite."""
         return code_of(public_key(self.host_key))
+
+
+class NewClub(NamedTuple):
+    """A club that is yet to be made."""
+
+    name: str
+    command: str = ""
+    """The digest of the command that is to open it again, if that gives no name."""
 
 
 class TableToOpen(NamedTuple):
@@ -71,6 +81,12 @@ class TableToOpen(NamedTuple):
     contents: StoreContents | None = None
     headless: Policies | None = None
     """How to run a table that had a screen. Its store keeps its own policies."""
+    new_club: NewClub | None = None
+
+    @property
+    def club_folder(self) -> Path | None:
+        folder = self.store_path.parent
+        return folder if folder.parent == data_folder("clubs") else None
 
     @property
     def options(self) -> TableOptions:
@@ -107,7 +123,7 @@ def _mode_into_policies(config: object) -> None:
 
 def unfinished_tables() -> list[Path]:
     """Those that no process has open, the latest first."""
-    stores = files_in(data_folder("tables"), ".sqlite")
+    stores = table_files(".sqlite")
     return [path for path in stores if not Lock(path).is_taken()]
 
 
@@ -115,47 +131,21 @@ def latest_table(*with_policies: Policies) -> TableToOpen:
     for to_open in map(read_table, unfinished_tables()):
         if not with_policies or to_open.options.policies in with_policies:
             return to_open
-    some_open = len(files_in(data_folder("tables"), ".sqlite")) > len(unfinished_tables())
+    some_open = len(table_files(".sqlite")) > len(unfinished_tables())
     raise Problem("table_is_open" if some_open else "nothing_to_resume")
 
 
 def interrupted_table() -> TableToOpen | None:
-    """The latest match with guests that was begun on a screen here today, and not finished."""
+    """The latest table of a screen here today whose guests are waiting for it to return."""
     for path in unfinished_tables():
-        with suppress(Problem):
+        with suppress(Problem, OSError):
             to_open = read_table(path)
             saved = to_open.saved
             recent = saved.match and time.time() - saved.match.tag.started < _A_DAY_S
+            in_match = recent and under_way(saved.stage)
+            has_guests = any(each.key and not each.operator for each in saved.seats)
+            in_lobby = has_guests and time.time() - path.stat().st_mtime < _A_DAY_S
             with_guests = to_open.config.network and to_open.options.policies.host_at_screen
-            if recent and with_guests and under_way(saved.stage):
+            if with_guests and not to_open.club_folder and (in_match or in_lobby):
                 return to_open
     return None
-
-
-def standing_table(config: TableConfig, command: str, new_invite: bool) -> TableToOpen:
-    """The table that a command of this digest opened before, under its rules file as it is now."""
-    path = data_folder("tables") / f"standing-{command}.sqlite"
-    if new_invite and os.path.exists(path):
-        # Guests and firewalls know the port: only the invite is to change.
-        config = replace(config, network=_discard(path).network)
-    if not os.path.exists(path):
-        return TableToOpen(config, path)
-    to_open = read_table(path)
-    network, given = to_open.config.network, config.network
-    if network and given:
-        # These are not in the digest, or stand there as a bare flag.
-        fresh = {"web": given.web, "web_url": given.web_url, "relays": given.relays}
-        network = replace(network, ca_file=given.ca_file or network.ca_file, **fresh)
-    config = replace(to_open.config, options=config.options, network=network)
-    return to_open._replace(config=config)
-
-
-def _discard(path: Path) -> TableConfig:
-    """A store that cannot be read is left as it is."""
-    store, config = Store(path), None
-    store.hold()
-    try:
-        config = read_table(path).config
-    finally:
-        store.close(for_good=config is not None)
-    return config

@@ -100,6 +100,14 @@ class Guest:
 
     async def open(self) -> None:
         """Join the table, or raise a Problem. The guest keeps trying until it is closed."""
+        if not self._running:
+            await self.reach_host()
+        self.client.waits_to_join = False
+        self.pump()
+        await self._answered(lambda: self.table or self.client.stalled, _SLOW_HOST_S)
+
+    async def reach_host(self) -> None:
+        """Shake hands with the host, or raise a Problem."""
         self._running = True
         await self._routes.add(self.links)
         if self.trouble:
@@ -108,11 +116,12 @@ class Guest:
         client = self.client
         # The host may be on none but the broker that is the last to answer.
         await self.until(lambda: client.connection.channel or self._routes.all_were_tried)
+        await self._answered(lambda: client.connection.channel, welcome_wait_s(self.links))
+
+    async def _answered(self, condition: Callable[[], object], within_s: float) -> None:
         try:
-            async with asyncio.timeout(welcome_wait_s(self.links)):
-                await self.until(lambda: client.connection.channel)
-            async with asyncio.timeout(_SLOW_HOST_S):
-                await self.until(lambda: self.table or self.client.stalled)
+            async with asyncio.timeout(within_s):
+                await self.until(condition)
         except TimeoutError:
             refused = (link.trouble for link in self.links if link.trouble)
             login = next((each for each in refused if each.code == "login_refused"), None)

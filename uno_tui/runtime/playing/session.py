@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite, read_invite
 from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.table import under_way
+from uno_protocol.text import plain
 from uno_tui.client.client import Identity
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
@@ -18,7 +20,15 @@ from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, standby_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
-from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat, operator_key_for, take_seat
+from uno_tui.storage.seats import (
+    HeldSeat,
+    JoinTarget,
+    Membership,
+    new_seat,
+    operator_key_for,
+    take_membership,
+    take_seat,
+)
 
 _WORTH_WAITING_OUT: tuple[ProblemCode, ...] = (
     "nobody_there",
@@ -108,6 +118,16 @@ class Session:
         self.seat = self.takeover.seat
         self.on_moved()
 
+    def note_membership(self) -> None:
+        """File the seat's key under the club that the host has proved, so that it stays."""
+        client, seat = self.guest.client, self.seat
+        if client.club and seat:
+            name = plain(client.club.name)
+            seat.file.club = Membership(
+                client.club.key, name, seat.file.target, client.identity.bot
+            )
+            seat.save()
+
     async def begin(self) -> None:
         """Join the table. If that fails, nothing is left open."""
         try:
@@ -142,6 +162,7 @@ class Session:
             await self.hosted.close(ending)
         if self.seat is None:
             return
+        self.note_membership()
         may_return = table and not (gives_up or self.turned_away or self.guest.client.identity.bot)
         farewell = self.guest.client.farewell
         # The owner lets a key back, and not a name.
@@ -176,6 +197,11 @@ async def _host(
     heir: bool = False,
 ) -> Session:
     hosted = await open_place(to_open, open_doors, login)
+    if hosted.club and (target := hosted.own_target):
+        # The host is the same member at the screen as when joining their club by `--join`.
+        seat = take_membership(hosted.club.proof.key, target, identity.name, any_name=False)
+        seat = seat or new_seat(target, identity.name, identity.seat_key)
+        identity = identity._replace(seat_key=seat.file.key)
     identity = identity._replace(operator_key=operator_key(hosted.config.host_key))
     guest = Guest(hosted.code, identity, hosted.links.guest_link())
     session = Session(guest, hosted.invite, hosted, seat, warnings=hosted.store.warnings)
@@ -193,6 +219,7 @@ async def _host(
             )
         )
     await session.begin()
+    session.note_membership()
     hosted.links.tell_news_to(guest.report)
     return session
 
@@ -207,6 +234,7 @@ async def join_table(
     watch: bool = False,
     heir: bool = False,
     bind: str | None = None,
+    seat: HeldSeat | None = None,
 ) -> Session:
     """Sit down at a table. If it is not there, a newcomer is told, and one with a seat waits.
 
@@ -220,7 +248,7 @@ async def join_table(
     )
     links = [MqttLink(broker) for broker in brokers]
     addresses = [broker.address for broker in brokers]
-    seat = take_seat(target.at(addresses) if login else target, name, any_name)
+    seat = seat or take_seat(target.at(addresses) if login else target, name, any_name)
     if seat.file.ended:
         seat.release(for_good=True)
         raise Problem("table_ended")
@@ -259,6 +287,9 @@ async def join_table(
     if not seat.save():
         session.warnings.append(Problem("seat_not_saved"))
     try:
+        if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
+            again = partial(join_table, target, name, login, bot=bot, watch=watch, heir=heir)
+            return await again(bind=bind, seat=member)
         await guest.open()
     except BaseException as failure:
         # Once the host has answered, it may have given this key a seat.
@@ -273,4 +304,21 @@ async def join_table(
         await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")
         raise
     session.note_name()
+    session.note_membership()
     return session
+
+
+async def _as_member(session: Session, name: str, any_name: bool) -> HeldSeat | None:
+    """The seat that this player has in the club behind an invite that is new to them, if any.
+
+    The session that asked has then ended, before the host heard of its key.
+    """
+    guest, seat = session.guest, session.seat
+    assert seat is not None
+    guest.client.waits_to_join = True
+    await guest.reach_host()
+    club = guest.client.club
+    if member := club and take_membership(club.key, seat.file.target, name, any_name):
+        guest.client.club = None
+        await session.end("for_good")
+    return member or None

@@ -26,6 +26,12 @@ SENTENCES: dict[ProblemCode, str] = {
     "table_is_open": N_(
         "Another uno-tui has that table open; join it with --join, or stop it first."
     ),
+    "club_is_open": N_(
+        "Another uno-tui has the club {name} open; join it with --join, or stop it first."
+    ),
+    "club_exists": N_("You have a club called {name} already; choose another name."),
+    "new_club": N_("{name} is a new club. To open it again: uno-tui --host {flag}"),
+    "other_clubs": N_("Your other clubs open with: {flags}"),
     "not_a_replay": N_("{path} is not a uno-tui replay."),
     "replay_cut": N_("{path} is cut short: its last line, the checksum, is missing."),
     "replay_damaged": N_("{path} is damaged at line {line}."),

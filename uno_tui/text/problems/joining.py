@@ -14,6 +14,7 @@ SENTENCES: dict[ProblemCode, str] = {
     "host_is_older": N_("The host's uno-tui is older than yours; ask the host to upgrade."),
     "table_full": N_("All ten seats are taken."),
     "no_room_to_watch": N_("There is no room for another spectator; try again later."),
+    "club_full": N_("The club has no room for another member."),
     "table_closed": N_("The table is closed to newcomers; ask its owner to open it."),
     "match_under_way": N_("A match is already under way; a bot can join when it is over."),
     "name_refused": N_("The host refused that name; choose another with --name."),

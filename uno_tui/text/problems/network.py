@@ -60,9 +60,9 @@ SENTENCES: dict[ProblemCode, str] = {
     ),
     "broker_back": N_("The connection to {address} is back."),
     "too_many_relays": N_("A table can be on {most} relays at most; leave some out."),
-    "standing_on_shipped_relay": N_(
-        "The shipped relay is someone else's, and not for a standing table; "
-        "add --once, or name your own with --relay URL."
+    "club_on_shipped_relay": N_(
+        "The shipped relay is someone else's, and a club uses it only while its host is at the "
+        "screen; name your own with --relay URL, or play one match with --once and no --club."
     ),
     "bot_waits_for_broker": N_("The broker cannot be reached; waiting {seconds} s more for it."),
     "bot_waits_for_host": N_("The host does not answer; waiting {seconds} s more for it."),

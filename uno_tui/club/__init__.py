@@ -1,0 +1,1 @@
+"""A club: a named place that lasts, with its members, results and ratings. It does no I/O."""

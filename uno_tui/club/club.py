@@ -1,0 +1,152 @@
+"""A club's members and results, kept in step with its ledger."""
+
+from collections import ChainMap
+from collections.abc import Iterator, MutableMapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from uno_protocol.club import ClubProof
+from uno_protocol.table import Kind, Standing
+from uno_tui.club import ratings
+from uno_tui.club.ledger import Ledger, Totals
+from uno_tui.club.members import ClubMember, Members
+from uno_tui.club.results import Result, result_of
+from uno_tui.host.saved_table import FinishedMatch
+from uno_tui.host.table import Table
+from uno_tui.host.tally import SHOWN, ranked
+
+_Counts = MutableMapping[int, Totals]
+
+
+class MemberStanding(NamedTuple):
+    """A member's line in the standings."""
+
+    member: ClubMember
+    totals: Totals
+
+
+class Club:
+    """An open club. It is also the `HomeClub` of each of its tables."""
+
+    def __init__(self, proof: ClubProof, ledger: Ledger) -> None:
+        self.proof, self.ledger = proof, ledger
+        self.members = Members(ledger.members())
+        self._totals = ledger.totals()
+        self._leaderboard: tuple[Standing, ...] | None = None
+
+    def keys_of(self, key: bytes) -> Sequence[bytes]:
+        member = self.members.with_key(key)
+        return member.keys if member else [key]
+
+    def is_removed(self, key: bytes) -> bool:
+        member = self.members.with_key(key)
+        return member is not None and member.removed
+
+    def enrol(self, key: bytes, name: str, kind: Kind) -> str | None:
+        if self.members.is_full and not self.members.with_key(key):
+            return None
+        return self.members.enrol(key, name, kind).name
+
+    def rename(self, key: bytes, name: str) -> bool:
+        self._leaderboard = None
+        return self.members.rename(self.members.enrol(key, name), name)
+
+    def set_removed(self, key: bytes, removed: bool) -> None:
+        if member := self.members.with_key(key):
+            self.members.set_removed(member, removed)
+
+    def leaderboard(self) -> tuple[Standing, ...]:
+        if self._leaderboard is None:
+            rows = (Standing(member.name, *totals[:3]) for member, totals in self.standings())
+            self._leaderboard = ranked(rows)[:SHOWN]
+        return self._leaderboard
+
+    def totals_of(self, member: ClubMember) -> Totals:
+        """With what was carried over from before the club kept results."""
+        totals = self._totals.get(member.id, Totals())
+        matches, wins, rounds_won = map(sum, zip(totals[:3], member.carried_over, strict=True))
+        return Totals(matches, wins, rounds_won, totals.rating)
+
+    def standings(self) -> list[MemberStanding]:
+        """All who have played, the best rating first."""
+        rows = (MemberStanding(each, self.totals_of(each)) for each in self.members.present)
+        played = (row for row in rows if row.totals.matches or row.totals.rounds_won)
+        return sorted(played, key=lambda row: (-row.totals.rating.mu, -row.totals.wins))
+
+    def save(self) -> None:
+        """Write the members who have changed. Raises a Problem, and they are then still due."""
+        if self.members.changed:
+            with self._writing():
+                pass
+
+    def take_results(self, table: Table) -> None:
+        """Record the matches that a table has finished and saved. Raises a Problem."""
+        for id, packed in list(table.finished.items()):
+            self.record(msgpack.decode(packed, type=FinishedMatch))
+            del table.finished[id]
+
+    def record(self, finished: FinishedMatch) -> None:
+        """Add a match that a table has finished, unless it is there. Raises a Problem."""
+        record = finished.record
+        if self.ledger.result(record.tag.id):
+            return
+        members = [
+            self.members.enrol(key, player.name, player.kind).id if key else None
+            for key, player in zip(finished.keys, record.players, strict=True)
+        ]
+        result = result_of(finished, members)
+        with self._writing() as counts:
+            self.ledger.add_result(result, record)
+            self.ledger.mark_rated(result.match)
+            self._count(result, counts)
+            self._rate(result, counts)
+
+    def count_again(self) -> None:
+        """Compute all that follows from the results anew, as after joining two members."""
+        with self._writing() as counts:
+            self.ledger.forget_counts()
+            counts.update(dict.fromkeys(self._totals, Totals()))
+            for result in self.ledger.results():
+                self._count(result, counts)
+            for result in self.ledger.results(rated_only=True):
+                self._rate(result, counts)
+
+    @contextmanager
+    def _writing(self) -> Iterator[_Counts]:
+        """One transaction. The totals that are set within it count only once it has committed."""
+        changed: dict[int, Totals] = {}
+        with self.ledger.transaction():
+            self.ledger.save_members(self.members.changed)
+            yield ChainMap(changed, self._totals)
+            self.ledger.save_totals(changed)
+        self.members.changed.clear()
+        self._totals |= changed
+        self._leaderboard = None
+
+    def _count(self, result: Result, counts: _Counts) -> None:
+        result = self._of_present_members(result)
+        self.ledger.add_encounters(result)
+        for member, placing in result.members.items():
+            matches, wins, rounds_won, rating = counts.get(member, Totals())
+            counts[member] = Totals(
+                matches + 1, wins + placing.won, rounds_won + placing.rounds_won, rating
+            )
+
+    def _rate(self, result: Result, counts: _Counts) -> None:
+        result = self._of_present_members(result)
+        after = ratings.rated(result, {member: counts[member].rating for member in result.members})
+        self.ledger.add_ratings(after)
+        for member, rating in after.items():
+            counts[member] = counts[member]._replace(rating=rating)
+
+    def _of_present_members(self, result: Result) -> Result:
+        """Of two seats whose members have since been joined, only the better counts."""
+        placings, seen = [], set()
+        for placing in sorted(result.placings, key=lambda each: each.place):
+            member = placing.member and self.members.with_id(placing.member).id
+            placings.append(replace(placing, member=None if member in seen else member))
+            seen.add(member)
+        return replace(result, placings=tuple(placings))

@@ -1,0 +1,75 @@
+"""What a club needs of its store.
+
+Members and results are facts. Totals, rivalries and the course of each rating follow from them.
+They are stored too, so that nothing takes longer as the results grow, and can be counted again.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
+
+from uno_protocol.record import MatchRecord
+from uno_tui.club.members import ClubMember
+from uno_tui.club.ratings import NEWCOMER, Rating
+from uno_tui.club.results import Result
+
+
+class Totals(NamedTuple):
+    """What one member's results add up to."""
+
+    matches: int = 0
+    wins: int = 0
+    rounds_won: int = 0
+    rating: Rating = NEWCOMER
+
+
+class Rivalry(NamedTuple):
+    """In how many matches a member met this rival, and finished ahead of them, and behind."""
+
+    rival: int
+    matches: int
+    ahead: int
+    behind: int
+
+
+class Ledger(Protocol):
+    """Every method raises a Problem if the store fails."""
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """All that is written within it reaches the disk together, or none of it."""
+
+    def members(self) -> list[ClubMember]: ...
+
+    def save_members(self, members: Iterable[ClubMember]) -> None: ...
+
+    def add_result(self, result: Result, record: MatchRecord) -> None: ...
+
+    def mark_rated(self, match: bytes) -> None:
+        """Note that a result counts for the ratings, after all that have so far."""
+
+    def result(self, match: bytes) -> Result | None: ...
+
+    def results(self, rated_only: bool = False) -> Iterator[Result]:
+        """All, in the order in which they were added, or else were rated."""
+
+    def recent_results(self, most: int) -> list[Result]:
+        """The latest first."""
+
+    def replay(self, match: bytes) -> MatchRecord | None: ...
+
+    def totals(self) -> dict[int, Totals]: ...
+
+    def save_totals(self, totals: Mapping[int, Totals]) -> None: ...
+
+    def add_encounters(self, result: Result) -> None: ...
+
+    def rivalries(self, member: int, most: int) -> list[Rivalry]:
+        """The most frequent first."""
+
+    def add_ratings(self, ratings: Mapping[int, Rating]) -> None: ...
+
+    def ratings_of(self, member: int, most: int) -> list[Rating]:
+        """A member's rating after each of their latest rated matches, the oldest first."""
+
+    def forget_counts(self) -> None:
+        """Delete all that follows from the facts."""

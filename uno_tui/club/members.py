@@ -1,0 +1,103 @@
+"""A club's members. A member is a key that stays, or several: one for each device."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from msgspec import Struct
+
+from uno_protocol.table import Kind
+from uno_protocol.text import name_key, plain_name
+
+MAX_MEMBERS = 5000
+MAX_DEVICES = 20
+
+
+class ClubMember(Struct, eq=False, omit_defaults=True):
+    """A person, or a guest's bot. This struct is part of the club's stored format."""
+
+    id: int
+    name: str
+    keys: list[bytes]
+    """The public key of each device."""
+    kind: Kind = "person"
+    removed: bool = False
+    carried_over: tuple[int, int, int] = (0, 0, 0)
+    """Matches, matches won and rounds won from before the club kept results."""
+    joined_into: int | None = None
+    """The member whom this one has become. Results name the old id for ever."""
+
+
+class Members:
+    """All who have ever been let in. `changed` has those who are yet to be saved."""
+
+    def __init__(self, stored: Iterable[ClubMember] = ()) -> None:
+        self.changed: set[ClubMember] = set()
+        self._by_id = {member.id: member for member in stored}
+        self._by_key = {key: member for member in self.present for key in member.keys}
+        self._by_name = {name_key(member.name): member for member in self.present}
+
+    @property
+    def present(self) -> list[ClubMember]:
+        """Everyone, but for those who have been joined into another."""
+        return [member for member in self._by_id.values() if member.joined_into is None]
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._by_name) >= MAX_MEMBERS
+
+    def with_id(self, id: int) -> ClubMember:
+        """The member who has this id, or had it before being joined into another."""
+        member = self._by_id[id]
+        return member if member.joined_into is None else self.with_id(member.joined_into)
+
+    def with_key(self, key: bytes) -> ClubMember | None:
+        return self._by_key.get(key)
+
+    def with_name(self, name: str) -> ClubMember | None:
+        return self._by_name.get(name_key(name))
+
+    def enrol(self, key: bytes, name: str, kind: Kind = "person") -> ClubMember:
+        """The member who has this key. A new one gets a name that no other has."""
+        if member := self.with_key(key):
+            return member
+        numbered = (plain_name(name, f" {number}" if number > 1 else "") for number in count(1))
+        free = next(each for each in numbered if not self.with_name(each))
+        member = ClubMember(len(self._by_id) + 1, free, [key], kind)
+        self._by_id[member.id] = self._by_key[key] = self._by_name[name_key(free)] = member
+        self.changed.add(member)
+        return member
+
+    def rename(self, member: ClubMember, name: str) -> bool:
+        """Returns False, and changes nothing, if another member has the name."""
+        if self.with_name(name) not in (None, member):
+            return False
+        self._by_name.pop(name_key(member.name), None)
+        member.name, self._by_name[name_key(name)] = name, member
+        self.changed.add(member)
+        return True
+
+    def add_device(self, member: ClubMember, key: bytes) -> None:
+        """Let one more key be this member, unless it is somebody already.
+
+        At the limit it replaces the oldest key but the first.
+        """
+        if key in self._by_key:
+            return
+        if len(member.keys) >= MAX_DEVICES:
+            del self._by_key[member.keys.pop(1)]
+        member.keys.append(key)
+        self._by_key[key] = member
+        self.changed.add(member)
+
+    def set_removed(self, member: ClubMember, removed: bool) -> None:
+        member.removed = removed
+        self.changed.add(member)
+
+    def join(self, other: ClubMember, into: ClubMember) -> None:
+        """Make two members one, who has the name of `into` and the devices of both."""
+        self._by_name.pop(name_key(other.name), None)
+        self._by_key.update(dict.fromkeys(other.keys, into))
+        matches, wins, rounds = map(sum, zip(into.carried_over, other.carried_over, strict=True))
+        into.keys, into.carried_over = into.keys + other.keys, (matches, wins, rounds)
+        other.keys, other.carried_over, other.joined_into = [], (0, 0, 0), into.id
+        self.changed |= {other, into}

@@ -1,0 +1,28 @@
+"""What a table needs of its club: who people are beyond this one table."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from uno_protocol.club import ClubProof
+from uno_protocol.table import Kind, Standing
+
+
+class HomeClub(Protocol):
+    """Each person is known by the public key of any of their devices."""
+
+    proof: ClubProof
+
+    def keys_of(self, key: bytes) -> Sequence[bytes]:
+        """The keys of all this person's devices."""
+
+    def enrol(self, key: bytes, name: str, kind: Kind) -> str | None:
+        """Make a newcomer a member. Returns the member's name, or None if the club is full."""
+
+    def rename(self, key: bytes, name: str) -> bool:
+        """Returns False, and changes nothing, if another member has the name."""
+
+    def is_removed(self, key: bytes) -> bool: ...
+
+    def set_removed(self, key: bytes, removed: bool) -> None: ...
+
+    def leaderboard(self) -> tuple[Standing, ...]: ...
