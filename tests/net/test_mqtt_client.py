@@ -2,12 +2,14 @@
 
 import asyncio
 import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import psutil
 import pytest
 
-from tools.harness.links import sentence
+from tools.harness.links import at, sentence
 from tools.harness.running import packet, publish, until
 from uno_protocol.address import Address
 from uno_tui.net import streams
@@ -72,6 +74,15 @@ async def test_whatever_a_broker_answers_is_named_and_leaves_nothing_open(answer
         await until(lambda: left_open() <= before)
     gc.collect()
     assert complaints(caplog) == []
+
+
+async def test_a_refusal_counts_though_aiomqtts_thread_returns_after_the_broker_has_gone(far):
+    class Busy(ThreadPoolExecutor):
+        def submit(self, work, *arguments):
+            return super().submit(lambda: (work(*arguments), time.sleep(0.3))[0])
+
+    asyncio.get_running_loop().set_default_executor(Busy())
+    assert "wants a login" in await sentence(at(far.broker, user=None))
 
 
 @pytest.mark.parametrize("turns", [*range(8), *range(8, 60, 4)])

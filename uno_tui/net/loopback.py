@@ -10,6 +10,7 @@ from uno_tui.net.framing import ProtocolViolation, framed, read_header
 from uno_tui.net.streams import Stream
 
 _LONGEST_PACKET = PACKET_BYTES + 1024
+_CONNACK = 0x20
 _HUNG_UP = (OSError, EOFError, ProtocolViolation)
 
 
@@ -22,6 +23,7 @@ class Loopback:
     def __init__(self, stream: Stream, secret: bytes) -> None:
         self.hung_up = asyncio.get_running_loop().create_future()
         """Done once the client has gone, as it does on reading to the end of the stream."""
+        self.broker_has_answered = False
         self._stream, self._secret = stream, secret
         self._listening = socket.create_server(("127.0.0.1", 0))
         self.address: tuple[str, int] = self._listening.getsockname()
@@ -67,6 +69,7 @@ class Loopback:
                 first, size = await read_header(broker)
                 if size <= _LONGEST_PACKET:
                     client.write(framed(first, await broker.readexactly(size)))
+                    self.broker_has_answered |= first == _CONNACK
                     await client.drain()
                     continue
                 # Hanging up would let any stranger on the broker throw us off it.

@@ -57,9 +57,11 @@ class MqttClient:
 
     async def wait_until_accepted(self) -> None:
         """A refusal is an MqttCodeError."""
-        # By itself aiomqtt would go on waiting for the answer of a broker that has hung up.
-        outcomes = (self._accepted, self.connection, self._loopback.hung_up)
-        await asyncio.wait(outcomes, return_when=asyncio.FIRST_COMPLETED)
+        verdict = (self._accepted, self.connection)
+        # By itself aiomqtt would go on waiting for a broker that has hung up with no answer.
+        await asyncio.wait((*verdict, self._loopback.hung_up), return_when=asyncio.FIRST_COMPLETED)
+        if self._loopback.broker_has_answered:
+            await asyncio.wait(verdict, return_when=asyncio.FIRST_COMPLETED)
         if not self._accepted.done():
             raise (self.connection.done() and self.connection.exception()) or MqttError()
 
