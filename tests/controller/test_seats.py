@@ -65,6 +65,7 @@ async def test_a_closed_table_says_so_in_place_of_its_invitations(way_in):
         before = table.display.lobby.invitations
         await table.ask(0, SetClosed(True))
         lobby = table.display.lobby
+        assert table.display.title.startswith("Closed")
         assert text_of(lobby.notices[0]) == "The table is closed to newcomers."
         assert [each.text for each in lobby.invitations] == [PAGE.way_back] * ("door" in way_in)
         assert table.logged[-1] == "Di closes the table to newcomers"
@@ -95,3 +96,4 @@ async def test_a_name_is_changed_from_the_menu_and_remembered(medium):
         await table.answer(SUBMIT, "Diana")
         assert (table.display.question, table.logged[-1]) == (None, "Di is now called Diana")
         assert table.guests[1].table.names[0] == load_settings()[0].name == "Diana"
+        assert table.display.preferences.name == "Diana"

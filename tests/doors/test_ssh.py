@@ -102,11 +102,19 @@ def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(proce
         status, said = attempt(ssh(door.command, door.folder, "-tt", keys=keys))
         assert status == 1 and "closed to newcomers" in said
 
+    assert way_back.encode() in namesake.output[-300:]
+    ana.click_on("remove")
+    ana.take_in("Let Ana 2 come back")
+    ana.press("enter")
+    ana.see("Ana 2 may come back")
+    namesake = door.enter(command=way_back)
+    namesake.see(r"Ana 2 +you")
+
     second = door.enter(keys=[stranger, key])
     second.see(r"Ana +you, owner")
     ana.see("played from another terminal")
     assert ana.exit_status() == 1
-    wait_for(lambda: len(children(door.host.process)) == 1, "the first process to end")
+    wait_for(lambda: len(children(door.host.process)) == 2, "the first process to end")
 
 
 def test_the_commands_and_the_host_key_outlast_a_restart(processes, home):

@@ -1,6 +1,7 @@
 """Owners who come back, the queue for a seat, removal and its undoing, and names that change."""
 
 import pytest
+from msgspec import msgpack
 
 from tools.harness.table import Room
 from uno_protocol.requests import (
@@ -19,6 +20,7 @@ from uno_protocol.requests import (
 from uno_protocol.rules import Rules
 from uno_tui.host.match import record_of
 from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN
+from uno_tui.takeover.handover import packed_for_heir
 
 LONG = Rules(hand_size=3, target=10_000)
 
@@ -194,6 +196,14 @@ def test_a_name_can_be_changed_at_any_time_and_claims_nothing():
 def test_names_cannot_be_changed_faster_than_one_can_chat():
     ann = Room().join("Ann")
     assert [ann.ask(Rename(f"Ann {n}")) for n in range(6)] == [None] * 5 + ["too_often"]
+
+
+def test_an_heir_is_handed_the_chat_and_no_notice_that_it_might_not_know():
+    room, ann, _bob = Room.playing()
+    assert ann.ask(Say("hello")) is ann.ask(Rename("Anna")) is ann.ask(SetClosed(True)) is None
+    handed = msgpack.decode(msgpack.decode(packed_for_heir(room.table))["table"])
+    kinds = {what["is"] for _number, what, *_ in handed["log"]}
+    assert "said" in kinds and "notice" not in kinds
 
 
 def test_results_follow_a_new_name():

@@ -296,6 +296,7 @@ class Preferences(Struct, frozen=True):
     animations: bool
     bell: bool
     remarks: bool = True
+    name: str = ""
 
 
 Halt = Literal["ended", "outage", "pause", "stand_in", "deserted", "dealing"]

@@ -72,4 +72,5 @@ def preferences_of(settings: Settings) -> Preferences:
         settings.animations,
         settings.bell,
         settings.remarks,
+        settings.name or "",
     )

@@ -33,6 +33,8 @@ def title(table: TableView) -> tuple[str, ...]:
         parts.insert(1, _("round {round}", round=table.round))
     if is_last_round(table):
         parts[-1] = _("the last") if table.stage == "play" else _("one more to go")
+    if table.closed and table.stage == "lobby":
+        parts.insert(0, _("Closed"))
     return tuple(parts)
 
 

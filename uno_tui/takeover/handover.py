@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from uno_protocol.invite import Invite
 from uno_protocol.requests import Refusal
+from uno_protocol.table import Entry, Notice
 from uno_protocol.wire import pack
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
@@ -87,5 +88,19 @@ def packed_for_heir(table: Table) -> bytes:
     saved = table.saved
     older, log = saved.log[:-_LOG_HANDED_OVER], saved.log[-_LOG_HANDED_OVER:]
     forgotten = older[-1].number if older else saved.forgotten
-    handed = replace(saved, log=log, forgotten=forgotten, timing=table.timing, retirement=None)
+    handed = replace(
+        saved,
+        log=list(filter(_is_handed_over, log)),
+        forgotten=forgotten,
+        timing=table.timing,
+        retirement=None,
+    )
     return pack(Handover(pack(handed), table.records))
+
+
+def _is_handed_over(entry: Entry) -> bool:
+    """An heir refuses a table with a notice that it does not know, so only one kind is sent.
+
+    A guest who missed that one would check the deal against cards that were dealt again.
+    """
+    return not isinstance(entry.what, Notice) or entry.what.news == "moves_lost"
