@@ -40,6 +40,7 @@ def test_a_match_outlives_its_hosts():
         simulate_takeovers(seed, partial(the_host_dies, with_a_forger=seed % 2))
         for seed in range(4)
     ]
+    worlds += [simulate_takeovers(seed, everyone_is_cut_off_from_everyone) for seed in range(2, 4)]
     harm = sum((world.harm for world in worlds), Counter())
     assert set(harm) >= EVENTS
 
@@ -112,6 +113,15 @@ def the_relay_fails(world):
 
 def the_host_dies_as_it_names_the_winner(world):
     once_under_way(world, lambda host, *_: world.after_the_next_result(host, kill), target=1)
+
+
+def everyone_is_cut_off_from_everyone(world):
+    def mishap(*computers):
+        for side, computer in enumerate(computers):
+            computer.side = side
+        world._later(240, world._heal)
+
+    once_under_way(world, mishap, target=40)
 
 
 def the_host_stays_away(world):
