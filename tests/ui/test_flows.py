@@ -133,7 +133,7 @@ async def test_a_replay_steps_plays_jumps_and_changes_its_view():
         await press(pilot, "left")
         await see(app, "Round 1 goes to" if "You win" not in shown(app) else "You win round 1")
         await press(pilot, "space")
-        await see(app, "round 2/")
+        await see(app, "The match goes to")
 
 
 KEYS = [

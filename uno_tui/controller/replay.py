@@ -25,7 +25,7 @@ from uno_tui.text.rules import preset_title
 from uno_tui.text.share import describe_highlight, result_lines
 
 STEP_S = 0.8
-_STEPS_IN_THE_LOG = 30
+_STEPS_IN_THE_LOG = 60
 _LAST_STEP = -1
 
 
