@@ -1,10 +1,14 @@
 """What is said in a round, and what a typed line does there."""
 
 import re
+from functools import partial
+from random import Random
 
 import pytest
 
-from tests.plain.listener import listening
+from tests.plain.listener import Listener, listening
+from tools.harness.running import until
+from tools.harness.talking import SCREENS, WORDS, said_at
 from uno_protocol.cards import COLOURS, Card
 from uno_protocol.requests import HandToBot, Say
 from uno_tui.languages import LANGUAGES
@@ -41,7 +45,7 @@ async def test_the_bell_can_be_switched_off():
         ("en", " Red  5 ", "play R5"),
         ("en", "r5 uno", "play R5"),
         ("en", "red skip", "play RS"),
-        ("en", "rs", "play RS"),
+        ("en", "r s", "play RS"),
         ("en", "r+2", "play R+2"),
         ("en", "wild blue", "play W B"),
         ("en", "w g", "play W G"),
@@ -275,3 +279,38 @@ async def test_chinese_clauses_have_their_own_comma_too():
     async with listening("R3 G4", language="zh") as table:
         said = "".join(await table.type(""))
         assert "，" in said and "," not in said
+
+
+@pytest.mark.parametrize("screen", [name for name, each in SCREENS.items() if not each.keys])
+async def test_no_line_of_words_changes_anything_but_the_chat(screen, monkeypatch):
+    monkeypatch.setattr("uno_tui.host.requests.CHAT_PERIOD_S", 0)
+    language = Random(screen).choice(list(LANGUAGES))
+    words = dict.fromkeys([*WORDS["en"], *WORDS[language]])
+    # A number answers the list that was read out, and ? asks for help.
+    lines = [each for each in words if not each.isdecimal() and each not in "?？"]
+    table, prepare, _seat, _keys = SCREENS[screen].at(partial(Listener, language=language))
+    async with table.running(dealt=table.case is not None):
+        await prepare()
+        before = table.guests[0].table
+        await table.type(*lines)
+        await until(lambda: said_at(table)[-1:] == lines[-1:])
+        after = table.guests[0].table
+        assert (after.view, after.seats, after.rules) == (before.view, before.seats, before.rules)
+        assert said_at(table) == lines
+
+
+@pytest.mark.parametrize("word", ["rs", "rsrs", "rs rs", "wb", "bs"])
+async def test_a_word_that_is_spelled_like_cards_in_the_hand_is_chat(word):
+    async with listening("RS RS BS W B2", discard="GS", preset="party") as table:
+        assert await table.type(word) == [f"Di: {word}"] and table.steps == []
+
+
+async def test_a_script_that_has_ended_stays_until_its_lines_of_chat_are_out(monkeypatch):
+    lines = [f"line {number}" for number in range(7)]
+    async with listening("R1 B2 B4") as table:
+        table.ear.type(*lines)
+        table.ear.lines.feed(b"")
+        await until(lambda: any("yours will follow" in each for each in table.ear.said))
+        monkeypatch.setattr("uno_tui.host.requests.CHAT_PERIOD_S", 0)
+        await table.sitting
+        assert said_at(table) == lines

@@ -16,7 +16,7 @@ from uno_tui.dialogs.questions import Question, modal
 from uno_tui.plain import facts, offers
 from uno_tui.plain.asking import Asker, number_in, numbered, only_informs, out_of_range
 from uno_tui.plain.console import Console
-from uno_tui.plain.moves import branches, described_by, named_by, read_plays
+from uno_tui.plain.moves import branches, described_by, may_be_a_word, named_by, read_plays
 from uno_tui.plain.narrator import Narrator
 from uno_tui.text.language import _
 from uno_tui.text.plain import (
@@ -165,7 +165,7 @@ class Conversation:
             return Do(ActionId.LEAVE)
         if self.display.board and wanted in self._keys_heard:
             return Press(self._keys_heard[wanted].removeprefix("/"))
-        if len(typed) > 1 and (play := self._read_play(typed)):
+        if not may_be_a_word(typed) and (play := self._read_play(typed)):
             return play
         can_talk = any(action.id is ActionId.TALK for action in self.display.actions)
         return Chat(line) if can_talk and plain(typed) and typed[0] != "/" else [not_understood()]

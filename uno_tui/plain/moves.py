@@ -85,6 +85,14 @@ def read_plays(typed: str) -> list[TypedPlay]:
     return readings
 
 
+def may_be_a_word(typed: str) -> bool:
+    """Whether a line is one word, perhaps repeated, that names no card: "rs rs" is a laugh."""
+    word, *others = set(typed.split())
+    is_in_letters = word.isalpha() and word.lower() != word.upper()
+    names = (squeezed(card_name(card)) for card in ALL_CARDS)
+    return is_in_letters and not others and squeezed(word) not in names
+
+
 def _spellings(card: Card) -> Iterator[str]:
     yield from (card_name(card), label(card))
     if card.colour is None:

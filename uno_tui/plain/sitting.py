@@ -45,7 +45,8 @@ class Sitting:
                 await console.pause(ANSWER_S - still_s)
                 continue
             conversation.offer()
-            if typed is None and console.lines.has_ended:
+            is_done = console.lines.has_ended and not conversation.display.chat_is_held_up
+            if typed is None and is_done:
                 return self._leave()
             if typed is None:
                 await console.pause()
