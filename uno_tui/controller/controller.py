@@ -307,6 +307,7 @@ class Controller:
             talk = partial(context.effects.append, OpenChat())
             # Translators: the first letters of the alphabet, since any letter opens the chat.
             commands.append(Command(ActionId.TALK, "t", talk, _("talk"), shown_as=_("abc")))
+        commands.sort(key=lambda each: (each.group == "general", each.id in _PASSING))
         commands += self._talk.commands() + ([] if self._replay else self._general_commands())
         return commands + self._keyboard.cursor_commands(commands)
 
@@ -354,6 +355,16 @@ class Controller:
         return commands
 
 
+_PASSING = (
+    ActionId.CANCEL,
+    ActionId.PLAY,
+    ActionId.NUDGE,
+    ActionId.HAND_TO_BOT,
+    ActionId.ASK_FOR_SEAT,
+    ActionId.HOST_HERE,
+    ActionId.TAKE_OVER,
+)
+"""The buttons that come and go. They stand last, where they move no others."""
 _NOT_TAKING_OVER = (intents.Do(ActionId.LEAVE), intents.Do(ActionId.TALK), intents.Press("q"))
 
 

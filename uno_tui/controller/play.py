@@ -14,6 +14,7 @@ from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces
 from uno_tui.controller.display import ActionId, Display, MoveChoice
 from uno_tui.controller.effects import Moment
+from uno_tui.controller.hand_cursor import HandCursor
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.profile import Medium
@@ -39,6 +40,7 @@ class PlayStage(RoundStage):
     def __init__(self, context: Context, table: TableView) -> None:
         super().__init__(context, table)
         self.selection = Selection(self.view)
+        self._cursor = HandCursor(context, self.selection)
         self._challenge: events.Challenged | None = None
         self._discards: Cards = ()
         self._uno_was_heard = False
@@ -100,7 +102,6 @@ class PlayStage(RoundStage):
                     self.context.dialogs.open(hand, unasked=True)
 
     def commands(self) -> list[Command]:
-        """The buttons that last the round come first, so that those which pass move none."""
         is_asked = self.context.dialogs.question() is not None
         commands = self._move_buttons(is_asked) if self.view.hand else []
         if self.view.backs:
@@ -145,56 +146,45 @@ class PlayStage(RoundStage):
             hand_over = context.if_meant(partial(context.ask, HandToBot(player.id)))
             yield Command(ActionId.HAND_TO_BOT, "b", hand_over, _("bot now"), urgent=True)
 
-    @property
-    def _is_in_hand(self) -> bool:
-        """Whether the cursor is on a card, and not on a button. It starts on Draw if none fits."""
-        must_draw = moves.Draw() in self.view.actions and not self.view.fits
-        cursor = self.context.cursor
-        return cursor is ActionId.PLAY or (cursor is None and not must_draw)
-
-    def _point_at(self, place: int) -> None:
-        self.selection.go_to(place)
-        self.context.cursor = ActionId.PLAY
-
     def _move_buttons(self, is_asked: bool) -> list[Command]:
-        """They are there all round. The key of one that cannot be used now says why."""
-        view, actions = self.view, self.view.actions
+        """They stay all round. The key of one that cannot be used now says why."""
+        view = self.view
 
-        def button(id: ActionId, keys: str, move: moves.Move, urgent: bool = False) -> Command:
+        def button(id: ActionId, keys: str, move: moves.Move) -> Command:
+            is_covered = is_asked and move not in _SHOUTS
+            act = (lambda: None) if is_covered else self._sending(move)
             label = move_label(move, view, self.table.names)
-            enabled = move in actions and (move in _SHOUTS or not is_asked)
-            act = self._sending(move) if enabled or not is_asked else lambda: None
-            return Command(id, keys, act, label, urgent and enabled, enabled=enabled)
+            return Command(id, keys, act, label, enabled=move in view.actions and not is_covered)
 
-        # Space does what is most pressing. A call and a catch never race at the same time.
-        catch = button(ActionId.CATCH, "c", moves.Catch(), urgent=True)._replace(shown_as="")
-        if catch.enabled:
-            shouts = [self._uno_button("u"), catch._replace(keys="c space")]
-        else:
-            shouts = [self._uno_button("u space"), catch]
-        draw = button(ActionId.DRAW, "d" if view.fits else "d enter", moves.Draw(), not view.fits)
-        draw = draw._replace(shown_as="↓", keys=draw.keys if draw.enabled else "d")
-        if (
+        draw = button(ActionId.DRAW, "d", moves.Draw())._replace(shown_as="↓")
+        if draw.enabled and not view.fits:
+            draw = draw._replace(keys="d enter", urgent=True)
+        elif (
             view.my_turn
             and view.phase == "drawn"
             and self.context.profile.medium is not Medium.LINES
         ):
-            draw = draw._replace(act=partial(self._point_at, self.selection.next_choice(0)))
+            draw = draw._replace(act=partial(self._cursor.point_at, self.selection.next_choice(0)))
+        uno = self._uno_button()
+        catch = button(ActionId.CATCH, "c", moves.Catch())._replace(shown_as="")
+        if catch.enabled:  # It is a race, so it has the space bar.
+            uno, catch = uno._replace(keys="u"), catch._replace(keys="c space", urgent=True)
         keep = button(ActionId.KEEP, "k", moves.Pass())
         challenge = button(ActionId.CHALLENGE, "x", moves.Challenge())
-        unlisted = [keep if moves.Challenge() in actions else challenge]
-        unlisted += {"off": shouts, "forgotten": shouts[1:]}.get(view.rules.uno_check, [])
-        buttons = *shouts, draw, keep, challenge
-        return [each._replace(label="") if each in unlisted else each for each in buttons]
+        # Keep and Challenge never come together, and share a place.
+        unseen = [keep if moves.Challenge() in view.actions else challenge]
+        unseen += {"off": [uno, catch], "forgotten": [catch]}.get(view.rules.uno_check, [])
+        buttons = uno, catch, draw, keep, challenge
+        return [each._replace(label="") if each in unseen else each for each in buttons]
 
-    def _uno_button(self, keys: str) -> Command:
+    def _uno_button(self) -> Command:
         view, selection = self.view, self.selection
         is_late = view.exposed == view.seat
         is_due = is_late or view.can_get_to_one
         undo = partial(setattr, selection, "armed", selection.armed)
         return Command(
             ActionId.UNO,
-            keys,
+            "u space",
             self._call_uno,
             "UNO",
             urgent=is_due and not selection.armed,
@@ -204,59 +194,22 @@ class PlayStage(RoundStage):
         )
 
     def _hand_commands(self) -> list[Command]:
-        context, view, selection = self.context, self.view, self.selection
-        command = partial(Command, ActionId.CURSOR, group="cursor")
-
-        def to(place: int) -> Act:
-            return partial(self._point_at, place)
-
-        before = selection.cursor, selection.is_touched, context.cursor
-        commands = [
-            command(key, to(place), undo=partial(self._put_cursor_back, self._decisions, *before))
-            for place, key in selection.digits().items()
-        ]
-        commands += command("home", to(0)), command("end", to(-1))
+        context, selection, on_a_card = self.context, self.selection, self._cursor.is_on_a_card
+        commands = self._cursor.commands()
         if selection.picked or selection.armed:
             label = context.worded("", _("cancel"))
             commands.append(Command(ActionId.CANCEL, "escape", selection.take_back, label))
-        fits = selection.cards[0] in view.fits and self._is_in_hand
+        can_play = selection.picked or (on_a_card and selection.card in self.view.fits)
         play = Command(
             ActionId.PLAY,
-            "enter" if self._is_in_hand else "",
+            "enter" if on_a_card else "",
             context.if_meant(self._play),
-            _("play") if fits or selection.picked else "",
+            _("play") if can_play else "",
             group="main" if selection.picked else "cursor",
             shown_as=key_name("enter"),
         )
-        if not self._is_in_hand:
-            return [*commands, play, command("up escape", to(selection.cursor))]
-        pick = _("pick") if selection.can_pick else ""
-        first_move = ActionId.KEEP if moves.Pass() in view.actions else ActionId.DRAW
-        if view.my_turn and {moves.Draw(), moves.Pass()} & {*view.actions}:
-            commands.append(command("down", partial(context.move_cursor, first_move)))
-        commands += [
-            command("right", to(selection.cursor + 1), _("choose"), shown_as="←→"),
-            command("left", to(selection.cursor - 1)),
-            play,
-            Command(ActionId.PICK, "up", self._pick, pick, group="cursor"),
-        ]
-        if view.phase == "drawn" and first_move is ActionId.KEEP and fits:
-            commands.append(command("tab shift+tab", partial(context.move_cursor, first_move)))
-        elif view.fits:
-            next_fit = to(selection.next_choice(1))
-            label = "" if fits else _("one that fits")
-            commands += [
-                Command(ActionId.NEXT_FIT, "tab", next_fit, label, group="cursor"),
-                command("shift+tab", to(selection.next_choice(-1))),
-            ]
-        return commands
-
-    def _put_cursor_back(
-        self, decision: int, place: int, is_touched: bool, button: ActionId | None
-    ) -> None:
-        if self.is_current and decision == self._decisions:
-            self.selection.cursor, self.selection.is_touched = place, is_touched
-            self.context.cursor = button
+        pick = _("pick") if on_a_card and selection.can_pick else ""
+        return [*commands, play, Command(ActionId.PICK, "up", self._pick, pick, group="cursor")]
 
     def use_card(self, intent: CardIntent) -> None:
         hand, selection = self.view.hand, self.selection
@@ -266,7 +219,7 @@ class PlayStage(RoundStage):
             if question.required:
                 return
             self.context.dialogs.back()
-        self._point_at(intent.index)
+        self._cursor.point_at(intent.index)
         match intent:
             case PickCard():
                 self._pick()
@@ -396,7 +349,7 @@ class PlayStage(RoundStage):
             seats[view.turn] = replace(seats[view.turn], status=_("idle"), status_role="warning")
         piles = replace(board.piles, under=faces(self._discards[:-1]))
         board = replace(board, hand=tuple(hand), seats=tuple(seats), piles=piles)
-        cursor = selection.cursor if view.hand and self._is_in_hand else None
+        cursor = selection.cursor if view.hand and self._cursor.is_on_a_card else None
         return Display(
             stage="play",
             prompt=self._prompt(),
