@@ -10,6 +10,7 @@ from tools.harness.stage import Stage, click_on, see, shown
 from tools.harness.web import WITH_WEB
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite
+from uno_protocol.requests import Say, ToLobby
 from uno_tui.cli.doors import open_doors
 from uno_tui.text.qr import qr_code, qr_lines
 from uno_tui.text.reach import link_limit
@@ -87,3 +88,25 @@ def test_the_host_of_a_public_server_is_told_why_its_plain_link_will_not_open():
     invite = Invite(Address("games.example", 8660), "")
     assert "https" in link_limit("http://games.example:8661/#b", invite)
     assert link_limit("https://games.example/#b", invite) == ""
+
+
+async def test_at_80_by_24_three_invitations_leave_room_for_the_tally_and_the_chat():
+    doors = replace(WITH_WEB, ssh=True, ssh_port=0, web_url="http://games.example/")
+    hands, one_round = ["R1", "G1", "G2", "G4"], {"scoring": "none"}
+    stage = Stage(hands, set=one_round, network=doors, open_doors=open_doors)
+    async with stage.running((80, 24)):
+        await stage.move("0 play R1")
+        await stage.ask(0, ToLobby())
+        for seat in range(3):
+            await stage.ask(seat, Say(f"line {seat}"))
+        for text in ("uno-tui --join", "ssh -p", "games.example", "Ana       0/1", "Di: line 0"):
+            await see(stage.app, text)
+        await click_on(stage.pilot, "copy link")
+        await see(stage.app, "Not encrypted")
+
+
+async def test_at_40_by_15_the_players_are_in_sight():
+    stage = Stage(seats=4, network=WITH_WEB, open_doors=open_doors)
+    async with stage.running((40, 15), dealt=False):
+        for name in stage.names:
+            await see(stage.app, f"{stage.names.index(name) + 1} {name}")

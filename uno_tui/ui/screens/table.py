@@ -51,9 +51,10 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         self._presenter = Presenter(app, self.send, self._type)
         self._title, self._keys = TitleBar(), KeyBar("keys")
         self._play, self._scores = PlayView(binding.clock), ScoresView(binding.clock)
+        self._lobby = LobbyView()
         self._views: dict[str, StageView] = {
             "connecting": ConnectingView(),
-            "lobby": LobbyView(),
+            "lobby": self._lobby,
             "play": self._play,
             "scores": self._scores,
             "over": self._scores,
@@ -127,7 +128,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         """Begin a line of chat with a key or a paste, also from a dialog that has no text box."""
         if isinstance(event, events.Key):
             self.send(intents.Press(typed(event)))
-        else:
+        elif any(each.id is ActionId.TALK for each in self.shown.actions):
             self._set_typing(True)
             self._chat.on_paste(event)
             self._draw()
@@ -190,6 +191,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
                 self._player.call_for_attention()
             case effects.Copy(text):
                 self.app.copy_to_clipboard(text)
+                self._lobby.note_copied(text)
             case effects.OpenChat(text):
                 self._set_typing(True)
                 self._chat.insert_text_at_cursor(text)
@@ -220,9 +222,11 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
                 ]
             )
             return
-        actions.sort(key=lambda each: each.group == "cursor")
-        hints, width = self._hints(actions), self.app.size.width
-        if len(hint_rows(hints, width)) > (2 if self.has_class("-narrow") else 1):
-            # The hint at the arrows gives way to keys that do something.
-            hints = self._hints(each for each in actions if each.id is not ActionId.CURSOR)
-        self._keys.show_hints(hints)
+        buttons = [each for each in actions if each.group != "cursor"]
+        tips = [each for each in actions if each.group == "cursor"]
+        width, most_rows = self.app.size.width, 2 if self.has_class("-narrow") else 1
+        # Tips on the keys take only the room that the buttons leave. That on the arrows goes first.
+        most_rows = max(most_rows, len(hint_rows(self._hints(buttons), width)))
+        while tips and len(hint_rows(self._hints(buttons + tips), width)) > most_rows:
+            tips.remove(max(tips, key=lambda each: each.id is ActionId.CURSOR))
+        self._keys.show_hints(self._hints(buttons + tips))
