@@ -3,29 +3,18 @@
 from functools import partial
 
 import pytest
-import pytest_asyncio
 from playwright.async_api import expect
 
 from tools.harness.running import until
-from tools.harness.web import DESKTOP, Pages, WebTable, chromium
+from tools.harness.web import DESKTOP, WebTable
 from uno_protocol.table import Said
-from uno_tui.controller.stage import Context
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser(tmp_path_factory):
-    async with chromium(tmp_path_factory.mktemp("browser")) as started:
-        yield started
-
-
-@pytest_asyncio.fixture(loop_scope="module")
-async def sit(browser, monkeypatch):
-    """The controller holds no key back, as if each came after a long pause."""
-    monkeypatch.setattr(Context, "hold_keys", lambda *_args: None)
-    async with Pages(browser) as pages:
-        yield partial(pages.sit, device=DESKTOP)
+@pytest.fixture
+def sit(pages):
+    return partial(pages.sit, device=DESKTOP)
 
 
 async def chat_comes_to(table, lines):

@@ -11,7 +11,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.web.screens import screens_at_a_table, screens_at_the_door
-from tools.harness.web import LAYOUT_FAULTS, Pages, WebTable, chromium
+from tools.harness.web import LAYOUT_FAULTS, Pages, WebTable
 from uno_tui.languages import LANGUAGES
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -50,7 +50,7 @@ _RESTYLE = """(rules) => {
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def showroom(tmp_path_factory):
+async def showroom(browser, tmp_path_factory):
     """One page, and all that it is to show."""
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
@@ -59,7 +59,7 @@ async def showroom(tmp_path_factory):
         screens = await screens_at_a_table()
         table = WebTable(None, seats=1)
         await table.host()
-        async with chromium(home) as browser, Pages(browser) as pages:
+        async with Pages(browser) as pages:
             pages.push_async_callback(table.stop)
             screens += await screens_at_the_door(table.link)
             page = await pages.open(

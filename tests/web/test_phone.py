@@ -4,13 +4,11 @@ import re
 from functools import partial
 
 import pytest
-import pytest_asyncio
 from playwright.async_api import expect
 
 from tools.harness.running import until
-from tools.harness.web import PHONE, Pages, WebTable, chromium
+from tools.harness.web import PHONE, WebTable
 from uno_protocol.requests import Say
-from uno_tui.controller.stage import Context
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -23,20 +21,7 @@ window.sent = [];
 const { send } = WebSocket.prototype;
 WebSocket.prototype.send = function (data) { sent.push(JSON.parse(data)); send.call(this, data) };
 """
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser(tmp_path_factory):
-    async with chromium(tmp_path_factory.mktemp("browser")) as started:
-        yield started
-
-
-@pytest_asyncio.fixture(loop_scope="module")
-async def pages(browser, monkeypatch):
-    """The controller holds nothing back, so whatever is held back is held by the page."""
-    monkeypatch.setattr(Context, "hold_keys", lambda *_args: None)
-    async with Pages(browser) as opened:
-        yield opened
+_NAME_IN_FOCUS = "document.activeElement.ariaLabel ?? document.activeElement.firstChild.textContent"
 
 
 def running(script):
@@ -242,6 +227,13 @@ window.prompt = (_sentence, text) => { window.shown = text };
 """
 
 
+async def move_the_cursor(page):
+    place = "[...document.querySelectorAll('button')].findIndex((b) => b.matches('[data-cursor]'))"
+    before = await page.evaluate(place)
+    await page.keyboard.press("ArrowRight")
+    await page.wait_for_function(f"() => {place} !== {before}")
+
+
 async def test_copying_is_done_inside_the_click_and_is_not_claimed_if_it_fails(pages):
     sit = partial(pages.sit, before=running(_STRICT_CLIPBOARD))
     async with WebTable(sit, ["R1", "Y1 Y2"], set={"scoring": "none"}).running() as table:
@@ -256,6 +248,11 @@ async def test_copying_is_done_inside_the_click_and_is_not_claimed_if_it_fails(p
         link, result = await page.evaluate("copied")
         assert link == table.link and "The match goes to Di." in result
         assert await page.evaluate("window.shown") is None
+
+        while not await page.locator("[data-cursor][data-copies]").count():
+            await move_the_cursor(page)
+        await page.keyboard.press("Enter")
+        assert len(await page.evaluate("copied")) == 3
 
         await button(page, "help").tap()
         await button(page, "close").tap()
@@ -283,3 +280,35 @@ async def test_the_screen_stays_on_during_a_match_and_only_then(pages):
             assert await page.evaluate("locks") == locks
         await table.move("0 play R1")
         await page.wait_for_function("() => locks === 0")
+
+
+async def test_tab_goes_through_the_choices_at_the_wheel_and_while_picking(pages):
+    hands, rules = ["R7 R9 B7 G2 W", "Y1 Y2"], {"many_numbers": True}
+    async with WebTable(pages.sit, hands, set=rules).running() as table:
+        page = table.page
+
+        async def tabbed_to(count):
+            names = []
+            for _ in range(count):
+                await page.keyboard.press("Tab")
+                names.append(await page.evaluate(_NAME_IN_FOCUS))
+            return names
+
+        await button(page, "Wild").tap()
+        await page.locator(".inline-choice").wait_for()
+        assert await tabbed_to(5) == ["red", "yellow", "green", "blue", "cancel"]
+        await button(page, "cancel").tap()
+        await expect(page.locator(".inline-choice")).to_be_hidden()
+        await button(page, "red 7").tap()
+        await expect(button(page, "red 7")).to_have_attribute("aria-pressed", "true")
+        await button(page, "red 7").focus()
+        assert await tabbed_to(1) == ["blue 7"]
+
+
+async def test_a_dialog_that_the_browser_cancels_late_breaks_nothing(pages):
+    async with WebTable(pages.sit, ["R1 B2", "Y1 Y2"]).running() as table:
+        await table.page.locator(".hand").wait_for()
+        await table.page.locator("dialog").dispatch_event("cancel")
+        await button(table.page, "red 1").tap()
+        await until(lambda: table.steps)
+        assert pages.errors == []

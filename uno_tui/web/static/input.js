@@ -73,6 +73,7 @@ export function listen(send) {
     document.documentElement.toggleAttribute("data-keys", true);
     if (!document.querySelector(".game") || takesAsText(event, send)) return;
     if (document.querySelector("dialog[open]")) inDialog(event);
+    else if (event.key === "Tab") reachTheColours(event);
     else atTable(event, send);
   });
 }
@@ -98,6 +99,14 @@ function inDialog(event) {
   options.at((options.indexOf(event.target) + step) % options.length).focus();
 }
 
+/** While a colour is asked for, Tab starts at the wheel, wherever on the page the card was. */
+function reachTheColours(event) {
+  const colour = document.querySelector(".inline-choice [data-cursor]");
+  if (!colour || event.target.closest("button:not(.held)")) return;
+  event.preventDefault();
+  colour.focus();
+}
+
 function atTable(event, send) {
   const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key : null);
   const pressesButton =
@@ -106,5 +115,8 @@ function atTable(event, send) {
   if (!key || pressesButton || scrolls) return;
   event.preventDefault();
   event.target.closest("button")?.blur();
-  send({ is: "press", key });
+  // To copy, the button under the cursor has to be clicked while the key is being handled.
+  const copier = key === "enter" && document.querySelector("[data-cursor][data-copies]");
+  if (copier) copier.click();
+  else send({ is: "press", key });
 }

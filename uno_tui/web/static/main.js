@@ -107,8 +107,8 @@ function update(changes = {}) {
   const question = document.querySelector(".question");
   if (question && question !== asked) beginQuestion(question);
 
-  const { board, lobby, stage } = state.display ?? {};
-  showTalk(board?.seats ?? lobby?.people);
+  const { board, stage } = state.display ?? {};
+  showTalk(board?.seats);
   stayAwake(!state.end && ["play", "scores"].includes(stage));
   if (closing()) catchBack();
   noteLayout();
@@ -123,8 +123,11 @@ function drawDialog(content) {
 function beginQuestion(question) {
   const first = question.querySelector("[data-first]");
   first?.focus();
-  if (first?.value === first?.defaultValue) first?.select?.();
-  else first.setSelectionRange?.(first.value.length, first.value.length);
+  // What is suggested is there to be typed over, and a draft to be finished.
+  first?.setSelectionRange?.(
+    first.value === first.defaultValue ? 0 : first.value.length,
+    first.value.length,
+  );
   if (state.display.question.from_the_end) first.scrollTop = first.scrollHeight;
 }
 
