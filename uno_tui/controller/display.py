@@ -177,7 +177,6 @@ class ScoreRow(Struct, frozen=True):
     """What stands in the place of an empty hand."""
     figures: tuple[str, ...]
     status_role: str = "good"
-    wins_match: bool = False
 
 
 class ScoreSheet(Struct, frozen=True):

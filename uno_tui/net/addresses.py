@@ -5,6 +5,8 @@ import os
 import socket
 from ipaddress import ip_address
 
+import ifaddr
+
 from uno_protocol.problem import Problem
 from uno_protocol.reach import reach_of
 
@@ -25,7 +27,6 @@ def own_address(before: str | None = None) -> str:
 
     That which the invite had `before` comes first, unless this machine has since lost it.
     """
-    import ifaddr
 
     def is_virtual(adapter: ifaddr.Adapter) -> bool:
         # On Windows `name` is a number, and `nice_name` the one that people read.

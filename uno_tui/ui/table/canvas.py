@@ -84,9 +84,9 @@ class Canvas:
         self.put(x, y, text, role)
         return x
 
-    def fill(self, area: Region, role: str = "text", character: str = " ") -> None:
+    def fill(self, area: Region, role: str = "text") -> None:
         for y in range(area.y, area.bottom):
-            self.put(area.x, y, character * area.width, role)
+            self.put(area.x, y, " " * area.width, role)
 
     def box(
         self, area: Region, title: str = "", role: str = "line", edges: str = "╭─╮│╰╯"

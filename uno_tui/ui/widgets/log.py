@@ -18,7 +18,7 @@ _MOST_ROWS = 2000
 
 
 class LogPanel(LineWidget, ScrollView, can_focus=False):
-    """Unlike Textual's RichLog, it wraps its lines again when its width or the language changes.
+    """The lines of the log. Unlike RichLog, it wraps them anew for another width or language.
 
     A change of size would lay out the whole screen. So while the end is in view, the rows move
     up within the same size, and it catches up only when the player scrolls.
