@@ -12,7 +12,7 @@ SENTENCES: dict[ProblemCode, str] = {
     "invite_mistyped": N_("The invite has a typing mistake in its code; copy it again."),
     "host_is_newer": N_("Your uno-tui is older than the host's; upgrade yours to join."),
     "host_is_older": N_("The host's uno-tui is older than yours; ask the host to upgrade."),
-    "table_full": N_("All ten seats are taken."),
+    "table_full": N_("All ten seats are taken; you can still watch with --watch."),
     "no_room_to_watch": N_("There is no room for another spectator; try again later."),
     "club_full": N_("The club has no room for another member."),
     "table_closed": N_("The table is closed to newcomers; ask its owner to open it."),
