@@ -97,6 +97,7 @@ def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(proce
     ana.press("down", "enter")
     namesake.see("The owner has removed you")
     assert namesake.exit_status() == 1
+    assert way_back.encode() in namesake.output.rpartition(b"has removed you")[2]
     assert "has removed you" in attempt(ssh(way_back, door.folder, "-tt"))[1]
     for keys in ([], [stranger]):
         status, said = attempt(ssh(door.command, door.folder, "-tt", keys=keys))
