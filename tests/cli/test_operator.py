@@ -130,8 +130,8 @@ async def test_a_match_that_the_others_end_is_finished_for_its_host_and_the_tabl
 ):
     threads = []
 
-    async def in_a_thread(store, password):
-        threads.append(asyncio.create_task(asyncio.to_thread(background.main, store)))
+    async def in_a_thread(store, login):
+        threads.append(asyncio.create_task(asyncio.to_thread(background.main, store, login)))
 
     monkeypatch.setattr(headless, "_stop_on_signals", lambda: None)
     monkeypatch.setattr(results, "ALL_LEFT_S", 0)

@@ -12,18 +12,20 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
+from tools.harness.caddy import caddy
 from tools.harness.links import at, sentence, tried
 from tools.harness.mosquitto import public, shipped, start
-from tools.harness.processes import free_port
+from tools.harness.processes import free_port, is_listening
 from tools.harness.proxies import HttpProxy, SlowProxy
 from tools.harness.running import packet, publish, until
 from tools.harness.terminal import PATIENCE_S
-from uno_protocol.address import Address
+from uno_protocol.address import Address, read_broker
 from uno_protocol.problem import Problem
 from uno_tui.net import dialling
 from uno_tui.net.addresses import listen, own_address
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
+from uno_tui.net.routes import trouble_of
 from uno_tui.text.problems import explain
 
 pytestmark = pytest.mark.usefixtures("patient")
@@ -113,6 +115,28 @@ async def test_a_proxy_that_fails_is_named_without_its_password(far, monkeypatch
     assert "https_proxy must be" in await sentence(far.websocket)
 
 
+async def test_a_proxy_that_allows_only_443_is_named_before_the_ports_that_are_silent(
+    far, monkeypatch
+):
+    async with HttpProxy("403 Forbidden") as proxy:
+        monkeypatch.setenv("https_proxy", f"127.0.0.1:{proxy.port}")
+        links = [await tried(each) for each in (at(far.broker, port=free_port()), far.websocket)]
+        assert "wss:// on port 443" in explain(trouble_of(links))
+        assert "403" in await sentence(at(far.websocket, port=443))
+
+
+async def test_the_recipe_for_port_443(processes, folder, tmp_path, monkeypatch):
+    inner, port = free_port(), free_port()
+    club = public(processes, folder / "443", more=shipped("behind-caddy.conf", inner)).broker
+    await until(lambda: is_listening(inner))
+    async with caddy(tmp_path, port, inner, "hosting.md"), HttpProxy() as proxy:
+        monkeypatch.setenv("https_proxy", f"127.0.0.1:{proxy.port}")
+        monkeypatch.setenv("SSL_CERT_FILE", str(next(tmp_path.rglob("root.crt"))))
+        relay = Broker(read_broker(f"wss://uno@localhost:{port}/mqtt"), club.password)
+        assert await sentence(relay, needed_bytes=30_000) is None and proxy.dialled == 1
+        assert "wants a login" in await sentence(at(relay, user=None))
+
+
 @pytest.mark.parametrize("kind", ["broker", "websocket"])
 async def test_a_pin_stands_in_for_the_authority_and_the_name(far, kind):
     broker = getattr(far, kind)
@@ -142,15 +166,8 @@ async def test_a_key_that_is_neither_pinned_nor_trusted_gets_no_password(far, fo
     assert heard == []
 
 
-def test_an_authority_with_no_key_usage_is_accepted_on_every_python(tmp_path, monkeypatch):
-    create = ssl.create_default_context
-
-    def as_in_python_3_13(**options):
-        context = create(**options)
-        context.verify_flags |= ssl.VERIFY_X509_STRICT
-        return context
-
-    monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
+def test_an_authority_with_no_key_usage_is_accepted_on_every_python(tmp_path):
+    """Python 3.13's default context is strict, and refuses one that mosquitto's manual makes."""
     command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=ca -keyout key -out ca.crt"
     subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
     context = Broker(Address("a", 1, True), ca_file=f"{tmp_path}/ca.crt").tls_context()

@@ -1,4 +1,4 @@
-"""Caddy on loopback, with the Caddyfile of docs/web.md and a certificate of its own making."""
+"""Caddy on loopback, with a Caddyfile from docs/ and a certificate of its own making."""
 
 import asyncio
 import re
@@ -10,7 +10,7 @@ from tools.harness.processes import home_at
 from tools.harness.programs import need
 from tools.harness.terminal import PATIENCE_S
 
-_MANUAL = Path(__file__).parents[2] / "docs/web.md"
+_DOCS = Path(__file__).parents[2] / "docs"
 _OPTIONS = """{
     admin off
     skip_install_trust
@@ -21,10 +21,11 @@ _OPTIONS = """{
 
 
 @asynccontextmanager
-async def caddy(folder, port, door_port):
-    (recipe,) = re.findall(r"```caddyfile\n(.*?)```", _MANUAL.read_text(), re.S)
+async def caddy(folder, port, inner_port, page="web.md"):
+    (recipe,) = re.findall(r"```caddyfile\n(.*?)```", (_DOCS / page).read_text(), re.S)
     recipe = recipe.replace("games.example {", f"localhost:{port} {{\n tls internal")
-    (folder / "Caddyfile").write_text(_OPTIONS + recipe.replace(":8661", f":{door_port}"))
+    recipe = re.sub(r"127.0.0.1:\d+", f"127.0.0.1:{inner_port}", recipe)
+    (folder / "Caddyfile").write_text(_OPTIONS + recipe)
     with (folder / "caddy.log").open("w") as log:
         process = await asyncio.create_subprocess_exec(
             need("caddy"), "run", cwd=folder, env=home_at(str(folder)), stdout=log, stderr=log

@@ -21,11 +21,10 @@ from uno_tui.storage.diagnostic_log import start_logging
 from uno_tui.storage.seats import note_table_ended
 
 
-def main(store: Path) -> int:
+def main(store: Path, login: Login | None) -> int:
     start_logging()
     try:
         to_open = read_table(store)._replace(headless=UNATTENDED)
-        login = json.decode(sys.stdin.buffer.read(), type=Login | None)
         with never_waiting():
             run_async(host(to_open, open_doors, as_json=True, ends_when_empty=True, login=login))
     except Exception:
@@ -37,4 +36,4 @@ def main(store: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main(Path(sys.argv[1]), json.decode(sys.stdin.buffer.read(), type=Login | None)))

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from http import HTTPStatus
 
 from aiohappyeyeballs import start_connection
 
@@ -65,6 +66,8 @@ async def _through(url: str, address: Address) -> socket.socket:
     try:
         return await proxy.connect(address.host, address.port, timeout=RESOLVE_S)
     except ProxyError as refusal:
+        if refusal.error_code == HTTPStatus.FORBIDDEN and address.port != 443:
+            raise Problem("proxy_forbids_port", proxy=name, address=address) from None
         raise Problem("proxy_refused", proxy=name, address=address, detail=refusal) from None
     except OSError:
         raise Problem("no_proxy_there", proxy=name) from None

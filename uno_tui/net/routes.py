@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.net.link import Link
+
+_TELLING: tuple[ProblemCode, ...] = ("login_refused", "proxy_forbids_port")
 
 
 class Routes:
@@ -66,8 +68,8 @@ class Routes:
 
 
 def trouble_of(links: Sequence[Link]) -> Problem | None:
-    """None while any link is up. Otherwise a refused login, which can be mended, or the first."""
+    """None while any link is up. Otherwise the trouble that says most, or the first."""
     troubles = [link.trouble for link in links if link.trouble]
     if not troubles or len(troubles) < len(links):
         return None
-    return next((each for each in troubles if each.code == "login_refused"), troubles[0])
+    return next((each for code in _TELLING for each in troubles if each.code == code), troubles[0])

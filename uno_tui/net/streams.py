@@ -15,7 +15,11 @@ from uno_tui.net.dialling import dial
 
 ANSWER_S = 6.0
 """The wait for each answer of a broker's, until its round trip is known to need more."""
-_MISNAMED = (62, 64)  # OpenSSL's codes for a host name, and an IP address, that do not match.
+_CERTIFICATE_FAULTS: dict[int, ProblemCode] = {
+    # The codes of OpenSSL, then of Windows, then of macOS.
+    **dict.fromkeys((62, 64, 0x800B010F, -67602), "misnamed_certificate"),
+    **dict.fromkeys((9, 10, 0x800B0101, -67818, -67819), "expired_certificate"),
+}
 
 _log = logging.getLogger(__name__)
 
@@ -89,9 +93,7 @@ async def _open(address: Address, tls: ssl.SSLContext | None) -> Stream:
         async with asyncio.timeout(2 * ANSWER_S):
             reader, writer = await _start(connected, address, tls)
     except ssl.SSLCertVerificationError as error:
-        code: ProblemCode = (
-            "misnamed_certificate" if error.verify_code in _MISNAMED else "untrusted_certificate"
-        )
+        code = _CERTIFICATE_FAULTS.get(error.verify_code, "untrusted_certificate")
         raise Problem(code, address=address, detail=error.verify_message) from None
     except (OSError, EOFError) as error:
         _log.debug("No stream to %s", address, exc_info=error)

@@ -93,7 +93,7 @@ def brokers_at(
 
 
 def _without_login(address: Address, ca_file: str | None) -> Broker:
-    return Broker(address._replace(user=None), None, None if is_shipped(address) else ca_file)
+    return Broker(address._replace(user=None), None, ca_file, is_public=is_shipped(address))
 
 
 def _logins_in_environment(addresses: Sequence[Address], from_invite: bool) -> Iterator[Login]:

@@ -40,6 +40,7 @@ _WORTH_WAITING_OUT: tuple[ProblemCode, ...] = (
     "broker_unavailable",
     "no_proxy_there",
     "proxy_refused",
+    "proxy_forbids_port",
     "still_connecting",
 )
 _SEAT_IS_KEPT: tuple[ProblemCode, ...] = (
@@ -253,6 +254,9 @@ async def join_table(
         seat.release(for_good=True)
         raise Problem("table_ended")
     identity = Identity(seat.file.key, seat.file.name, bot, watch, operator_key_for(target))
+    # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
+    detour = addresses[0] if target.broker and not identity.operator_key else None
+    credentials = Credentials(tuple(brokers), target.ca_file, detour)
     own_table = standby_table(seat.file.key)
     own_store = data_folder("tables") / f"{own_table}.sqlite"
     had_taken_over = own_store.exists() and not Lock(own_store).is_taken()
@@ -260,7 +264,7 @@ async def join_table(
     async def host_again() -> Session:
         """This player had taken the match over, and the others are waiting for that table."""
         try:
-            return await _host(read_table(own_store), identity, None, login, seat, heir)
+            return await _host(read_table(own_store), identity, None, credentials.login, seat, heir)
         except BaseException:
             seat.release(for_good=False)
             raise
@@ -269,9 +273,6 @@ async def join_table(
         return await host_again()
     guest = Guest(invite.code, identity, *links)
     session = Session(guest, invite, seat=seat, brokers=addresses)
-    # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
-    detour = addresses[0] if target.broker and not identity.operator_key else None
-    credentials = Credentials(tuple(brokers), target.ca_file, detour)
     by_hosts_broker = not detour and addresses[0].port not in (each.port for each in invite.brokers)
     takeover = RunningTakeover(
         guest,

@@ -33,6 +33,10 @@ SENTENCES: dict[ProblemCode, str] = {
     "bad_proxy": N_("https_proxy must be http://[USER:PASSWORD@]HOST:PORT, or socks5://."),
     "no_proxy_there": N_("The proxy {proxy} does not answer; correct https_proxy, or unset it."),
     "proxy_refused": N_("The proxy {proxy} did not connect to {address}: {detail}."),
+    "proxy_forbids_port": N_(
+        "The proxy {proxy} forbids {address}; many allow only port 443. "
+        "Play from another network, or ask the host for a relay with wss:// on port 443."
+    ),
     "wrong_broker_key": N_(
         "The key of {address} is not the one in the invite, so no password was sent; "
         "ask the host for a new invite."
@@ -91,6 +95,10 @@ SENTENCES: dict[ProblemCode, str] = {
     ),
     "untrusted_certificate": N_(
         "The certificate of {address} is not trusted ({detail}); name its issuer with --ca-file."
+    ),
+    "expired_certificate": N_(
+        "The certificate of {address} has expired, or is not valid yet; "
+        "check this machine's date, or ask whoever runs it to renew it."
     ),
     "misnamed_certificate": N_(
         "The certificate of {address} is for another name; use the name that it was made for."
