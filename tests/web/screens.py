@@ -14,7 +14,7 @@ from tools.harness.web import BarePage
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import PickDare, React, Say, SetLastRound, ToLobby
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.intents import Do, TapCard
+from uno_tui.controller.intents import Do, Seek, TapCard
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Door
 from uno_tui.dialogs.answers import Back
@@ -189,8 +189,30 @@ async def results(record):
         record.take("knocked out", table.binding, *AFTER_A_ROUND)
 
 
+async def replays(record):
+    controls = (".top button", ".timeline", ".transport button")
+    in_view = (".pile", ".discards", ".seat", ".open-hands li:first-child", *controls)
+    async with table_of(seats=4, set={"target": 200}) as table:
+        await play_round(table)
+        await table.ask(0, SetLastRound(True))
+        await next_round(table)
+        await play_round(table)
+        await table.send(Do(ActionId.REPLAY), Seek(12))
+        record.take("replay", table.binding, *in_view, ".moved", '[data-key="rounds"]')
+        await record.take_dialog("moments", table, ActionId.MOMENTS)
+        await table.send(Do(ActionId.NEXT_SEAT))
+        record.take("replay from a seat", table.binding, *in_view, ".prompt")
+        await table.send(Seek(table.display.replay.steps))
+        record.take("result in a replay", table.binding, ".result h2", *controls)
+    for preset, seats in (("classic", 10), ("flip", 4)):
+        async with table_of(preset=preset, seats=seats, set={"scoring": "none"}) as table:
+            await play_round(table)
+            await table.send(Do(ActionId.REPLAY), Seek(12))
+            record.take(f"replay of {preset} for {seats}", table.binding, *in_view)
+
+
 async def screens_at_a_table():
     record = Recorder()
-    for scenes in (lobbies, classic_rounds, large_hands, flip_rounds, results):
+    for scenes in (lobbies, classic_rounds, large_hands, flip_rounds, results, replays):
         await scenes(record)
     return record.screens

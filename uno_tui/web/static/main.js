@@ -162,7 +162,8 @@ function closing() {
   if (state.talking) return { is: "close_talk" };
   const question = state.online && state.display.question;
   if (question && !question.required) return { is: "back", question: question.id };
-  return state.reacting ? { is: "toggle_reactions" } : null;
+  if (state.reacting) return { is: "toggle_reactions" };
+  return state.online && state.display.replay ? { is: "do", action: "leave" } : null;
 }
 
 /** Returns whether there was something to close. */

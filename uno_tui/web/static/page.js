@@ -5,6 +5,7 @@ import { el, hasIcon, icon } from "./dom.js";
 import { hand } from "./hand.js";
 import { lobby } from "./lobby.js";
 import { question } from "./questions.js";
+import { replay } from "./replay.js";
 import { scores } from "./scores.js";
 import { table } from "./table.js";
 import { reactions, talk, talkButton } from "./talk.js";
@@ -16,6 +17,7 @@ const IN_COLUMNS = ["uno", "catch", "draw", "keep", "challenge"];
 export function page(state, roomForHand) {
   const { display, end } = state;
   if (!isAtTable(state)) return entrance(state);
+  if (display.replay) return [replay(state, prompt(state)), talk(display, state.talking)];
   const { board } = display;
   return [
     el(

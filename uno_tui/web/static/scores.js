@@ -46,11 +46,11 @@ export function scores({ scores: sheet, standings: tallies }) {
 function podium(rows) {
   const steps = rows
     .slice(0, 3)
-    .map(({ place, name, role }) =>
+    .map(({ place, name, wins_match: isWinner }) =>
       el(
         "div.step",
-        { "data-winner": role === "accent" },
-        role === "accent" && icon("icon-crown"),
+        { "data-winner": isWinner },
+        isWinner && icon("icon-crown"),
         avatar(name),
         el("bdi.name", {}, name),
         el("b", { vars: { place } }, place),
