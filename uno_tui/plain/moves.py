@@ -1,12 +1,13 @@
 """From the legal moves to a short list, and from a typed card to the moves that it may mean."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from uno_protocol.cards import ALL_CARDS, DRAW_TWO, Card, Colour
 from uno_tui.controller.display import MoveChoice
 from uno_tui.text.cards import card_name, colour_name, face_name, initial, label, sign
-from uno_tui.text.language import clauses
+from uno_tui.text.language import clauses, spoken
 from uno_tui.text.plain import squeezed
 
 
@@ -70,13 +71,10 @@ def read_plays(typed: str) -> list[TypedPlay]:
     There are several since a word may begin like a card, as "green" does like GR. A last "uno"
     is allowed, and is implied.
     """
-    # The player's language comes before the codes, where V is purple and not vert or verde.
-    spellings = {squeezed(card): card.value for card in ALL_CARDS}
-    spellings |= {squeezed(each): card.value for card in ALL_CARDS for each in _spellings(card)}
-    longest_first = sorted(spellings, key=len, reverse=True)
+    spellings = _codes_by_spelling(spoken())
     rest, codes = squeezed(typed), []
     readings: list[TypedPlay] = []
-    while found := next((each for each in longest_first if rest.startswith(each)), None):
+    while found := next((each for each in spellings if rest.startswith(each)), None):
         codes.append(spellings[found])
         rest = rest.removeprefix(found)
         if not rest.startswith(tuple(spellings)):
@@ -91,6 +89,15 @@ def may_be_a_word(typed: str) -> bool:
     is_in_letters = word.isalpha() and word.lower() != word.upper()
     names = (squeezed(card_name(card)) for card in ALL_CARDS)
     return is_in_letters and not others and squeezed(word) not in names
+
+
+@cache
+def _codes_by_spelling(language: str) -> dict[str, str]:
+    """Every way to type a card in the current language, the longest first."""
+    # The player's language comes before the codes, where V is purple and not vert or verde.
+    codes = {squeezed(card): card.value for card in ALL_CARDS}
+    codes |= {squeezed(each): card.value for card in ALL_CARDS for each in _spellings(card)}
+    return {each: codes[each] for each in sorted(codes, key=len, reverse=True)}
 
 
 def _spellings(card: Card) -> Iterator[str]:
