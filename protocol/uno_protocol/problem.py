@@ -84,6 +84,7 @@ ProblemCode = Literal[
     "replaced",
     "table_closed",
     "table_ended",
+    "own_table_stopped",
     "finished_elsewhere",
     "table_full",
     "table_moved",

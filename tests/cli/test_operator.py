@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import signal
 from unittest.mock import patch
 
 import psutil
@@ -114,7 +113,7 @@ async def test_the_others_play_on_in_a_process_of_its_own_and_the_host_returns(r
     (child,) = [
         each for each in psutil.Process().children() if "uno_tui.cli.background" in each.cmdline()
     ]
-    running.callback(child.send_signal, signal.SIGKILL)
+    running.callback(lambda: child.is_running() and child.kill())
     assert os.getsid(child.pid) != os.getsid(0)
     await until(lambda: guest.waiting is None and guest.table.seats[0].stand_in)
     step = guest.table.step
@@ -123,6 +122,11 @@ async def test_the_others_play_on_in_a_process_of_its_own_and_the_host_returns(r
     back = await join_table(target, name, any_name=True)
     running.push_async_callback(back.end, "broken_off")
     assert (back.guest.table.seat, back.guest.table.owner) == (0, back.guest.table.you)
+    await back.end("broken_off")
+    child.kill()
+    await until(lambda: unfinished_tables())
+    with pytest.raises(Problem, match="own_table_stopped"):
+        await join_table(target, name, any_name=True)
 
 
 async def test_a_match_that_the_others_end_is_finished_for_its_host_and_the_table_says_so(

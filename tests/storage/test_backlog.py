@@ -15,8 +15,15 @@ from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches, save_match
 from uno_tui.storage.replays import read_replay
-from uno_tui.storage.seats import JoinTarget, join_targets, new_seat
+from uno_tui.storage.seats import (
+    JoinTarget,
+    announce_table,
+    join_targets,
+    new_seat,
+    operator_key_for,
+)
 from uno_tui.storage.settings import load_settings, remember
+from uno_tui.storage.store import Store
 
 TARGET = JoinTarget(f"uno://127.0.0.1:1/{code_of(bytes(32))}")
 
@@ -64,6 +71,16 @@ def test_a_seat_is_saved_unless_it_has_been_given_up_since(home, given_up):
         seat.release(for_good=given_up)
     backlog.retry()
     assert join_targets() == ([] if given_up else [(TARGET, "Ann")])
+
+
+@pytest.mark.parametrize("ends", [False, True])
+def test_the_way_to_a_table_is_saved_unless_it_has_ended_since(home, ends):
+    store = Store(data_folder("tables") / "table.sqlite")
+    with nothing_can_be_written(home):
+        announce_table(store.path, TARGET, b"key")
+        store.close(for_good=ends)
+    backlog.retry()
+    assert operator_key_for(TARGET) == (b"" if ends else b"key")
 
 
 def test_there_is_a_last_try_at_exit(home):

@@ -44,8 +44,8 @@ async def test_an_heir_on_a_screen_takes_over_with_no_key_pressed(
     app = UnoApp(*plan_of(flags, Settings(animations=False), None, target=JoinTarget(invite)))
     async with app.run_test(size=(120, 32)):
         bob = await until(lambda: session_of(app))
-        followers = [each.takeover.machine for each in (bob, cyd)]
-        await until(lambda: all(each.line and each.line.match for each in followers))
+        machines = [each.takeover.machine for each in (bob, cyd)]
+        await until(lambda: all(each.roster and each.roster.match for each in machines))
         await lose_the_host(ann)
         await see(app, "Bob now hosts")
         await until(lambda: all_at(bob, cyd))

@@ -1,7 +1,6 @@
 """A quick batch of the takeover simulation, and proof that it catches a breach of each promise."""
 
 from collections import Counter
-from functools import partial
 
 import pytest
 from msgspec.structs import replace
@@ -9,14 +8,11 @@ from msgspec.structs import replace
 from tests.faults.audit import Broken, require
 from tests.faults.computers import Computer
 from tests.faults.takeovers import simulate_takeovers
-from uno_protocol.messages import FetchPart
 from uno_protocol.requests import HandOver
-from uno_protocol.transfer import PART_BYTES
 from uno_tui.host.host import Host
 from uno_tui.host.states import HostState
 from uno_tui.takeover import gathering, rivals
 from uno_tui.takeover.guest import GuestTakeover
-from uno_tui.takeover.handover import packed_for_heir
 from uno_tui.takeover.host import MovableHost
 
 EVENTS = {
@@ -36,11 +32,9 @@ EVENTS = {
 
 def test_a_match_outlives_its_hosts():
     worlds = [simulate_takeovers(seed) for seed in range(40)]
-    worlds += [
-        simulate_takeovers(seed, partial(the_host_dies, with_a_forger=seed % 2))
-        for seed in range(4)
-    ]
-    worlds += [simulate_takeovers(seed, everyone_is_cut_off_from_everyone) for seed in range(2, 4)]
+    worlds += [simulate_takeovers(seed, the_host_dies) for seed in range(2)]
+    for mishap in (a_guest_forges_a_round, everyone_is_cut_off_from_everyone):
+        worlds += [simulate_takeovers(seed, mishap) for seed in (2, 3)]
     harm = sum((world.harm for world in worlds), Counter())
     assert set(harm) >= EVENTS
 
@@ -51,7 +45,7 @@ def is_caught(promise, prepare=lambda world: None):
             simulate_takeovers(seed, prepare)
 
 
-def the_host_dies(world, with_a_forger=False):
+def the_host_dies(world):
     """The first heir sleeps through the end of a round, and wakes as the host dies."""
     host, *guests = world.computers
     world.options = replace(world.options, rules=replace(world.options.rules, target=150))
@@ -62,7 +56,7 @@ def the_host_dies(world, with_a_forger=False):
             return
         heir, *others = sorted(guests, key=lambda each: each.client.table.you)
         for guest in guests:
-            guest.forges = with_a_forger and guest in others[-1:]
+            guest.forges = False
         heir.side = 1
         await_the_rounds_end(heir, others)
 
@@ -105,6 +99,14 @@ def kill(host):
 
 def the_host_hands_over(world):
     once_under_way(world, lambda host, heir, *_: host.client.ask(HandOver(heir.client.table.you)))
+
+
+def a_guest_forges_a_round(world):
+    def mishap(host, *guests):
+        guests[-1].forges = len(guests) > 1
+        kill(host)
+
+    once_under_way(world, mishap)
 
 
 def the_relay_fails(world):
@@ -193,15 +195,12 @@ def test_an_heir_that_hosts_with_a_full_disk_is_caught(monkeypatch):
 
 
 def test_an_old_host_that_plays_on_is_caught(monkeypatch):
-    def forgetting(host, handshake, route, message, real=MovableHost._point_the_way):
-        real(host, handshake, route, message)
-        if isinstance(message, FetchPart) and message.offset + PART_BYTES >= len(
-            packed_for_heir(host.table)
-        ):
+    def forgetting(host, is_done=MovableHost.is_done.fget):
+        if is_done(host):
             host.table.saved.retirement, host.state = None, HostState.SERVING
-            host.table.touch()
+        return False
 
-    monkeypatch.setattr(MovableHost, "_point_the_way", forgetting)
+    monkeypatch.setattr(MovableHost, "is_done", property(forgetting))
     monkeypatch.setattr(rivals, "possible_rivals", lambda table: [])
     is_caught("a table had two hosts", the_host_hands_over)
 
@@ -234,7 +233,7 @@ def test_an_heir_that_takes_any_signature_is_caught(monkeypatch):
     monkeypatch.setattr(
         gathering.Gathering, "_hosts_but", lambda self, sender: hosts_but(self, b"")
     )
-    is_caught("a forged record was adopted", partial(the_host_dies, with_a_forger=True))
+    is_caught("a forged record was adopted", a_guest_forges_a_round)
 
 
 def test_a_guest_that_holds_the_old_deal_against_a_new_host_is_caught(monkeypatch):

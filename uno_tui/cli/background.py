@@ -9,7 +9,6 @@ from pathlib import Path
 
 from msgspec import json
 
-from uno_protocol.invite import table_of
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.event_loop import run_async
 from uno_tui.cli.headless import host
@@ -18,7 +17,6 @@ from uno_tui.host.policies import UNATTENDED
 from uno_tui.runtime.hosting.table_config import read_table
 from uno_tui.runtime.joining import Login
 from uno_tui.storage.diagnostic_log import start_logging
-from uno_tui.storage.seats import note_table_ended
 
 
 def main(store: Path, login: Login | None) -> int:
@@ -30,8 +28,6 @@ def main(store: Path, login: Login | None) -> int:
     except Exception:
         logging.getLogger("uno_tui.cli.background").exception("The table stopped")
         return 1
-    if not store.exists():
-        note_table_ended(table_of(to_open.config.code))
     return 0
 
 

@@ -95,8 +95,8 @@ class SeatFile(Struct, omit_defaults=True):
 
     finished: tuple[bytes, ...] = ()
     """The matches that ended after a takeover. Only this key can tell their first hosts so."""
-    ended: bool = False
-    """The table was this account's own, and has ended for good."""
+    own_table: str = ""
+    """The table that this seat's holder has left to play on in the background."""
     club: Membership | None = None
     """Set once a host has proved its club. Such a file is never deleted."""
 
@@ -247,14 +247,6 @@ def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
     return HeldSeat(SeatFile(1, target, name, key), path, lock, returning=False)
 
 
-def note_table_ended(table: str) -> None:
-    """Mark the seats at one of this account's tables, so that nobody waits for it to return."""
-    for path, file in _seat_files():
-        if file.target.table == table and not file.club:
-            file.ended = True
-            _save(path, file)
-
-
 def _forget_old_seats() -> None:
     """Delete seats that have long been unused. Nobody tells us when a table has died."""
     for path in [path for path, file in _seat_files() if not file.club][ALWAYS_KEPT:]:
@@ -283,8 +275,7 @@ class PastTable(NamedTuple):
 def announce_table(store: Path, target: JoinTarget, operator_key: bytes = b"") -> None:
     """Tell this account how to reach a table. It is open for as long as its store is locked."""
     announcement = _Announcement(target.invite, target.broker, target.ca_file, operator_key)
-    with suppress(OSError):
-        write_private(store.with_suffix(".invite"), json.encode(announcement).decode() + "\n")
+    _save(store.with_suffix(".invite"), announcement)
 
 
 def _announcements() -> Iterator[tuple[Path, _Announcement]]:

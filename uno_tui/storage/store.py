@@ -19,6 +19,7 @@ from msgspec import DecodeError, Struct, ValidationError, msgpack
 from msgspec.structs import astuple
 
 from uno_protocol.problem import BadInput, Problem
+from uno_tui.storage.backlog import backlog
 from uno_tui.storage.database import problem_for, sync_fully
 from uno_tui.storage.locks import Lock
 
@@ -248,6 +249,7 @@ class Store:
                 self.path.with_suffix(".saves").unlink()
             self._db = None
         if for_good:
+            backlog.drop(self.path.with_suffix(".invite"))
             for ending in (".sqlite", ".sqlite-wal", ".sqlite-shm", ".saves", ".invite", ".new"):
                 with suppress(OSError):
                     self.path.with_suffix(ending).unlink()

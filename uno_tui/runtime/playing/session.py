@@ -177,6 +177,8 @@ class Session:
         assert self.hosted is not None and self.hosted.own_target is not None
         key, name, *_ = self.guest.client.identity
         seat, self.seat = self.seat or new_seat(self.hosted.own_target, name, key), None
+        if self.hosted.store.path.parent == data_folder("tables"):  # A club is waited for.
+            seat.file.own_table = self.hosted.own_target.table
         seat.save()
         seat.release(for_good=False)
 
@@ -225,6 +227,16 @@ async def _host(
     return session
 
 
+def _refuse_own_table_that_is_gone(seat: HeldSeat) -> None:
+    """Raise rather than wait for a table that its host left to play on, and that has stopped."""
+    table = seat.file.target.table
+    store = data_folder("tables") / f"{table}.sqlite"
+    if seat.file.own_table == table and not Lock(store).is_taken():
+        has_ended = not store.exists()
+        seat.release(for_good=has_ended)
+        raise Problem("table_ended" if has_ended else "own_table_stopped")
+
+
 async def join_table(
     target: JoinTarget,
     name: str,
@@ -250,9 +262,7 @@ async def join_table(
     links = [MqttLink(broker) for broker in brokers]
     addresses = [broker.address for broker in brokers]
     seat = seat or take_seat(target.at(addresses) if login else target, name, any_name)
-    if seat.file.ended:
-        seat.release(for_good=True)
-        raise Problem("table_ended")
+    _refuse_own_table_that_is_gone(seat)
     identity = Identity(seat.file.key, seat.file.name, bot, watch, operator_key_for(target))
     # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
     detour = addresses[0] if target.broker and not identity.operator_key else None

@@ -32,6 +32,7 @@ SENTENCES: dict[ProblemCode, str] = {
         "You have finished this match at another table. The others are still playing it here; "
         "join again when they are done."
     ),
+    "own_table_stopped": N_("Your table has stopped; reopen it with --resume."),
     "no_way_here": N_("The others cannot reach this machine; host through a relay."),
     "table_ended": N_("The host has ended this table."),
 }
