@@ -18,9 +18,9 @@ from uno_protocol.watching import table_to_show
 from uno_tui.host import views
 
 
-def updates_of_a_round(rules):
+def updates_of_a_round(rules, seed=0):
     """Each update that a host seals during a round, with its packet and the true position."""
-    room, *_ = Room.playing(3, replace(rules, target=1))
+    room, *_ = Room.playing(3, replace(rules, target=1), seed=seed)
     room.join("Wes", watch=True)
     sent, seal = [], Channel.seal
 
@@ -51,7 +51,8 @@ def test_an_update_has_one_length_and_no_cards_but_its_readers(deck):
 
 def test_your_own_idle_faces_are_in_no_message_to_you():
     """Of the idle side, a seat is sent the others' backs and the pile's, and a spectator none."""
-    sent = updates_of_a_round(Rules(deck="flip", hand_size=10, seven_zero=True))
+    rules = Rules(deck="flip", hand_size=10, seven_zero=True)
+    sent = [each for seed in range(3) for each in updates_of_a_round(rules, seed)]
     assert {state.side for _, _, state in sent} == {"light", "dark"}
     for update, _packet, state in sent:
         seat, view = update.table.seat, table_to_show(update).view

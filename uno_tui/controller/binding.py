@@ -11,6 +11,7 @@ from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
 from uno_tui.controller.stage import AcceptTable, AddRelays
+from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.playing.session import Session
 from uno_tui.takeover.guest import State
 from uno_tui.text.language import _, using
@@ -124,6 +125,10 @@ class Binding(LiveController):
     def _watch_host(self) -> None:
         if self._fault:
             self._update(())
+
+    def _update(self, events: Iterable[GuestEvent]) -> None:
+        self.session.note_name()
+        super()._update(events)
 
     def _situation(self, now: float) -> Situation:
         session, guest = self.session, self.session.guest
