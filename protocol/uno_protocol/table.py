@@ -118,7 +118,7 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     tally: tuple[Standing, ...] = ()
     """Tonight's results, best first. It is sent while no cards are in play, as is the next."""
     leaderboard: tuple[Standing, ...] = ()
-    """All of a standing table's results."""
+    """All of a club's results."""
     roster: Annotated[int, Meta(ge=0, lt=2**32)] = field(default=0, name="line")
     """The number of the roster, or 0 for none. It is fetched when this changes."""
     lineage: Annotated[int, Meta(ge=0, lt=2**32)] = 0

@@ -170,10 +170,13 @@ def test_the_compose_file_gives_the_public_broker_its_files_and_its_port():
 def test_the_units_command_opens_a_table_and_stops_in_order(processes):
     unit = configparser.RawConfigParser(strict=False)
     unit.read(SHIPPED / "uno-table.service")
-    command = unit["Service"]["ExecStart"].replace("${ADDRESS}", "127.0.0.1")
+    command = (
+        unit["Service"]["ExecStart"].replace("${ADDRESS}", "127.0.0.1").replace("${CLUB}", "Lunch")
+    )
     _, *arguments = shlex.split(re.sub(r"(--port|--ssh) \d+", r"\1 0", command))
     host = processes.uno(*arguments, "--json")
-    assert host.next("open")["ssh"].endswith("@127.0.0.1")
+    opened = host.next("open")
+    assert opened["ssh"].endswith("@127.0.0.1") and opened["club"] == "Lunch"
     host.process.terminate()
     assert host.ending() == (0, "")
 

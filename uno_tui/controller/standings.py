@@ -1,4 +1,4 @@
-"""Results over several matches: tonight's tally, a standing table's leaderboard, the recap."""
+"""Results over several matches: tonight's tally, a club's leaderboard, the recap."""
 
 from collections.abc import Sequence
 
