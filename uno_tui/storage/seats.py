@@ -227,11 +227,11 @@ def memberships() -> list[SeatFile]:
 def _take(
     seats: list[tuple[Path, SeatFile]], target: JoinTarget, name: str, any_name: bool
 ) -> HeldSeat | None:
-    for path, file in sorted(seats, key=lambda seat: -_likeness(seat[1].name, name)):
+    for path, file in sorted(seats, key=lambda seat: -seat[1].likeness(name)):
         lock = Lock(path)
         is_anyones = not file.club.as_bot if file.club else not file.left
         with suppress(OSError):
-            if ((any_name and is_anyones) or _likeness(file.name, name)) and lock.take(wait_s=0.1):
+            if ((any_name and is_anyones) or file.likeness(name)) and lock.take(wait_s=0.1):
                 returning, file.target, file.left = not file.left, target, False
                 return HeldSeat(file, path, lock, returning)
     return None
