@@ -51,3 +51,27 @@ def test_the_others_finish_the_match_of_a_host_that_was_killed(
             len(lines[0]) - 1,
             results[0]["winners"],
         )
+
+
+def test_a_club_that_was_killed_does_not_reopen_the_match_that_an_heir_finished(
+    processes, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(kit, "UNO", [sys.executable, "-c", HURRIED])
+    flags = ["--players", 2, "--bots", 1, "--pace", 0.02, "--set", "target=350"]
+    host, home = processes.host(*flags), kit.home_at(tmp_path / "Ana")
+    invite = host.next("open")["invite"]
+    ana = processes.bot(invite, "Ana", "--heir", env=home)
+    assert max(ana.next("round")["scores"].values()) < 350, "there must be a match left"
+    host.process.send_signal(signal.SIGKILL)
+    winners = ana.next("match")["winners"]
+    assert ana.ending()[0] == 0
+    (replay,) = (tmp_path / "Ana").glob("uno-tui/replays/*")
+    finished = replay.read_text()
+
+    host = processes.host(*flags)
+    assert host.next("open")["invite"] == invite
+    ana = processes.bot(invite, "Ana", env=home)
+    assert ana.next("match")["winners"] == host.next("match")["winners"]
+    assert ana.ending()[0] == 0 and replay.read_text() == finished
+    assert processes.uno("--verify", replay, "--json").next("verified")["winners"] == winners
+    assert len(list(replay.parent.iterdir())) == 2, "the second is a new match"
