@@ -177,9 +177,11 @@ async def test_the_terminals_keys(pages):
         await expect(page.get_by_role("dialog")).to_contain_text("Get rid of your cards.")
         await keyboard.press("Escape")
         await expect(page.get_by_role("dialog")).to_be_hidden()
-        for key in ("End", "Enter", "4", "Enter"):
+        for key in ("End", "Enter"):
             await keyboard.press(key)
-        await made(table, "0 play W B")
+        await page.locator(".inline-choice").wait_for()
+        await keyboard.type("2\n")
+        await made(table, "0 play W Y")
 
 
 async def test_the_owner_sets_up_the_table(pages):
