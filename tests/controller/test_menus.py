@@ -172,7 +172,7 @@ async def test_the_winner_picks_a_dare_or_types_one(own):
             assert table.display.question.error == "There is nothing to send."
             await table.answer("submit", "hop")
         dare = "A dare for Chloé: " + ("hop" if own else "Tell the worst joke you know.")
-        assert text_of(table.display.scores.remarks[-1]) == dare == table.logged[-1]
+        assert text_of(table.display.scores.remarks[-1].line) == dare == table.logged[-1]
         await table.press("enter")
         await until(lambda: table.table.saved.stage == "play")
         assert table.table.match.tag.first_dealer == 0
@@ -191,7 +191,7 @@ async def test_one_who_leaves_for_now_is_told_the_way_back():
 async def test_a_guest_of_a_door_is_told_where_the_deal_was_checked(door, how):
     async with seated("R1", door=Door(door, "way back")) as table:
         await table.press("enter")
-        remark = text_of(table.display.scores.remarks[-1])
+        remark = text_of(table.display.scores.remarks[-1].line)
         assert remark == f"You play {how}, so this check ran on the host's machine."
 
 

@@ -82,6 +82,23 @@ def test_the_result_of_a_match_outlasts_its_table(processes):
     assert door.host.ending() == (0, "")
 
 
+def test_a_guest_watches_the_match_again_and_stays_at_the_table(processes):
+    door = Door(processes, "--bots", 2, "--pace", 0, "--set", "scoring=none")
+    ana, di = door.sit("Ana"), door.sit("Di")
+    di.click_on("only watch")
+    ana.see("Di .*watching")
+    ana.press("ctrl+c")
+    assert ana.exit_status() == 0
+    di.see("owner")
+    di.click_on("start")
+    di.click_on("watch the replay")
+    di.see("round 1/1 · 0/")
+    di.press("right")
+    di.see("round 1/1 · 1/")
+    di.press("esc")
+    di.see("copy the result")
+
+
 def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(processes):
     door = Door(processes)
     key, stranger = ssh_key(door.folder, "ana"), ssh_key(door.folder, "stranger")

@@ -9,6 +9,7 @@ from textual import events
 from tools.harness.chance import random_match
 from tools.harness.processes import free_port
 from tools.harness.running import ON_LOOPBACK, until
+from tools.harness.scenes import play_round
 from tools.harness.stage import Stage, click_on, find, new_app, press, see, session_of, shown
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
@@ -134,6 +135,19 @@ async def test_a_replay_steps_plays_jumps_and_changes_its_view():
         await see(app, "Round 1 goes to" if "You win" not in shown(app) else "You win round 1")
         await press(pilot, "space")
         await see(app, "The match goes to")
+
+
+async def test_the_match_just_played_is_watched_at_its_table():
+    stage = Stage(seats=3, set={"scoring": "none"})
+    async with stage.running():
+        pilot = stage.pilot
+        await play_round(stage)
+        await click_on(pilot, "watch the replay")
+        await press(pilot, "right", *"quite a game", "enter")
+        await see(stage.app, "Di: quite a game")
+        assert "round 1/1 · 1/" in shown(stage.app)
+        await press(pilot, "escape")
+        await see(stage.app, "rematch")
 
 
 KEYS = [

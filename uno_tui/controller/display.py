@@ -179,6 +179,12 @@ class ScoreRow(Struct, frozen=True):
     status_role: str = "good"
 
 
+class Remark(Struct, frozen=True):
+    line: Line
+    is_aside: bool = True
+    """It can wait until after the scores, unlike a dare or a doubt about the deal."""
+
+
 class ScoreSheet(Struct, frozen=True):
     """How a round ended, best first."""
 
@@ -191,7 +197,7 @@ class ScoreSheet(Struct, frozen=True):
     ends_match: bool = False
     moment: str = ""
     """The moment of the match in a sentence, once it is over."""
-    remarks: tuple[Line, ...] = ()
+    remarks: tuple[Remark, ...] = ()
     """The check of the deal, and the dare."""
     awaits_check: bool = False
     """The first remark only holds the place of the check's result."""

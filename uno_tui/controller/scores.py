@@ -13,7 +13,7 @@ from uno_protocol.table import TableView
 from uno_protocol.text import plain
 from uno_protocol.view import Result
 from uno_tui.controller.board import score_sheet_of
-from uno_tui.controller.display import ActionId, Display
+from uno_tui.controller.display import ActionId, Display, Remark
 from uno_tui.controller.effects import Moment
 from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.leaving import leave
@@ -156,20 +156,24 @@ class ScoresStage(RoundStage):
             standings=standings_of(table),
         )
 
-    def _remarks(self) -> Iterator[Line]:
+    def _remarks(self) -> Iterator[Remark]:
         table, situation = self.table, self.context.situation
         if verdict := self._verdict:
-            yield verdict_line(verdict)
+            yield Remark(verdict_line(verdict), is_aside=not verdict.raises_doubt)
         else:
-            yield sentence("Checking the deal…", "dim")
+            yield Remark(sentence("Checking the deal…", "dim"))
         if situation.door and situation.door.kind == "ssh":
-            yield sentence("You play by SSH, so this check ran on the host's machine.", "dim")
+            yield Remark(
+                sentence("You play by SSH, so this check ran on the host's machine.", "dim")
+            )
         elif situation.door:
-            yield sentence("You play in a browser, so this check ran on the host's machine.", "dim")
+            yield Remark(
+                sentence("You play in a browser, so this check ran on the host's machine.", "dim")
+            )
         if table.dare is not None:
-            yield self._dare()
+            yield Remark(self._dare(), is_aside=False)
         if table.seat is None and table.me.wants_seat:
-            yield spectator_note(table)
+            yield Remark(spectator_note(table))
 
     def _prompt(self) -> Line:
         table, result, worded = self.table, self.result, self.context.worded

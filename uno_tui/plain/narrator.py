@@ -65,7 +65,9 @@ class Narrator:
                 lines.append(f"{facts.top_card(display.board)} {facts.turn(display.board)}")
         else:
             # A remark on the scores may be in the log too, but belongs after the result.
-            remarks = [*map(aloud, display.scores.remarks)] if display.scores else []
+            remarks = (
+                [aloud(each.line) for each in display.scores.remarks] if display.scores else []
+            )
             lines = [each for each in events if each not in remarks]
             lines += self._about_pause(display, has_news=bool(events))
         notices = dict.fromkeys(self._notices(display))
@@ -104,7 +106,11 @@ class Narrator:
             self._told &= set(lines)
         elif sheet := display.scores:
             remarks = sheet.remarks[1:] if sheet.awaits_check else sheet.remarks
-            lines = [aloud(sheet.headline), facts.standings(sheet), *map(aloud, remarks)]
+            lines = [
+                aloud(sheet.headline),
+                facts.standings(sheet),
+                *(aloud(each.line) for each in remarks),
+            ]
             lines += [aloud([(sheet.moment, "text")])] if sheet.moment else []
         lines += map(facts.results, display.standings)
         fresh = [line for line in lines if line not in self._told]

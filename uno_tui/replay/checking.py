@@ -34,6 +34,10 @@ class Verdict(NamedTuple):
     """Who promised randomness that the deal was then made without."""
     begun_again: bool = False
 
+    @property
+    def raises_doubt(self) -> bool:
+        return bool(self.flaw or self.begun_again or self.unrevealed or self.left_out)
+
 
 def round_fits(round: RoundRecord, seats: int) -> bool:
     """Whether a record from another peer has the shape that the rest of this file relies on."""

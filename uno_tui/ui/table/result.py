@@ -35,7 +35,7 @@ def result_rows(display: Display, width: int, height: int, frame: int | None = N
         return []
     headline = _centred([with_margins(sheet.headline)], width)
     moment = _centred([[(sheet.moment, "speaker")]] if sheet.moment else [], width)
-    remarks = _centred(sheet.remarks, width)
+    remarks = _centred([each.line for each in sheet.remarks], width)
     standings, tally = _standings(sheet, width), _tally(display.standings)
     spare = height - len(headline) - len(moment + remarks) - len(standings) - len(tally)
 

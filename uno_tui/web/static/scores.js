@@ -9,9 +9,8 @@ const GRAPH = { width: 340, height: 120, margin: 10, labels: 26 };
 
 export function scores({ scores: sheet, standings: tallies }) {
   const { headline, columns, rows, remarks, history, moment, ends_match: isFinal } = sheet;
-  // A dare or a faulty deal comes before the scores, and that all is well comes after them.
-  const isAside = ([[, role]]) => ["dim", "good"].includes(role);
-  const paragraphs = (lines) => lines.map((each) => el("p", {}, line(each)));
+  const isAside = (remark) => remark.is_aside;
+  const paragraphs = (some) => some.map((remark) => el("p", {}, line(remark.line)));
   return el(
     "div.scores.scrolls",
     { "data-final": isFinal },
