@@ -17,6 +17,8 @@ from uno_tui.controller.intents import Chat, Press
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.unsent_lines import MOST_WAITING, RETRY_S
+from uno_tui.dialogs.answers import Answer
+from uno_tui.dialogs.stack import Dialogs, reading, text_entry
 from uno_tui.languages import LANGUAGES
 from uno_tui.storage.settings import Settings
 from uno_tui.text.lines import text_of
@@ -221,3 +223,13 @@ async def test_lines_beyond_those_that_can_wait_are_given_back():
     assert "in a moment" in text_of(controller.display(1).feedback)
     controller.update(situation, [], controller.wake_at())
     assert controller.take_requests() == [Say("0")]
+
+
+def test_a_question_that_nobody_asked_for_waits_until_a_text_has_been_typed():
+    dialogs, typed = Dialogs(), []
+    dialogs.open(lambda: text_entry("Your name", "", typed.append))
+    typing = dialogs.question()
+    dialogs.open(lambda: reading("An offer", []), unasked=True)
+    assert dialogs.question() == typing
+    dialogs.handle(Answer(typing.id, "submit", "Di"))
+    assert typed == ["Di"] and dialogs.question().title == "An offer"
