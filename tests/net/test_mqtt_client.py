@@ -42,7 +42,8 @@ async def test_the_local_port_serves_only_the_caller_who_knows_the_secret(plain)
         assert await client.readexactly(4) == CONNACK
         with pytest.raises(ConnectionRefusedError):
             await asyncio.open_connection("127.0.0.1", port)
-    assert await silent.read() == b""
+        silent_writer.write(hello(b"secret"))
+        assert await silent.read() == b"" and not loopback.hung_up.done()
     for each in (writer, silent_writer, stream.writer):
         each.close()
 

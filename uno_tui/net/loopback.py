@@ -15,7 +15,7 @@ _HUNG_UP = (OSError, EOFError, ProtocolViolation)
 
 
 class Loopback:
-    """Any account can dial the port, so it serves only a first packet that holds `secret`.
+    """Any account can dial the port, so it serves one caller: whose first packet has `secret`.
 
     A Unix socket would need no secret, but Windows has none for Python.
     """
@@ -47,7 +47,9 @@ class Loopback:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(*_HUNG_UP):
             first, size = await read_header(reader)
-            if size <= _LONGEST_PACKET and self._secret in (body := await reader.readexactly(size)):
+            body = await reader.readexactly(size) if size <= _LONGEST_PACKET else b""
+            if self._secret and self._secret in body:
+                self._secret = b""  # It is spent: the broker is about to learn it.
                 self._stop_listening()
                 writer.get_extra_info("socket").setsockopt(*NO_DELAY)
                 self._tasks.append(asyncio.create_task(self._from_broker(writer)))
