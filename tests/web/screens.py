@@ -14,6 +14,7 @@ from tools.harness.web import BarePage
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import PickDare, React, Say, SetLastRound, ToLobby
 from uno_tui.controller.display import ActionId
+from uno_tui.controller.effects import Moment
 from uno_tui.controller.intents import Do, Seek, TapCard
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Door
@@ -51,13 +52,15 @@ class Recorder:
     def __init__(self):
         self.screens = []
 
-    def take(self, name, binding, *in_view, opened_by="", after=None):
+    def take(self, name, binding, *in_view, opened_by="", after=None, effects=()):
         """`after` is an intent whose answer is to be seen, and so is sent in each language."""
         for language in LANGUAGES:
             binding.profile.change(language=language)
             if after:
                 binding.send(after)
-            message = encode(Frames().next(binding.display(), [], language)).decode().rstrip()
+            message = (
+                encode(Frames().next(binding.display(), [*effects], language)).decode().rstrip()
+            )
             self.screens.append(Screen(name, language, message, in_view, opened_by))
 
     async def take_dialog(self, name, table, action, *answers, in_view=()):
@@ -141,6 +144,9 @@ async def classic_rounds(record):
         await record.take_dialog("menu", table, ActionId.MENU)
         await record.take_dialog("help", table, ActionId.HELP)
         await record.take_dialog("timing", table, ActionId.MENU, "timing")
+    async with table_of(["R7", *others], **case) as table:
+        swap = Moment("swap", 1, f"{LONG_NAMES[1]} и {LONG_NAMES[2]} меняются картами")
+        record.take("next, on one card", table.binding, *IN_PLAY, ".banner", effects=[swap])
     async with table_of(["R7 B7 B1", *others], **case | {"turn": 1}, turn_s=120) as table:
         table.now += 1000
         record.take("an idle player", table.binding, *IN_PLAY, ".status button")

@@ -92,7 +92,7 @@ class Pages(AsyncExitStack):
 
 async def layout_faults(page):
     """What is cut off or covered, and what is too small for a thumb."""
-    return await page.evaluate(LAYOUT_FAULTS)
+    return await page.evaluate(LAYOUT_FAULTS, [])
 
 
 class WebTable(StagedTable):

@@ -57,7 +57,8 @@ export function celebrate({ kind, text }) {
   const piles = boxOf(".piles");
   overlay.querySelector(".banner")?.remove();
   if (piles) {
-    const vars = { left: `${middle(piles).x}px`, top: `${piles.top}px` };
+    const widest = `${0.88 * boxOf(".table").width}px`;
+    const vars = { left: `${middle(piles).x}px`, top: `${piles.top}px`, widest };
     showFor(BANNER_MS, el("div.banner", { "data-kind": kind, vars }, text));
   } else if (!reduced.matches) {
     throwConfetti();
