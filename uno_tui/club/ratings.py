@@ -6,12 +6,23 @@ from typing import NamedTuple
 from uno_protocol.table import Level
 from uno_tui.club.results import Placing, Result
 
+GUESS_SIGMA = 100
+
 
 class Rating(NamedTuple):
     """A belief about someone's strength: its mean, and how unsure it is."""
 
     mu: float
     sigma: float
+
+    @property
+    def shown(self) -> int:
+        return round(self.mu)
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether too few matches lie behind it to tell skill from luck."""
+        return self.sigma > GUESS_SIGMA
 
 
 NEWCOMER = Rating(1500, 200)
