@@ -27,6 +27,8 @@ class Outcome(NamedTuple):
 
     match_winners: list[int]
     round_winners: list[int]
+    places: list[int]
+    """For each player, how many did better."""
 
 
 @dataclass
@@ -67,7 +69,9 @@ def play_match(rules: Rules, bots: Sequence[tuple[str, Bot]], seed: int, number:
         if winners := state.result.winners:
             break
         scores = state.scores
-    return Outcome([sitting[seat] for seat in winners], round_winners)
+    places = view_of(state, None).places()
+    by_player = [places[sitting.index(player)] for player in range(seats)]
+    return Outcome([sitting[seat] for seat in winners], round_winners, by_player)
 
 
 def play_round(
