@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from uno_protocol.club import ClubProof
+from uno_protocol.club_queries import ClubQuery
 from uno_protocol.deal import Bytes32
 from uno_protocol.requests import Refusal, Request
 from uno_protocol.table import Entry, TableView
@@ -108,6 +109,22 @@ class Part(_Message, frozen=True, tag="part"):
         return self.offset + len(self.data) >= self.total
 
 
+class FetchClub(_Message, frozen=True, tag="fetch_club"):
+    """A request for more of a club's answer to a query."""
+
+    query: ClubQuery
+    offset: Count
+
+
+class ClubPart(_Message, frozen=True, tag="club_part"):
+    """The answer to a FetchClub. The host keeps nothing between two parts."""
+
+    query: ClubQuery
+    checksum: Count
+    """Of the whole answer, so that parts of two different ones are never put together."""
+    part: Part
+
+
 class Inquiry(_Message, frozen=True, tag="inquiry"):
     """Asks, without joining, whether a match goes on at a table. A rival host gives its rank."""
 
@@ -116,7 +133,18 @@ class Inquiry(_Message, frozen=True, tag="inquiry"):
 
 
 ToHost = (
-    Join | Ping | Ask | Promise | Reveal | Fetch | Leave | FetchRoster | FetchPart | Part | Inquiry
+    Join
+    | Ping
+    | Ask
+    | Promise
+    | Reveal
+    | Fetch
+    | Leave
+    | FetchRoster
+    | FetchPart
+    | Part
+    | Inquiry
+    | FetchClub
 )
 
 
@@ -206,4 +234,15 @@ class TableFound(_Message, frozen=True, tag="found"):
     """The match is still under way here, so this is no place for one who has finished it."""
 
 
-ToGuest = Update | Beat | RecordPage | Bye | RosterUpdate | Moved | FetchPart | Part | TableFound
+ToGuest = (
+    Update
+    | Beat
+    | RecordPage
+    | Bye
+    | RosterUpdate
+    | Moved
+    | FetchPart
+    | Part
+    | TableFound
+    | ClubPart
+)

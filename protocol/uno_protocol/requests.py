@@ -160,6 +160,32 @@ class ToLobby(OwnersRequest, frozen=True, tag="to_lobby"):
     """Go back to the lobby. A match in progress is given up for it."""
 
 
+class OperatorsRequest(_Request, frozen=True):
+    """A request that only a club's operator may make, about the member who has this id."""
+
+    member: int
+
+
+class RemoveMember(OperatorsRequest, frozen=True, tag="remove_member"):
+    """Shut a member out of the club, on all their devices."""
+
+
+class ReadmitMember(OperatorsRequest, frozen=True, tag="readmit_member"):
+    """Undo the removal of a member."""
+
+
+class JoinMembers(OperatorsRequest, frozen=True, tag="join_members"):
+    """Make two members one, who has the name of `into`, and the devices and results of both."""
+
+    into: int
+
+
+class SetOperator(OperatorsRequest, frozen=True, tag="set_operator"):
+    """Make a member an operator, or an ordinary member again."""
+
+    operator: bool
+
+
 Request = (
     MakeMove
     | Say
@@ -186,6 +212,10 @@ Request = (
     | SetClosed
     | Start
     | ToLobby
+    | RemoveMember
+    | ReadmitMember
+    | JoinMembers
+    | SetOperator
 )
 
 Refusal = Literal[
@@ -209,4 +239,8 @@ Refusal = Literal[
     "cannot_host",
     "name_refused",
     "name_taken",
+    "not_operator",
+    "no_such_member",
+    "member_in_match",
+    "host_joins_own",
 ]

@@ -181,6 +181,10 @@ NoticeCode = Literal[
     "renamed",
     "table_closed",
     "table_opened",
+    "members_joined",
+    "removed_from_club",
+    "operator",
+    "no_operator",
 ]
 
 
@@ -190,7 +194,7 @@ class Notice(Struct, frozen=True, tag_field="is", tag="notice", omit_defaults=Tr
     news: NoticeCode
     name: str
     was: str = ""
-    """The earlier name of one who is renamed."""
+    """The earlier name of one who is renamed, or joined into another member."""
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):

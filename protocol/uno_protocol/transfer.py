@@ -1,7 +1,10 @@
 """Sending something that is too long for one packet. The receiver asks for one part at a time."""
 
-from uno_protocol.messages import FetchPart, Part
-from uno_protocol.wire import Unreadable
+from zlib import crc32
+
+from uno_protocol.club_queries import ClubAnswer
+from uno_protocol.messages import ClubPart, FetchClub, FetchPart, Part
+from uno_protocol.wire import Unreadable, pack
 
 PART_BYTES = 4000
 """No longer than a large update, so that a part does not block a thin link."""
@@ -10,6 +13,11 @@ _MOST_BYTES = 16 * 1024 * 1024
 
 def part_of(data: bytes, fetch: FetchPart) -> Part:
     return Part(fetch.offset, len(data), data[fetch.offset : fetch.offset + PART_BYTES])
+
+
+def club_part_of(answer: ClubAnswer, fetch: FetchClub) -> ClubPart:
+    data = pack(answer)
+    return ClubPart(fetch.query, crc32(data), part_of(data, FetchPart(fetch.offset)))
 
 
 class Download:

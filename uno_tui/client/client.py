@@ -12,6 +12,7 @@ from uno_protocol.messages import (
     Ask,
     Beat,
     Bye,
+    ClubPart,
     FetchPart,
     Join,
     Leave,
@@ -31,6 +32,7 @@ from uno_protocol.sealing import Channel
 from uno_protocol.table import Entry, TableView
 from uno_protocol.takeover import Standby
 from uno_protocol.wire import Unreadable
+from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
 from uno_tui.client.validation import validated
@@ -71,7 +73,7 @@ class RoundRevealed(NamedTuple):
     transcript: Transcript
 
 
-ClientEvent = NewEntry | RequestAnswered | RoundRevealed
+ClientEvent = NewEntry | RequestAnswered | RoundRevealed | ClubAnswered
 TakeoverMessage = RosterUpdate | Moved | Part | FetchPart
 
 
@@ -93,6 +95,7 @@ class Client:
         self.audit: DealAudit | None = None
         self.club: ClubProof | None = None
         """The club that the host has proved its invite to belong to."""
+        self.downloads = ClubDownloads()
         self.waits_to_join = False
         """Shake hands, but claim no place yet: who this guest is may depend on the club."""
         self.joined = False
@@ -163,6 +166,8 @@ class Client:
                     self.stalled, self.host_paused = stalled, pausing
                 case RecordPage() as page:
                     self._take_page(page, now)
+                case ClubPart() as part if answered := self.downloads.take(part):
+                    self._events.append(answered)
                 case Moved() if self.standby is None:
                     self.farewell = Problem("table_moved")
                 case Moved() | RosterUpdate() | Part() | FetchPart() as message if self.standby:
@@ -227,7 +232,7 @@ class Client:
             return []
         if not self.joined or self.table is None:
             return [self._joining, *self.also_owed] if self._joining else []
-        owed: list[ToHost | None] = [*self.also_owed]
+        owed: list[ToHost | None] = [*self.also_owed, self.downloads.wanted]
         if self.requests:
             self._number = self._number or self._answered + 1
             owed.append(Ask(self._number, self.requests[0]))

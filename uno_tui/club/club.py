@@ -2,15 +2,17 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, MutableMapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
 from uno_protocol.club import ClubProof
+from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role
+from uno_protocol.problem import Problem
 from uno_protocol.table import Kind, Standing
-from uno_tui.club import ratings
+from uno_tui.club import answers, ratings
 from uno_tui.club.ledger import Ledger, Totals
 from uno_tui.club.members import ClubMember, Members
 from uno_tui.club.results import Result, result_of
@@ -35,6 +37,7 @@ class Club:
         self.proof, self.ledger = proof, ledger
         self.members = Members(ledger.members())
         self._totals = ledger.totals()
+        self._counts_are_stale = False
         self._leaderboard: tuple[Standing, ...] | None = None
 
     def keys_of(self, key: bytes) -> Sequence[bytes]:
@@ -58,6 +61,30 @@ class Club:
         if member := self.members.with_key(key):
             self.members.set_removed(member, removed)
 
+    def member(self, id: int) -> ClubMember | None:
+        return next((each for each in self.members.present if each.id == id), None)
+
+    def is_operator(self, key: bytes) -> bool:
+        member = self.members.with_key(key)
+        return member is not None and member.is_operator
+
+    def set_role(self, key: bytes, role: Role) -> None:
+        if member := self.members.with_key(key):
+            self.members.set_role(member, role)
+
+    def join(self, key: bytes, into: bytes) -> None:
+        other, kept = self.members.with_key(key), self.members.with_key(into)
+        assert other and kept
+        self.members.join(other, kept)
+        self._counts_are_stale = True
+
+    def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:
+        """A ledger that cannot be read has nothing to show, and stops no game."""
+        if (asker := self.members.with_key(key)) and not asker.removed:
+            with suppress(Problem):
+                return answers.answer(self, asker, query)
+        return None
+
     def leaderboard(self) -> tuple[Standing, ...]:
         if self._leaderboard is None:
             rows = (Standing(member.name, *totals[:3]) for member, totals in self.standings())
@@ -78,7 +105,10 @@ class Club:
 
     def save(self) -> None:
         """Write the members who have changed. Raises a Problem, and they are then still due."""
-        if self.members.changed:
+        if self._counts_are_stale:
+            self.count_again()
+            self._counts_are_stale = False
+        elif self.members.changed:
             with self._writing():
                 pass
 
@@ -138,7 +168,7 @@ class Club:
     def _rate(self, result: Result, counts: _Counts) -> None:
         result = self._of_present_members(result)
         after = ratings.rated(result, {member: counts[member].rating for member in result.members})
-        self.ledger.add_ratings(after)
+        self.ledger.add_ratings(result.match, after)
         for member, rating in after.items():
             counts[member] = counts[member]._replace(rating=rating)
 

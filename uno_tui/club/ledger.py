@@ -57,6 +57,9 @@ class Ledger(Protocol):
 
     def replay(self, match: bytes) -> MatchRecord | None: ...
 
+    def replay_text(self, match: bytes) -> str | None:
+        """As in a replay's file. It is not played through, as `replay` is."""
+
     def totals(self) -> dict[int, Totals]: ...
 
     def save_totals(self, totals: Mapping[int, Totals]) -> None: ...
@@ -66,7 +69,9 @@ class Ledger(Protocol):
     def rivalries(self, member: int, most: int) -> list[Rivalry]:
         """The most frequent first."""
 
-    def add_ratings(self, ratings: Mapping[int, Rating]) -> None: ...
+    def add_ratings(self, match: bytes, ratings: Mapping[int, Rating]) -> None: ...
+
+    def last_rated_match(self, member: int) -> bytes | None: ...
 
     def ratings_of(self, member: int, most: int) -> list[Rating]:
         """A member's rating after each of their latest rated matches, the oldest first."""

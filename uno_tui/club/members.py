@@ -5,6 +5,7 @@ from itertools import count
 
 from msgspec import Struct
 
+from uno_protocol.club_queries import Role
 from uno_protocol.table import Kind
 from uno_protocol.text import name_key, plain_name
 
@@ -25,6 +26,11 @@ class ClubMember(Struct, eq=False, omit_defaults=True):
     """Matches, matches won and rounds won from before the club kept results."""
     joined_into: int | None = None
     """The member whom this one has become. Results name the old id for ever."""
+    role: Role = "member"
+
+    @property
+    def is_operator(self) -> bool:
+        return self.role != "member" and not self.removed
 
 
 class Members:
@@ -93,11 +99,17 @@ class Members:
         member.removed = removed
         self.changed.add(member)
 
+    def set_role(self, member: ClubMember, role: Role) -> None:
+        member.role = role
+        self.changed.add(member)
+
     def join(self, other: ClubMember, into: ClubMember) -> None:
         """Make two members one, who has the name of `into` and the devices of both."""
         self._by_name.pop(name_key(other.name), None)
         self._by_key.update(dict.fromkeys(other.keys, into))
         matches, wins, rounds = map(sum, zip(into.carried_over, other.carried_over, strict=True))
         into.keys, into.carried_over = into.keys + other.keys, (matches, wins, rounds)
+        if other.role == "host" or into.role == "member":
+            into.role = other.role
         other.keys, other.carried_over, other.joined_into = [], (0, 0, 0), into.id
         self.changed |= {other, into}

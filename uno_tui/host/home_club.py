@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from uno_protocol.club import ClubProof
+from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role
 from uno_protocol.table import Kind, Standing
+
+
+class KnownMember(Protocol):
+    """A member of the club, who may have no place at any table."""
+
+    name: str
+    keys: list[bytes]
+    role: Role
+    removed: bool
 
 
 class HomeClub(Protocol):
@@ -26,3 +36,15 @@ class HomeClub(Protocol):
     def set_removed(self, key: bytes, removed: bool) -> None: ...
 
     def leaderboard(self) -> tuple[Standing, ...]: ...
+
+    def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:
+        """What the club shows to the member who asks."""
+
+    def member(self, id: int) -> KnownMember | None: ...
+
+    def is_operator(self, key: bytes) -> bool: ...
+
+    def set_role(self, key: bytes, role: Role) -> None: ...
+
+    def join(self, key: bytes, into: bytes) -> None:
+        """Make two members one. Their results are counted again with the next save."""

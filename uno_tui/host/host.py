@@ -12,6 +12,7 @@ from uno_protocol.messages import (
     Beat,
     Bye,
     Fetch,
+    FetchClub,
     Join,
     Leave,
     Ping,
@@ -25,6 +26,7 @@ from uno_protocol.moves import Move
 from uno_protocol.requests import MakeMove, Refusal, Request
 from uno_protocol.sealing import channel_id, update_bytes
 from uno_protocol.table import TableView
+from uno_protocol.transfer import club_part_of
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.host import arrivals, match, ownership, presence, requests, seating
 from uno_tui.host.bot_turns import BotTurn, BotTurns
@@ -311,6 +313,9 @@ class Host:
                 match.take_secret(table, seat, secret)
             case Fetch():
                 self._send_page(connection, message)
+            case FetchClub(query) if self._is_saved:
+                answer = table.club.answer(member.key, query) if table.club else None
+                self._outbox.send(connection, club_part_of(answer, message))
             case Leave(to_bot=True):
                 presence.give_up_seat(table, member)
             case Leave():

@@ -32,7 +32,7 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
         case Remove(person):
             return _remove(table, owner, table.member(person))
         case LetBack(person):
-            return _let_back(table, person)
+            return _let_back(table, owner, person)
         case HandToBot(person):
             return _hand_to_bot(table, table.member(person))
         case GiveSeat(person, to):
@@ -88,7 +88,7 @@ def _remove(table: Table, owner: Member, member: Member | None) -> Refusal | Non
         return "is_the_host"
     if member.kind != "bot":
         presence.remove(table, member)
-        if table.club and owner.operator:
+        if table.club and table.club.is_operator(owner.key):
             table.club.set_removed(member.key, True)
     elif table.saved.stage == "lobby":
         seating.let_go(table, member)
@@ -97,10 +97,12 @@ def _remove(table: Table, owner: Member, member: Member | None) -> Refusal | Non
     return None
 
 
-def _let_back(table: Table, id: int) -> Refusal | None:
+def _let_back(table: Table, owner: Member, id: int) -> Refusal | None:
     member = next((each for each in seating.removed(table) if each.id == id), None)
     if member is None:
         return "no_such_person"
+    if table.club and table.club.is_removed(member.key) and not table.club.is_operator(owner.key):
+        return "not_operator"
     presence.let_back(table, member)
     return None
 

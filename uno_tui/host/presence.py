@@ -27,6 +27,8 @@ def welcome_operator(table: Table, member: Member) -> None:
         table.saved.absent_owners.clear()
         ownership.make_owner(table, member)
     member.operator = True
+    if table.club:
+        table.club.set_role(member.key, "host")
     table.touch()
 
 

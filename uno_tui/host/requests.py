@@ -17,6 +17,7 @@ from uno_protocol.requests import (
     HandOver,
     MakeMove,
     Nudge,
+    OperatorsRequest,
     OwnersRequest,
     PickDare,
     React,
@@ -33,7 +34,7 @@ from uno_protocol.table import Dare, Notice, NoticeCode, Said
 from uno_protocol.text import checked_name, plain
 from uno_protocol.wire import pack
 from uno_tui.engine import judge
-from uno_tui.host import match, owner_requests, presence, seating, stages
+from uno_tui.host import match, operator_requests, owner_requests, presence, seating, stages
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import HeldMove, Table
 from uno_tui.host.token_bucket import TokenBucket
@@ -88,6 +89,10 @@ def grant(table: Table, member: Member, request: Request) -> Refusal | None:
             return owner_requests.grant(table, member, request)
         case OwnersRequest():
             return "not_owner"
+        case OperatorsRequest() if table.club:
+            return operator_requests.grant(table.club, [table], member.key, request)
+        case OperatorsRequest():
+            return "not_operator"
         case MakeMove():
             return _move(table, member, request)
         case Say(text):

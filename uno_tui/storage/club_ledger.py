@@ -31,7 +31,7 @@ CREATE TABLE totals (member INTEGER PRIMARY KEY, matches, wins, rounds_won, mu, 
 CREATE TABLE rivalries (
     member, rival, matches, ahead, behind, PRIMARY KEY (member, rival)) WITHOUT ROWID;
 CREATE INDEX closest_rivals ON rivalries (member, matches);
-CREATE TABLE ratings (number INTEGER PRIMARY KEY, member, mu, sigma);
+CREATE TABLE ratings (number INTEGER PRIMARY KEY, member, mu, sigma, match);
 CREATE INDEX ratings_by_member ON ratings (member, number);
 PRAGMA user_version = {CLUB_VERSION};
 """
@@ -125,9 +125,13 @@ class ClubLedger:
         return list(self._results("ORDER BY number DESC LIMIT ?", most))
 
     def replay(self, match: bytes) -> MatchRecord | None:
+        text = self.replay_text(match)
+        return None if text is None else parse_replay(text, self.path)
+
+    def replay_text(self, match: bytes) -> str | None:
         with _reporting(self.path):
             row = self._db.execute("SELECT data FROM replays WHERE match = ?", [match]).fetchone()
-            return parse_replay(zlib.decompress(row[0]).decode(), self.path) if row else None
+            return zlib.decompress(row[0]).decode() if row else None
 
     def totals(self) -> dict[int, Totals]:
         return {
@@ -146,9 +150,13 @@ class ClubLedger:
         query = "SELECT * FROM rivalries WHERE member = ? ORDER BY matches DESC LIMIT ?"
         return [Rivalry(*row[1:]) for row in self._rows(query, member, most)]
 
-    def add_ratings(self, ratings: Mapping[int, Rating]) -> None:
-        rows = ((member, *rating) for member, rating in ratings.items())
-        self._db.executemany("INSERT INTO ratings VALUES (NULL, ?, ?, ?)", rows)
+    def add_ratings(self, match: bytes, ratings: Mapping[int, Rating]) -> None:
+        rows = ((member, *rating, match) for member, rating in ratings.items())
+        self._db.executemany("INSERT INTO ratings VALUES (NULL, ?, ?, ?, ?)", rows)
+
+    def last_rated_match(self, member: int) -> bytes | None:
+        query = "SELECT match FROM ratings WHERE member = ? ORDER BY number DESC LIMIT 1"
+        return next((match for (match,) in self._rows(query, member)), None)
 
     def ratings_of(self, member: int, most: int) -> list[Rating]:
         query = "SELECT mu, sigma FROM ratings WHERE member = ? ORDER BY number DESC LIMIT ?"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from math import inf
 
 from uno_protocol import topics
+from uno_protocol.club_queries import ClubQuery
 from uno_protocol.invite import table_of
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
@@ -142,6 +143,11 @@ class Guest:
 
     def ask(self, request: Request) -> None:
         self.client.ask(request)
+        self.pump()
+
+    def query(self, query: ClubQuery) -> None:
+        """Ask the club to show something. Its answer comes as a ClubAnswered."""
+        self.client.downloads.ask(query)
         self.pump()
 
     def move_to(self, table: str, links: Sequence[Link]) -> Routes:

@@ -1,0 +1,113 @@
+"""What a member can ask a club to show, and its answers. None of it depends on a table."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from uno_protocol.limits import MAX_SEATS
+from uno_protocol.table import Kind, Preset
+
+MOST_ROWS = 100
+"""Of any one list in an overview."""
+
+Role = Literal["member", "operator", "host"]
+"""A `host` has played from the host's own account. They are an operator whom nobody can unmake."""
+
+_Count = Annotated[int, Meta(ge=0, lt=2**31)]
+_Points = Annotated[int, Meta(gt=-(10**6), lt=10**6)]
+
+
+class _Tagged(Struct, frozen=True, tag_field="is"):
+    pass
+
+
+class OverviewQuery(_Tagged, frozen=True, tag="overview"):
+    """Asks for the standings, the asker's own record, and the latest matches."""
+
+
+class RatingQuery(_Tagged, frozen=True, tag="rating"):
+    """Asks for the asker's rating, and for what this match did to it."""
+
+    match: bytes = b""
+
+
+class ReplayQuery(_Tagged, frozen=True, tag="replay"):
+    match: bytes
+
+
+class MembersQuery(_Tagged, frozen=True, tag="members"):
+    """Asks for all the members. Only an operator is told."""
+
+
+ClubQuery = OverviewQuery | RatingQuery | ReplayQuery | MembersQuery
+
+
+class ShownRating(Struct, frozen=True, array_like=True):
+    points: _Points
+    is_guess: bool
+
+
+class ClubStanding(Struct, frozen=True, array_like=True):
+    place: _Count
+    name: str
+    rating: ShownRating
+    matches: _Count
+    wins: _Count
+    is_you: bool
+
+
+class HeadToHead(Struct, frozen=True, array_like=True):
+    """In how many matches the asker met this rival, and finished ahead of them, and behind."""
+
+    name: str
+    matches: _Count
+    ahead: _Count
+    behind: _Count
+
+
+class PastMatch(Struct, frozen=True, array_like=True):
+    match: bytes
+    started: Annotated[int, Meta(ge=0, lt=2**35)]
+    preset: Preset
+    winners: Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
+    others: Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
+    """The best first."""
+
+
+class Overview(_Tagged, frozen=True, tag="overview"):
+    standings: Annotated[tuple[ClubStanding, ...], Meta(max_length=MOST_ROWS)]
+    """The best, and the asker wherever they stand."""
+    rivals: Annotated[tuple[HeadToHead, ...], Meta(max_length=MOST_ROWS)]
+    ratings: Annotated[tuple[_Points, ...], Meta(max_length=MOST_ROWS)]
+    """The course of the asker's rating, the oldest first."""
+    matches: Annotated[tuple[PastMatch, ...], Meta(max_length=MOST_ROWS)]
+    """The latest first."""
+    is_operator: bool
+
+
+class OwnRating(_Tagged, frozen=True, tag="rating"):
+    rating: ShownRating
+    change: _Points | None
+    """None unless the match that was named is the last that the asker was rated for."""
+
+
+class ReplayText(_Tagged, frozen=True, tag="replay"):
+    text: str
+
+
+class MemberRow(Struct, frozen=True, array_like=True):
+    id: _Count
+    name: str
+    kind: Kind
+    role: Role
+    removed: bool
+    matches: _Count
+    is_you: bool
+
+
+class MemberList(_Tagged, frozen=True, tag="members"):
+    members: tuple[MemberRow, ...]
+
+
+ClubAnswer = Overview | OwnRating | ReplayText | MemberList | None
+"""None if there is nothing to show to this asker."""
