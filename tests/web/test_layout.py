@@ -11,7 +11,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.web.screens import screens_at_a_table, screens_at_the_door
-from tools.harness.web import LAYOUT_FAULTS, Pages, WebTable
+from tools.harness.web import DESKTOP, LAYOUT_FAULTS, PHONE, Pages, WebTable
 from uno_tui.languages import LANGUAGES
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -51,7 +51,7 @@ _RESTYLE = """(rules) => {
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def showroom(browser, tmp_path_factory):
-    """One page, and all that it is to show."""
+    """A page for fingers, one for a mouse and keys, and all that they are to show."""
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
@@ -62,11 +62,15 @@ async def showroom(browser, tmp_path_factory):
         async with Pages(browser) as pages:
             pages.push_async_callback(table.stop)
             screens += await screens_at_the_door(table.link)
-            page = await pages.open(
-                table.link, before=lambda page: page.add_init_script(_WITHOUT_A_DOOR)
-            )
-            await page.wait_for_function("() => window.socket")
-            yield page, screens
+
+            async def opened(device):
+                page = await pages.open(
+                    table.link, device, lambda page: page.add_init_script(_WITHOUT_A_DOOR)
+                )
+                await page.wait_for_function("() => window.socket")
+                return page
+
+            yield await opened(PHONE), await opened(DESKTOP), screens
 
 
 async def faults_of(page, screens, size):
@@ -76,7 +80,8 @@ async def faults_of(page, screens, size):
 
 @pytest.mark.parametrize("size", SIZES)
 async def test_nothing_is_cut_off_or_covered(showroom, size):
-    page, screens = showroom
+    phone, desktop, screens = showroom
+    page = desktop if size == "desktop" else phone
     assert {each.language for each in screens} == set(LANGUAGES)
     faults = await faults_of(page, screens, size)
     if folder := os.environ.get("UNO_TUI_PICTURES"):
@@ -104,7 +109,7 @@ async def test_nothing_is_cut_off_or_covered(showroom, size):
     ],
 )
 async def test_the_measure_finds_each_kind_of_fault(showroom, name, harm, found):
-    page, screens = showroom
+    page, _desktop, screens = showroom
     screen = next(each for each in screens if (each.name, each.language) == (name, "ru"))
     await page.evaluate(_RESTYLE, harm.replace(";", " !important;").replace(" }", " !important }"))
     faults = await faults_of(page, [screen], "small")
@@ -113,7 +118,7 @@ async def test_the_measure_finds_each_kind_of_fault(showroom, name, harm, found)
 
 
 async def test_play_stands_out_and_a_knock_out_is_no_good_news(showroom):
-    page, screens = showroom
+    page, _desktop, screens = showroom
     by_name = {each.name: each for each in screens if each.language == "en"}
     await faults_of(page, [by_name["picking"]], "tall")
     await expect(page.locator('[data-key="play"]')).to_have_css("background-color", GOLD)

@@ -161,6 +161,7 @@ def score_sheet_of(people: Sequence[Person], view: View, round: int) -> ScoreShe
             status="" if result.hands[seat] else _empty_hand(view, seat),
             figures=tuple(figures[seat] for figures in columns.values()),
             status_role="bad" if seat in view.knocked_out else "good",
+            wins_match=seat in result.winners,
         )
         for seat in sorted(range(len(people)), key=places.__getitem__)
     )

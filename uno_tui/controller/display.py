@@ -177,6 +177,7 @@ class ScoreRow(Struct, frozen=True):
     """What stands in the place of an empty hand."""
     figures: tuple[str, ...]
     status_role: str = "good"
+    wins_match: bool = False
 
 
 class Remark(Struct, frozen=True):
