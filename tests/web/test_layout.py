@@ -117,6 +117,17 @@ async def test_the_measure_finds_each_kind_of_fault(showroom, name, harm, found)
     assert any(found in each for each in faults), faults
 
 
+@pytest.mark.parametrize("size", ["small", "on-its-side", "desktop"])
+async def test_draw_is_in_one_place_whatever_else_is_on_offer(showroom, size):
+    phone, desktop, screens = showroom
+    page, places = desktop if size == "desktop" else phone, []
+    for screen in screens:
+        if screen.language == "fr" and screen.name in ("five buttons", "colour wheel", "picking"):
+            await faults_of(page, [screen], size)
+            places.append(await page.locator('.bottom [data-key="draw"]').bounding_box())
+    assert places == places[:1] * 3
+
+
 async def test_play_stands_out_and_a_knock_out_is_no_good_news(showroom):
     page, _desktop, screens = showroom
     by_name = {each.name: each for each in screens if each.language == "en"}
