@@ -9,6 +9,11 @@ CHAT_PERIOD_S = 10.0
 MIN_SEATS = 2
 MAX_SEATS = 10
 MAX_SPECTATORS = 20
+MAX_TABLES = 128
+TABLES_A_MEMBER = 3
+"""How many of a club's open tables one member may have opened."""
+MAX_PRESENT = 600
+"""How many may be connected to a club, in its hall and at its tables."""
 HIGHEST_SCORE = 1_000_000
 
 DARES = 36

@@ -7,8 +7,9 @@ from msgspec import Meta, Struct, field
 from uno_protocol.club import ClubProof
 from uno_protocol.club_queries import ClubQuery
 from uno_protocol.deal import Bytes32
+from uno_protocol.hall import HallView
 from uno_protocol.requests import Refusal, Request
-from uno_protocol.table import Entry, TableView
+from uno_protocol.table import Entry, TableId, TableView
 from uno_protocol.takeover import FINISHED_MATCHES, Rank, Roster, Standby
 from uno_protocol.view import View
 
@@ -35,6 +36,12 @@ class Join(_Message, frozen=True, tag="join"):
     """How many signed rounds of the match this guest could give to a new host."""
     finished: Annotated[tuple[bytes, ...], Meta(max_length=FINISHED_MATCHES)] = ()
     """The ids of matches whose end this guest has seen, and which a table may still be playing."""
+    hall: bool = False
+    """This guest can be shown a club's hall."""
+    table: TableId | None = None
+    """The id of one of a club's tables, or HALL. With None, the club chooses."""
+    moves: bool = False
+    """The guest gives up their place at any other table. Otherwise such a place comes first."""
 
 
 class Ping(_Message, frozen=True, tag="ping"):
@@ -180,6 +187,19 @@ class Update(_Message, frozen=True, tag="update"):
     """A spectator's view of a round of Flip: see `watching.py`."""
 
 
+class HallUpdate(_Message, frozen=True, tag="hall"):
+    """What an update is at a table, for a guest in a club's hall. Its log has only talk."""
+
+    seq: Count
+    hall: HallView
+    log: tuple[Entry, ...]
+    after: Count
+    upto: Count
+    oldest: Count
+    answered: Count
+    refusal: Refusal | None = None
+
+
 class Beat(_Message, frozen=True, tag="beat"):
     """The answer to a ping when there is nothing to tell."""
 
@@ -199,6 +219,11 @@ Farewell = Literal[
     "replaced",
     "table_ended",
     "club_full",
+    "club_crowded",
+    "too_many_tables",
+    "too_many_own",
+    "table_gone",
+    "called_away",
     "finished_elsewhere",
 ]
 
@@ -209,6 +234,8 @@ class Bye(_Message, frozen=True, tag="bye"):
     why: Farewell
     club: ClubProof | None = None
     """The club that outlasts a table which has ended. The table may only just have become one."""
+    hall: bool = False
+    """It is only for one table: a guest who can be shown the hall goes there."""
 
 
 class RosterUpdate(_Message, frozen=True, tag="line"):
@@ -236,6 +263,7 @@ class TableFound(_Message, frozen=True, tag="found"):
 
 ToGuest = (
     Update
+    | HallUpdate
     | Beat
     | RecordPage
     | Bye

@@ -1,12 +1,12 @@
 """What a guest can ask of the table, and why the table may refuse."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from uno_protocol.moves import Foul, Move
 from uno_protocol.rules import Clash, Rules
-from uno_protocol.table import Dare, Level, Preset, Reaction, Timing
+from uno_protocol.table import Dare, Level, Preset, Reaction, TableId, Timing
 
 
 class _Request(Struct, frozen=True, tag_field="is"):
@@ -186,6 +186,26 @@ class SetOperator(OperatorsRequest, frozen=True, tag="set_operator"):
     operator: bool
 
 
+class OpenTable(_Request, frozen=True, tag="open_table"):
+    """In the hall: open a table, and own it. If this is granted, the call to it is the answer."""
+
+    preset: Preset
+    rules: Rules
+
+
+class CloseTable(_Request, frozen=True, tag="close_table"):
+    """In the hall, as an operator: end a table, and send those at it to the hall."""
+
+    table: TableId
+
+
+class Browse(_Request, frozen=True, tag="browse"):
+    """In the hall: turn to these pages of its two lists."""
+
+    table_page: Annotated[int, Meta(ge=0)] = 0
+    people_page: Annotated[int, Meta(ge=0)] = 0
+
+
 Request = (
     MakeMove
     | Say
@@ -216,6 +236,9 @@ Request = (
     | ReadmitMember
     | JoinMembers
     | SetOperator
+    | OpenTable
+    | CloseTable
+    | Browse
 )
 
 Refusal = Literal[
@@ -243,4 +266,7 @@ Refusal = Literal[
     "no_such_member",
     "member_in_match",
     "host_joins_own",
+    "too_many_tables",
+    "too_many_own",
+    "table_gone",
 ]

@@ -16,6 +16,8 @@ Level = Literal["easy", "normal", "hard"]
 Stage = Literal["lobby", "promise", "reveal", "play", "scores", "over"]
 """In `promise` and `reveal` the randomness of the next deal is collected."""
 Preset = Literal["classic", "french", "french-lowest", "russian", "party", "flip", "no-mercy"]
+TableId = Annotated[int, Meta(ge=0, lt=2**32)]
+"""Tells a club's tables apart for good. Their numbers are used again."""
 
 
 def under_way(stage: Stage) -> bool:
@@ -129,6 +131,9 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     """The latest of those who were removed, and whom the owner can let back."""
     last_match: bool = False
     """The table ends with its first match."""
+    id: TableId = 0
+    number: Annotated[int, Meta(ge=0, lt=2**16)] = 0
+    """Like the id, it is 0 unless the table's club has a hall."""
 
     @property
     def seat(self) -> int | None:

@@ -16,7 +16,7 @@ def without_the_unknown(message: Any) -> Any:
     the guest would otherwise repeat it for ever, and send nothing else.
     """
     match message:
-        case {"is": "update", "log": list(log)}:
+        case {"is": "update" | "hall", "log": list(log)}:
             return message | {"log": [entry for entry in log if not _is_unknown(entry)]}
         case {"is": "ask", "request": {"is": str()}}:
             return message | {"request": {"is": UnknownRequest.__struct_config__.tag}}

@@ -12,7 +12,7 @@ from uno_protocol.requests import AddBot, MakeMove, PickDare, Say, Start
 from uno_protocol.rules import Rules
 from uno_protocol.wire import pack
 from uno_tui.client.client import WAITING_REQUESTS, Client, Identity
-from uno_tui.host.connections import HANDSHAKES
+from uno_tui.host.channels import HANDSHAKES
 
 
 def test_a_refused_move_says_why_and_changes_nothing():
@@ -194,7 +194,7 @@ def test_a_flood_of_hellos_costs_bounded_memory_and_no_seat():
         room.host.receive(stranger.flush(room.now)[0], room.now + number / 100)
     room.now += 4
     assert room.host.dropped > 0
-    assert len(room.host._connections._by_channel) == HANDSHAKES + 2
+    assert len(room.host.channels._by_channel) == HANDSHAKES + 2
     assert ann.ask(Say("still here")) is None
 
 

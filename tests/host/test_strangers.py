@@ -6,7 +6,7 @@ import pytest
 
 from tools.harness.table import Room
 from uno_protocol.handshake import GuestHandshake
-from uno_tui.host import connections
+from uno_tui.host import channels
 
 
 def recorded_hellos(room, count):
@@ -56,7 +56,7 @@ def test_a_hello_played_back_on_another_relay_diverts_nobody():
 
 
 def test_the_hellos_that_are_remembered_are_bounded(monkeypatch):
-    monkeypatch.setattr(connections, "REMEMBERED_HELLOS", 50)
+    monkeypatch.setattr(channels, "REMEMBERED_HELLOS", 50)
     room = Room()
     play_back(room, cycle(recorded_hellos(room, 200)), 1)
-    assert len(room.host._connections._seen) == 50
+    assert len(room.host.channels._seen) == 50

@@ -23,7 +23,7 @@ from uno_tui.cli.tables import table_to_resume
 from uno_tui.host import stages
 from uno_tui.host.host import Host
 from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN
-from uno_tui.runtime.hosting.results import ResultReporter
+from uno_tui.runtime.hosting.results import PlaceReporter
 from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.runtime.playing import guest as guests
 from uno_tui.runtime.playing.session import join_table
@@ -69,7 +69,7 @@ async def test_a_fault_in_the_host_stops_it_aloud_and_keeps_the_table(running, m
     monkeypatch.setattr(stages, "play", fail)
     hosted = await running.host(bots_only())
     with pytest.raises(RuntimeError, match="a bug"):
-        await ResultReporter(hosted.table, fail, fail).follow(once=True)
+        await PlaceReporter(hosted, fail, fail).follow(once=True)
     await hosted.close("for_good")
     assert latest_table().saved.stage == "play"
 

@@ -4,7 +4,7 @@ import asyncio
 
 from tools.harness.running import new_table, play, until
 from uno_protocol.requests import GiveSeat, Start
-from uno_tui.runtime.hosting.results import ResultReporter
+from uno_tui.runtime.hosting.results import PlaceReporter
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay
 from uno_tui.text.share import result_lines
@@ -12,7 +12,7 @@ from uno_tui.text.share import result_lines
 
 async def test_every_result_names_the_person_who_was_given_a_bots_seat(running):
     place, reported = await running.host(new_table(bots=1)), []
-    reporter = ResultReporter(place.table, lambda record: reported.append(record.names), print)
+    reporter = PlaceReporter(place, lambda record, table: reported.append(record.names), print)
     following = asyncio.create_task(reporter.follow(once=True))
     ann = (await running.join(place, "Ann")).guest
     ann.ask(Start())

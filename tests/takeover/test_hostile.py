@@ -16,7 +16,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.takeover import MatchCopy, SignedRounds, Standby
 from uno_protocol.takeover_keys import sign_rounds, standby_key
 from uno_protocol.wire import Unreadable, pack
-from uno_tui.host.connections import Handshake
+from uno_tui.host.channels import Handshake
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
 from uno_tui.takeover.gathering import Gathering
 from uno_tui.takeover.guest import GuestTakeover

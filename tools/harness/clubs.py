@@ -41,6 +41,7 @@ async def play_a_match(place, sessions):
     owner = await until(lambda: next((g for g in guests if g.table.you == saved.owner), None))
     owner.ask(Start())
     await play(guests, lambda: saved.match is not before and saved.stage == "over")
+    await until(lambda: place.table.host.is_saved)
 
 
 def standings(club):

@@ -185,7 +185,7 @@ class Room:
         until = self.now + seconds
         self.settle()
         while self.now < until:
-            alarms = [self.host.wake_at(), None if self.host.stalled else self.host.bots.due_at()]
+            alarms = self._alarms()
             alarms += [each.client.wake_at() for each in self.players if not each.farewell]
             self.now = min([until, *(at for at in alarms if at is not None)])
             self.settle()
@@ -219,8 +219,17 @@ class Room:
                 self.club.take_results(table)
         return not self.disk_full
 
+    def _alarms(self):
+        return [self.host.wake_at(), None if self.host.stalled else self.host.bots.due_at()]
+
+    def _flush(self):
+        return self.host.flush(self._save, self.now)
+
+    def _receive(self, packet):
+        self.host.receive(packet, self.now)
+
     def _host_speaks(self):
-        outgoing = self.host.flush(self._save, self.now)
+        outgoing = self._flush()
         self.to_guests += outgoing
         for inbox, packet, _route in outgoing:
             for player in self.players:
@@ -237,7 +246,7 @@ class Room:
                 if player.online:
                     spoke = True
                     self.to_host.append(packet)
-                    self.host.receive(packet, self.now)
+                    self._receive(packet)
         return spoke
 
     def _a_bot_moves(self):

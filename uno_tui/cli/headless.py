@@ -20,7 +20,7 @@ from uno_tui.cli.login_prompt import logging_in
 from uno_tui.cli.output import complain
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.hosting.place import OpenDoors, open_place
-from uno_tui.runtime.hosting.results import ResultReporter
+from uno_tui.runtime.hosting.results import PlaceReporter
 from uno_tui.runtime.hosting.table_config import TableToOpen
 from uno_tui.runtime.joining import Login
 from uno_tui.runtime.playing.guest import Guest
@@ -45,33 +45,33 @@ async def host(
 ) -> None:
     """Run a table until it is stopped, its one match is over, or with a flag all have gone."""
 
-    def report(record: MatchRecord) -> None:
-        headless_output.report_round(record, len(record.rounds), as_json, table=1)
+    def report(record: MatchRecord, table: int) -> None:
+        headless_output.report_round(record, len(record.rounds), as_json, table=table)
         if record.winners:
             try:
                 path = str(save_match(record, None, warn=complain))
             except Problem as problem:
                 complain(problem)
                 path = None
-            headless_output.report_match(record, as_json, record=path, table=1)
+            headless_output.report_match(record, as_json, record=path, table=table)
 
-    def tell(notice: Notice) -> None:
+    def tell(notice: Notice, table: int) -> None:
         if not as_json:
-            headless_output.report_notice(notice)
+            headless_output.report_notice(notice, table)
 
     hosted = await logging_in(partial(open_place, to_open, open_doors), login)
-    table, once = hosted.table.host.table, to_open.options.policies.rematch == "never"
+    once = to_open.options.policies.rematch == "never"
     try:
         _stop_on_signals()
         headless_output.report_open(hosted, as_json)
         with suppress(asyncio.CancelledError):
             hosted.links.tell_news_to(complain)
-            reporter = ResultReporter(hosted.table, report, complain, tell)
+            reporter = PlaceReporter(hosted, report, complain, tell)
             await (reporter.follow_until_empty() if ends_when_empty else reporter.follow(once))
-        if retirement := table.saved.retirement:
+        if retirement := hosted.table.host.table.saved.retirement:
             headless_output.report_move(retirement.moved_to, as_json)
     finally:
-        for_good = (once or ends_when_empty) and not table.in_match
+        for_good = (once or ends_when_empty) and not hosted.table.host.table.in_match
         await _to_the_end(hosted.close("for_good" if for_good else "for_now"))
 
 
@@ -119,7 +119,7 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
         assert guest.record is not None
         headless_output.report_match(guest.record, flags.json)
         if session.hosted:
-            await ResultReporter(session.hosted.table, lambda record: None, complain).follow(
+            await PlaceReporter(session.hosted, lambda record, table: None, complain).follow(
                 once=True
             )
     except asyncio.CancelledError:

@@ -7,6 +7,7 @@ from uno_protocol.address import Address
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice, Reaction
 from uno_tui.cli.output import complain, say, say_json
+from uno_tui.host.saved_table import FIRST_TABLE
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.text.language import _, listed
 from uno_tui.text.lines import text_of
@@ -55,14 +56,16 @@ def _warn(warning: str | None) -> None:
         say(warning)
 
 
-def report_notice(notice: Notice) -> None:
+def report_notice(notice: Notice, table: int) -> None:
     """Log who comes and goes. Reactions are for the table."""
     if notice.news not in (*get_args(Reaction), "nudged"):
-        _log(text_of(log_line(notice, ())))
+        _log(text_of(log_line(notice, ())), table)
 
 
-def _log(text: str) -> None:
-    say(f"{datetime.now():%Y-%m-%d %H:%M:%S}  {text}")
+def _log(text: str, table: object = None) -> None:
+    """A line about any of a club's tables but the first names it."""
+    where = "" if table in (None, FIRST_TABLE) else f"[{table}] "
+    say(f"{datetime.now():%Y-%m-%d %H:%M:%S}  {where}{text}")
 
 
 def report_move(invite: str, as_json: bool) -> None:
@@ -86,7 +89,7 @@ def report_round(record: MatchRecord, round: int, as_json: bool, **more: object)
         say_json("round", scores=scores, **more)
     elif record.rules.scoring != "none":
         figures = listed(f"{name} {score}" for name, score in scores.items())
-        _log(_("Round {round}: {scores}", round=round, scores=figures))
+        _log(_("Round {round}: {scores}", round=round, scores=figures), more.get("table"))
 
 
 def report_match(played: MatchRecord, as_json: bool, **more: object) -> None:
@@ -94,6 +97,6 @@ def report_match(played: MatchRecord, as_json: bool, **more: object) -> None:
         winners = [played.names[seat] for seat in played.winners]
         say_json("match", scores=_scores(played, len(played.rounds)), winners=winners, **more)
     else:
-        _log(outcome(played))
+        _log(outcome(played), more.get("table"))
         if more.get("record"):
             say(_("Replay: {path}", path=more["record"]))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import RoundRecord, Transcript
+from uno_protocol.hall import HALL, HallView
 from uno_protocol.handshake import Welcome, prove_operator, prove_seat
 from uno_protocol.keys import Entropy, public_key
 from uno_protocol.limits import PING_S
@@ -14,6 +15,7 @@ from uno_protocol.messages import (
     Bye,
     ClubPart,
     FetchPart,
+    HallUpdate,
     Join,
     Leave,
     Moved,
@@ -27,7 +29,7 @@ from uno_protocol.messages import (
 )
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
-from uno_protocol.requests import Refusal, Request
+from uno_protocol.requests import OpenTable, Refusal, Request
 from uno_protocol.sealing import Channel
 from uno_protocol.table import Entry, TableView
 from uno_protocol.takeover import Standby
@@ -35,7 +37,7 @@ from uno_protocol.wire import Unreadable
 from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
-from uno_tui.client.validation import validated
+from uno_tui.client.validation import validated, validated_hall
 
 WAITING_REQUESTS = 16
 MATCHES = 100_000
@@ -49,6 +51,18 @@ class Identity(NamedTuple):
     bot: bool = False
     watch: bool = False
     operator_key: bytes = b""
+    sees_hall: bool = False
+    """Otherwise a club takes this guest the quickest way to a table."""
+
+
+class Destination(NamedTuple):
+    """Where in a club a guest is on the way to."""
+
+    table: int | None
+    """A table's id, HALL, or None for the quickest way into a game."""
+    watch: bool
+    on_purpose: bool
+    since: float
 
 
 class NewEntry(NamedTuple):
@@ -73,7 +87,8 @@ class RoundRevealed(NamedTuple):
     transcript: Transcript
 
 
-ClientEvent = NewEntry | RequestAnswered | RoundRevealed | ClubAnswered
+ClientEvent = NewEntry | RequestAnswered | RoundRevealed | ClubAnswered | Problem
+"""A problem is why a table has sent this guest to the hall."""
 TakeoverMessage = RosterUpdate | Moved | Part | FetchPart
 
 
@@ -91,6 +106,11 @@ class Client:
         self.identity = identity
         self.connection = HostConnection(code, entropy, now)
         self.table: TableView | None = None
+        self.hall: HallView | None = None
+        """A guest has either a table or the hall. On the way, it is still the one that is left."""
+        self.destination: Destination | None = None
+        self.stays = 0
+        """Goes up each time that this guest comes from one place in a club to another."""
         self.updated_at = now
         self.audit: DealAudit | None = None
         self.club: ClubProof | None = None
@@ -139,6 +159,21 @@ class Client:
     def leave(self, to_bot: bool = False) -> None:
         self.connection.send(Leave(to_bot))
 
+    @property
+    def is_moving(self) -> bool:
+        return self.destination is not None
+
+    def go_to(self, table: int | None, now: float, watch: bool = False) -> None:
+        """In a club: go to the table with this id, to the HALL, or with None the quickest way.
+
+        Any seat is given up, and a bot plays it.
+        """
+        self._set_out(Destination(table, watch, True, now))
+
+    def _set_out(self, destination: Destination) -> None:
+        self.destination, self.joined, self._joining, self._attempts = destination, False, None, {}
+        self.connection.start_again(destination.since)
+
     def take_events(self) -> list[ClientEvent]:
         events, self._events = self._events, []
         return events
@@ -162,6 +197,11 @@ class Client:
                     self.club = self._welcome.club
                 case Update() as update:
                     self._take(update, now)
+                case HallUpdate() as update if self.identity.sees_hall:
+                    self._take_hall(update, now)
+                case Bye(why, hall=True) if self.identity.sees_hall:
+                    self._events += [] if why == "called_away" else [Problem(why)]
+                    self._set_out(Destination(HALL, False, False, now))
                 case Beat(stalled, pausing):
                     self.stalled, self.host_paused = stalled, pausing
                 case RecordPage() as page:
@@ -176,7 +216,7 @@ class Client:
                     if club:
                         check_club(club, self._welcome.key)
                         self.club = club
-                    self.farewell = Problem(why)
+                    self.farewell = Problem("table_ended" if why == "called_away" else why)
         except Unreadable:
             self.dropped += 1
         except Problem as problem:
@@ -230,37 +270,50 @@ class Client:
     def _owed(self) -> list[ToHost]:
         if self.waits_to_join:
             return []
-        if not self.joined or self.table is None:
+        if not self.joined:
             return [self._joining, *self.also_owed] if self._joining else []
         owed: list[ToHost | None] = [*self.also_owed, self.downloads.wanted]
         if self.requests:
             self._number = self._number or self._answered + 1
             owed.append(Ask(self._number, self.requests[0]))
-        if self.audit and self.audit.record.tag == self.table.match:
+        if self.audit and self.table and self.audit.record.tag == self.table.match:
             owed += self.audit.part_in_the_deal(self.table), self.audit.wanted_page(self.table)
         return [message for message in owed if message]
 
     def _join(self, channel: Channel) -> Join:
-        key, name, bot, watch, operator_key = self.identity
+        key, name, bot, watch, operator_key, *_ = self.identity
+        table, heard = None, self._heard
         if self.table:
             # A host that has freed this guest's place gives another, as it was last.
             name, watch = self.table.me.name, not self.table.me.wants_seat
+            if self.identity.sees_hall or self.table.stage != "lobby":
+                table = self.table.id or None
+        elif self.hall:
+            table = HALL
+        if self.destination:
+            table, watch, heard = self.destination.table, self.destination.watch, 0
         proof = prove_operator(channel, operator_key) if operator_key else b""
         return Join(
             public_key(key),
             prove_seat(channel, key),
             name,
-            self._heard,
+            heard,
             bot,
             watch,
             proof,
             self.standby,
             self.rounds_held,
             self.finished_matches,
+            hall=self.identity.sees_hall,
+            table=table,
+            moves=self.destination is not None and self.destination.on_purpose,
         )
 
     def _take(self, update: Update, now: float) -> None:
         table, entries = validated(update)
+        ids = {table.id, self.table.id if self.table else 0}
+        if self.hall or self.destination or len(ids - {0}) > 1:
+            self._arrive(at_table=True)
         if self.table and self.table.lineage != table.lineage:
             self._start_again(table)
         audit = self._audit_of(table)
@@ -268,7 +321,28 @@ class Client:
         if self.table and self.table.you != table.you and self._number:
             # The host has forgotten this guest, and with it whether the request counted.
             self._settle("stale")
-        self.table, self.updated_at, self._seq = table, now, update.seq
+        self.table = table
+        entries = self._take_news(update, entries, table.names, now)
+        if audit:
+            self.audit = audit
+            audit.see(table, entries)
+            if update.page:
+                self._take_page(update.page, now)
+
+    def _take_hall(self, update: HallUpdate, now: float) -> None:
+        hall, entries = validated_hall(update)
+        if self.table:
+            self._arrive(at_table=False)
+        self.hall, self.destination = hall, None
+        self._take_news(update, entries, (), now)
+        if hall.called_to:
+            self._set_out(Destination(hall.called_to, False, False, now))
+
+    def _take_news(
+        self, update: Update | HallUpdate, entries: list[Entry], names: tuple[str, ...], now: float
+    ) -> list[Entry]:
+        """Take the answer and the log of an update. Returns the entries that are new."""
+        self.updated_at, self._seq = now, update.seq
         self.joined, self.stalled, self.host_paused = True, False, False
         self._ack_is_due = True
 
@@ -281,14 +355,22 @@ class Client:
         else:
             entries = [entry for entry in entries if entry.number > self._heard]
             self._heard = max(self._heard, update.upto)
-        names = table.names
         self._events += (NewEntry(entry, names) for entry in entries)
+        return entries
 
-        if audit:
-            self.audit = audit
-            audit.see(table, entries)
-            if update.page:
-                self._take_page(update.page, now)
+    def _arrive(self, at_table: bool) -> None:
+        """Another place has its own log and its own answers. What was asked of the last is void."""
+        if self._number and at_table and self.hall and isinstance(self.requests[0], OpenTable):
+            self._settle(None)
+        self.requests.clear()
+        on_purpose = self.destination and self.destination.on_purpose
+        # Only the guest, and never the host, makes a player forget what they have seen of a deal.
+        if self.audit and (on_purpose or self.audit.seat is None):
+            self._matches.discard(self.audit.record.tag.id)
+            self.audit = None
+        self.table = self.hall = self.destination = None
+        self._number = self._heard = 0
+        self.stays += 1
 
     def _take_page(self, page: RecordPage, now: float) -> None:
         audit = self.audit

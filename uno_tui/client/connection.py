@@ -48,6 +48,12 @@ class HostConnection:
         if (route == self.route) if self.is_up(now) else is_up:
             self._expire_at(now)
 
+    def start_again(self, now: float) -> None:
+        """Give up the channel, and shake hands for another."""
+        self.channel, self._packets = None, []
+        self._handshakes.clear()
+        self._expire_at(now)
+
     def takes(self, route: int, packet: bytes) -> bool:
         """Whether a packet from `flush` is to be sent on this route."""
         return route == self.route or packet[0] == HELLO

@@ -11,15 +11,16 @@ from msgspec.structs import replace
 from uno_protocol.cards import Cards
 from uno_protocol.decks import DECKS, Deck
 from uno_protocol.events import Drew, Event, Played
+from uno_protocol.hall import HallView, ListedSeat, Listing, Present
 from uno_protocol.limits import HIGHEST_SCORE, MAX_SEATS
-from uno_protocol.messages import Update
+from uno_protocol.messages import HallUpdate, Update
 from uno_protocol.table import Entry, Notice, Person, Said, Standing, TableView
 from uno_protocol.text import plain_line, plain_name
 from uno_protocol.view import Result, View
 from uno_protocol.watching import table_to_show
 from uno_protocol.wire import Unreadable
 
-_Named = TypeVar("_Named", Person, Standing)
+_Named = TypeVar("_Named", Person, Standing, ListedSeat, Present)
 _MOST_CARDS = max(deck.size for deck in DECKS.values())
 _SEAT_FIELDS = ("seat", "other", "caught_by")
 
@@ -41,6 +42,22 @@ def validated(update: Update) -> tuple[TableView, list[Entry]]:
         dare=dare,
     )
     return table, [_plain_entry(entry, seats) for entry in update.log]
+
+
+def validated_hall(update: HallUpdate) -> tuple[HallView, list[Entry]]:
+    """The hall and its log with their text cleaned. Raises Unreadable if they make no sense."""
+    hall = update.hall
+    if hall.rules.clash() or not all(isinstance(each.what, Said | Notice) for each in update.log):
+        raise Unreadable
+    (you,), tables = _plain((hall.you,)), tuple(map(_plain_listing, hall.tables))
+    hall = replace(hall, you=you, tables=tables, people=_plain(hall.people))
+    return hall, [_plain_entry(entry, seats=0) for entry in update.log]
+
+
+def _plain_listing(listing: Listing) -> Listing:
+    if listing.rules and listing.rules.clash():
+        raise Unreadable
+    return replace(listing, seats=_plain(listing.seats), owner=plain_name(listing.owner))
 
 
 def _sound(table: TableView, seats: int) -> bool:

@@ -1,8 +1,9 @@
 """A club's members and results, kept in step with its ledger."""
 
 from collections import ChainMap
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import contextmanager, suppress
+from threading import RLock
 from typing import NamedTuple
 
 from msgspec import msgpack
@@ -31,13 +32,17 @@ class MemberStanding(NamedTuple):
 
 
 class Club:
-    """An open club. It is also the `HomeClub` of each of its tables."""
+    """An open club. It is also the `HomeClub` of each of its tables.
+
+    Those write to it from threads of their own, so that nothing waits for another's disk.
+    """
 
     def __init__(self, proof: ClubProof, ledger: Ledger) -> None:
         self.proof, self.ledger = proof, ledger
         self.members = Members(ledger.members())
         self._totals = ledger.totals()
-        self._counts_are_stale = False
+        self._joins = self._joins_counted = 0
+        self._write_lock = RLock()
         self._leaderboard: tuple[Standing, ...] | None = None
 
     def keys_of(self, key: bytes) -> Sequence[bytes]:
@@ -76,7 +81,7 @@ class Club:
         other, kept = self.members.with_key(key), self.members.with_key(into)
         assert other and kept
         self.members.join(other, kept)
-        self._counts_are_stale = True
+        self._joins += 1
 
     def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:
         """A ledger that cannot be read has nothing to show, and stops no game."""
@@ -105,18 +110,18 @@ class Club:
 
     def save(self) -> None:
         """Write the members who have changed. Raises a Problem, and they are then still due."""
-        if self._counts_are_stale:
+        if (joins := self._joins) != self._joins_counted:
             self.count_again()
-            self._counts_are_stale = False
-        elif self.members.changed:
+            self._joins_counted = joins
+        elif self.members.any_unsaved:
             with self._writing():
                 pass
 
-    def take_results(self, table: Table) -> None:
-        """Record the matches that a table has finished and saved. Raises a Problem."""
-        for id, packed in list(table.finished.items()):
+    def take_results(self, table: Table, saved: Mapping[bytes, bytes] | None = None) -> None:
+        """Record the matches that a table has finished: all, or those `saved`. Raises a Problem."""
+        for id, packed in dict(table.finished if saved is None else saved).items():
             self.record(msgpack.decode(packed, type=FinishedMatch))
-            del table.finished[id]
+            table.finished.pop(id, None)
 
     def record(self, finished: FinishedMatch) -> None:
         """Add a match that a table has finished, unless it is there. Raises a Problem."""
@@ -148,13 +153,13 @@ class Club:
     def _writing(self) -> Iterator[_Counts]:
         """One transaction. The totals that are set within it count only once it has committed."""
         changed: dict[int, Totals] = {}
-        with self.ledger.transaction():
-            self.ledger.save_members(self.members.changed)
-            yield ChainMap(changed, self._totals)
-            self.ledger.save_totals(changed)
-        self.members.changed.clear()
-        self._totals |= changed
-        self._leaderboard = None
+        with self._write_lock:
+            with self.members.saving() as members, self.ledger.transaction():
+                self.ledger.save_members(members)
+                yield ChainMap(changed, self._totals)
+                self.ledger.save_totals(changed)
+            self._totals |= changed
+            self._leaderboard = None
 
     def _count(self, result: Result, counts: _Counts) -> None:
         result = self._of_present_members(result)

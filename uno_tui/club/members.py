@@ -1,6 +1,7 @@
 """A club's members. A member is a key that stays, or several: one for each device."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 
 from msgspec import Struct
@@ -38,6 +39,9 @@ class Members:
 
     def __init__(self, stored: Iterable[ClubMember] = ()) -> None:
         self.changed: set[ClubMember] = set()
+        self.revision = 0
+        """Goes up whenever someone is removed, readmitted, joined or given another role."""
+        self._saving: set[ClubMember] = set()
         self._by_id = {member.id: member for member in stored}
         self._by_key = {key: member for member in self.present for key in member.keys}
         self._by_name = {name_key(member.name): member for member in self.present}
@@ -50,6 +54,22 @@ class Members:
     @property
     def is_full(self) -> bool:
         return len(self._by_name) >= MAX_MEMBERS
+
+    def is_unsaved(self, key: bytes) -> bool:
+        member = self.with_key(key)
+        return member in self.changed or member in self._saving
+
+    @property
+    def any_unsaved(self) -> bool:
+        return bool(self.changed or self._saving)
+
+    @contextmanager
+    def saving(self) -> Iterator[list[ClubMember]]:
+        """Those to be saved within the block. Another thread may go on changing any member."""
+        self._saving |= self.changed
+        self.changed -= self._saving
+        yield list(self._saving)
+        self._saving.clear()
 
     def with_id(self, id: int) -> ClubMember:
         """The member who has this id, or had it before being joined into another."""
@@ -97,11 +117,16 @@ class Members:
 
     def set_removed(self, member: ClubMember, removed: bool) -> None:
         member.removed = removed
-        self.changed.add(member)
+        self._note_order(member)
 
     def set_role(self, member: ClubMember, role: Role) -> None:
-        member.role = role
+        if role != member.role:
+            member.role = role
+            self._note_order(member)
+
+    def _note_order(self, member: ClubMember) -> None:
         self.changed.add(member)
+        self.revision += 1
 
     def join(self, other: ClubMember, into: ClubMember) -> None:
         """Make two members one, who has the name of `into` and the devices of both."""
@@ -112,4 +137,5 @@ class Members:
         if other.role == "host" or into.role == "member":
             into.role = other.role
         other.keys, other.carried_over, other.joined_into = [], (0, 0, 0), into.id
-        self.changed |= {other, into}
+        self._note_order(other)
+        self._note_order(into)

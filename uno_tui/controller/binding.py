@@ -37,7 +37,7 @@ class Binding(LiveController):
         """Begin to follow the table."""
         session, table = self.session, self.session.guest.table
         if session.hosted:
-            session.hosted.table.listen(self._watch_host)
+            session.hosted.listen(self._watch_host)
         session.guest.listen(self._update)
         warnings = [*session.warnings, *warnings]
         seat_is_empty = table and table.seat is None and any(each.away for each in table.seats)
@@ -110,7 +110,7 @@ class Binding(LiveController):
     @property
     def _fault(self) -> Exception | None:
         """The bug that has stopped the table which this player hosts."""
-        return self.session.hosted.table.fault if self.session.hosted else None
+        return self.session.hosted.fault if self.session.hosted else None
 
     def _way_back(self, leave: Leave) -> str:
         session = self.session

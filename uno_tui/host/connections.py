@@ -1,130 +1,26 @@
-"""The host's end of every channel: handshakes under way, and the one connection of each member.
+"""The connections of one table: at most one for each member."""
 
-The host may listen on several brokers. Each is a route, known here by its number.
-"""
-
-from dataclasses import dataclass, field
-
-from msgspec.structs import replace
-
-from uno_protocol.club import ClubProof
-from uno_protocol.handshake import WELCOME, Greetings, Hello, answer
-from uno_protocol.invite import code_of
-from uno_protocol.keys import Entropy, public_key
-from uno_protocol.sealing import Channel
-from uno_protocol.wire import Unreadable
-from uno_tui.host.flow_control import UpdateWindow
-from uno_tui.host.token_bucket import TokenBucket
-
-IN_PROCESS = 0
-"""The route of guests in the host's own process, which need no broker."""
-HANDSHAKES = 192
-REMEMBERED_HELLOS = 20_000
-
-
-@dataclass(eq=False)
-class Handshake:
-    """A hello that has been answered, and whose guest has not joined yet."""
-
-    hello: Hello
-    welcome: bytes
-    channel: Channel
-    number: int
-    """Counts handshakes, so that a late one never replaces a newer one."""
-    key: bytes = b""
-    """The seat's public key, once a join has proved it."""
-    welcomed_at: dict[int, float] = field(default_factory=dict)
-    """When the welcome was first sent on each route."""
-    bucket: TokenBucket = field(default_factory=lambda: TokenBucket(burst=60, per_s=20))
-    """The limit on the guest's messages."""
-
-
-@dataclass(eq=False)
-class GuestConnection:
-    """The channel of one member of the table. It stays on the route on which the member joined."""
-
-    handshake: Handshake
-    route: int
-    member: int
-    window: UpdateWindow
-    revision: int = -1
-    """The state of the table that the last update showed."""
-    rounds: int = 0
-    """How many of the match's round records the guest holds."""
-
-    @property
-    def channel(self) -> Channel:
-        return self.handshake.channel
+from uno_tui.host.channels import Channels, GuestConnection, Handshake
+from uno_tui.host.table import Table
 
 
 class GuestConnections:
-    """All of a host's channels.
-
-    On an open broker anyone can record hellos and play them back. A hello that the host has seen
-    before therefore draws on a small budget of its own, and never on that of fresh ones.
-    """
-
-    def __init__(self, host_key: bytes, entropy: Entropy, club: ClubProof | None) -> None:
+    def __init__(self, channels: Channels, table: Table) -> None:
         self.by_member: dict[int, GuestConnection] = {}
-        self._host_key, self._entropy, self._club = host_key, entropy, club
-        self._greetings = Greetings(code_of(public_key(host_key)), entropy)
-        self._fresh_hellos = TokenBucket(burst=96, per_s=20)
-        self._repeated_hellos = TokenBucket(burst=8, per_s=2)
-        self._seen: dict[tuple[bytes, int], None] = {}
-        """The keys of recent hellos, with the route of each, oldest first."""
-        self._handshakes = 0
-        self._waiting: dict[Hello, Handshake] = {}
-        self._by_channel: dict[bytes, Handshake | GuestConnection] = {}
+        self._channels, self._table = channels, table
 
-    def greet(self, packet: bytes, route: int, now: float) -> Handshake:
-        """Answer a hello, or raise Unreadable. A repeated one gets the same welcome."""
-        hello: Hello = self._greetings.open(packet, Hello)
-        budget = self._fresh_hellos if self._is_fresh(hello, route) else self._repeated_hellos
-        if not budget.take(now):
-            raise Unreadable
-        handshake = self._waiting.get(hello) or self._begin(hello)
-        handshake.welcomed_at.setdefault(route, now)
-        return handshake
-
-    def find(self, channel_id: bytes) -> Handshake | GuestConnection:
-        if found := self._by_channel.get(channel_id):
-            return found
-        raise Unreadable
-
-    def connect(self, handshake: Handshake, route: int, member: int, now: float) -> GuestConnection:
+    def connect(self, handshake: Handshake, route: int, member: int) -> GuestConnection:
         """Make a handshake the connection of a member who has none."""
-        del self._waiting[handshake.hello]
-        handshake_s = now - handshake.welcomed_at.get(route, now)
-        connection = GuestConnection(handshake, route, member, UpdateWindow(handshake_s))
-        self.by_member[member] = self._by_channel[handshake.channel.id] = connection
+        id, now = self._table.saved.id, self._table.now
+        connection = self.by_member[member] = self._channels.connect(
+            handshake, route, id, member, now
+        )
         return connection
+
+    def forget(self, connection: GuestConnection) -> None:
+        self._channels.forget(connection)
+        del self.by_member[connection.member]
 
     def forget_everyone(self) -> None:
         for connection in list(self.by_member.values()):
             self.forget(connection)
-
-    def is_waiting(self, handshake: Handshake) -> bool:
-        return self._waiting.get(handshake.hello) is handshake
-
-    def forget(self, connection: GuestConnection) -> None:
-        del self._by_channel[connection.channel.id], self.by_member[connection.member]
-
-    def _is_fresh(self, hello: Hello, route: int) -> bool:
-        sighting = hello.ephemeral[:8], route
-        if sighting in self._seen:
-            return False
-        if len(self._seen) >= REMEMBERED_HELLOS:
-            del self._seen[next(iter(self._seen))]
-        self._seen[sighting] = None
-        return True
-
-    def _begin(self, hello: Hello) -> Handshake:
-        welcome, channel = answer(hello, self._host_key, self._entropy)
-        if len(self._waiting) >= HANDSHAKES:
-            oldest = self._waiting.pop(next(iter(self._waiting)))
-            del self._by_channel[oldest.channel.id]
-        self._handshakes += 1
-        sealed = self._greetings.seal(WELCOME, replace(welcome, club=self._club))
-        handshake = Handshake(hello, sealed, channel, self._handshakes)
-        self._waiting[hello] = self._by_channel[channel.id] = handshake
-        return handshake

@@ -5,12 +5,13 @@ from hmac import compare_digest
 
 from msgspec.structs import replace
 
-from uno_protocol.handshake import HELLO, VERSION, check_seat, operator_key, prove_operator
+from uno_protocol.handshake import VERSION, operator_key, prove_operator
 from uno_protocol.limits import PACKET_BYTES
 from uno_protocol.messages import (
     Ask,
     Beat,
     Bye,
+    Farewell,
     Fetch,
     FetchClub,
     Join,
@@ -24,13 +25,14 @@ from uno_protocol.messages import (
 )
 from uno_protocol.moves import Move
 from uno_protocol.requests import MakeMove, Refusal, Request
-from uno_protocol.sealing import channel_id, update_bytes
+from uno_protocol.sealing import update_bytes
 from uno_protocol.table import TableView
 from uno_protocol.transfer import club_part_of
-from uno_protocol.wire import Unreadable, pack
+from uno_protocol.wire import pack
 from uno_tui.host import arrivals, match, ownership, presence, requests, seating
 from uno_tui.host.bot_turns import BotTurn, BotTurns
-from uno_tui.host.connections import IN_PROCESS, GuestConnection, GuestConnections, Handshake
+from uno_tui.host.channels import IN_PROCESS, Channels, GuestConnection, Handshake, Heard
+from uno_tui.host.connections import GuestConnections
 from uno_tui.host.deadlines import deadlines
 from uno_tui.host.outbox import Outbox, OutgoingPacket
 from uno_tui.host.saved_table import Member
@@ -42,8 +44,8 @@ SAVE_AGAIN_S = 1.0
 _LONGEST_UPDATE = PACKET_BYTES * 3 // 4
 """The rest of a packet is for the padding."""
 
-Save = Callable[[Table], bool]
-"""Commits the table to disk, and says whether that worked."""
+Save = Callable[[Table], bool | None]
+"""Commits the table to disk, and says whether that worked. With None, `save_ended` will say."""
 
 
 class Host:
@@ -52,50 +54,67 @@ class Host:
     Its match stays here. `takeover/host.py` extends it into one whose match can move.
     """
 
-    def __init__(self, table: Table, host_key: bytes) -> None:
+    def __init__(self, table: Table, host_key: bytes, channels: Channels | None = None) -> None:
+        """One of a club's tables shares the club's `channels`, and is told what they `hear`."""
         self.table = table
         self.state = HostState.SERVING
         self._host_key = host_key
         self.bots = BotTurns(table)
-        self.dropped = 0
         self.club = table.club.proof if table.club else None
         """That of the table's club, or of the one that it has just been made into."""
-        self._connections = GuestConnections(host_key, table.entropy, self.club)
+        self.channels = channels or Channels(host_key, table.entropy, self.club)
+        self._connections = GuestConnections(self.channels, table)
         self._operator_key = operator_key(host_key)
         self._saved_revision = -1
+        self._saving: int | None = None
+        """The revision that is on its way to the disk."""
         self._save_at = table.now
         self._outbox = Outbox()
         """Answers that tell nothing unsaved. Updates are made in `flush` alone."""
 
     def receive(self, packet: bytes, now: float, route: int = IN_PROCESS) -> None:
+        match heard := self.channels.read(packet, route, now):
+            case Handshake():
+                self._outbox.welcome(heard, route)
+            case Heard():
+                self.hear(heard, now)
+
+    def hear(self, heard: Heard, now: float) -> None:
         self.table.now = now
-        try:
-            if not 0 < len(packet) <= PACKET_BYTES:
-                raise Unreadable
-            if packet[0] == HELLO:
-                self._outbox.welcome(self._connections.greet(packet, route, now), route)
-                return
-            sender = self._connections.find(channel_id(packet))
-            message = sender.channel.open(packet, ToHost)
-            handshake = sender if isinstance(sender, Handshake) else sender.handshake
-            if isinstance(message, Join) and not handshake.key:
-                check_seat(handshake.channel, message)
-                handshake.key = message.key
-            self._hear(sender, route, message)
-        except Unreadable:
-            self.dropped += 1
+        self._hear(*heard)
 
     def flush(self, save: Save, now: float) -> list[OutgoingPacket]:
         """Do what has fallen due, save, and only then return the packets to send."""
         table = self.table
         table.now = now
+        if self.is_saving:
+            return self._outbox.take()
         if self.state is HostState.SERVING:
             self._keep_deadlines()
-        if self.state is not HostState.GATHERING and not self._is_saved and now >= self._save_at:
+        if self.state is not HostState.GATHERING and not self.is_saved and now >= self._save_at:
             self._save(save)
-        if self.state is HostState.SERVING and self._is_saved:
+        if self.state is HostState.SERVING and self.is_saved:
             self._tell_everyone()
         return self._outbox.take()
+
+    def save_ended(self, worked: bool, now: float) -> None:
+        """Say how a save went that took its time. Meanwhile guests were heard, but told nothing."""
+        self.table.now = now
+        self._end_save(worked)
+        if self.state is HostState.SERVING and self.is_saved:
+            self._tell_everyone()
+
+    @property
+    def is_saved(self) -> bool:
+        return self._saved_revision == self.table.revision
+
+    @property
+    def is_saving(self) -> bool:
+        return self._saving is not None
+
+    @property
+    def dropped(self) -> int:
+        return self.channels.dropped
 
     @property
     def stalled(self) -> bool:
@@ -104,6 +123,8 @@ class Host:
 
     def wake_at(self) -> float | None:
         """When `flush` has something to do, if no packet comes first."""
+        if self.is_saving:
+            return None
         if self.state is HostState.SERVING:
             return min((deadline.at for deadline in deadlines(self.table)), default=None)
         return self._save_at if self.stalled else None
@@ -140,9 +161,32 @@ class Host:
         self._broadcast(Beat(pausing=True))
         return self._outbox.take()
 
-    @property
-    def _is_saved(self) -> bool:
-        return self._saved_revision == self.table.revision
+    def dissolve(self) -> list[OutgoingPacket]:
+        """Return the packets that tell everyone that this table is gone, but not its club."""
+        if not self.table.saved.retirement:
+            self._broadcast(Bye("table_ended", self.club, hall=True))
+        self._connections.forget_everyone()
+        return self._outbox.take()
+
+    def release(self, key: bytes, why: Farewell | None, now: float) -> None:
+        """Take a person away for the club. A bot plays their seat, and they are told any `why`."""
+        table = self.table
+        table.now = now
+        member = seating.known_as(table, key)
+        if member and member in table.members and not table.saved.retirement:
+            presence.give_up_seat(table, member)
+            if connection := self._connections.by_member.get(member.id):
+                connection.farewell = why
+
+    def is_operator(self, handshake: Handshake, route: int, join: Join) -> bool:
+        """Whether this is a person of the host's account: at a table with a screen, that screen."""
+        if (
+            not join.operator
+            or join.bot
+            or (self.table.policies.host_at_screen and route != IN_PROCESS)
+        ):
+            return False
+        return compare_digest(join.operator, prove_operator(handshake.channel, self._operator_key))
 
     def _on(self, event: HostEvent) -> None:
         self.state = TRANSITIONS[self.state][event]
@@ -165,13 +209,20 @@ class Host:
         table = self.table
         if self.state is HostState.STALLED:
             table.restart_clocks()
-        if save(table):
-            self._saved_revision = table.revision
+        self._saving = table.revision
+        if (worked := save(table)) is not None:
+            self._end_save(worked)
+
+    def _end_save(self, worked: bool) -> None:
+        revision, self._saving = self._saving, None
+        assert revision is not None
+        if worked:
+            self._saved_revision = revision
             self._on(HostEvent.SAVED)
             return
         if self.state is HostState.SERVING:
             self._broadcast(Beat(stalled=True))
-        self._save_at = table.now + SAVE_AGAIN_S
+        self._save_at = self.table.now + SAVE_AGAIN_S
         self._on(HostEvent.SAVE_FAILED)
 
     def _public_view(self) -> TableView:
@@ -181,8 +232,9 @@ class Host:
         table, public = self.table, None
         for connection in list(self._connections.by_member.values()):
             member, window = table.member(connection.member), connection.window
-            if connection.handshake.key in table.saved.removed:
-                self._outbox.send(connection, Bye("removed"))
+            is_removed = connection.handshake.key in table.saved.removed
+            if why := "removed" if is_removed else connection.farewell:
+                self._outbox.send(connection, Bye(why, hall=table.has_hall))
             if member is None or member.gone:
                 self._connections.forget(connection)
                 continue
@@ -222,7 +274,7 @@ class Host:
         elif sender.bucket.take(self.table.now) and sender.hello.version >= VERSION:
             self._hear_newcomer(sender, route, message)
         else:
-            raise Unreadable
+            self.channels.dropped += 1
 
     def _hear_newcomer(self, handshake: Handshake, route: int, message: ToHost) -> None:
         if self.stalled:
@@ -232,11 +284,11 @@ class Host:
 
     def _join(self, handshake: Handshake, route: int, join: Join) -> None:
         table = self.table
-        is_operator = self._is_operator(handshake, route, join)
+        is_operator = self.is_operator(handshake, route, join)
         was_here = any(each.key == join.key and table.is_here(each) for each in table.members)
         admitted = arrivals.admit(table, join, is_operator)
         if not isinstance(admitted, Member):
-            self._outbox.reply(handshake, route, Bye(admitted))
+            self._outbox.reply(handshake, route, Bye(admitted, hall=table.has_hall))
             return
         if old := self._connections.by_member.get(admitted.id):
             if old.handshake.number > handshake.number:
@@ -244,29 +296,19 @@ class Host:
             if old.handshake.hello.inbox != handshake.hello.inbox:
                 self._outbox.send(old, Bye("replaced"))
             self._connections.forget(old)
-        connection = self._connections.connect(handshake, route, admitted.id, table.now)
+        connection = self._connections.connect(handshake, route, admitted.id)
         connection.window.log_sent = join.heard
         peer = Peer(route == IN_PROCESS, connection.window)
         presence.connect(table, admitted, peer, join.standby)
         if is_operator and not (was_here and admitted.operator):
             presence.welcome_operator(table, admitted)
 
-    def _is_operator(self, handshake: Handshake, route: int, join: Join) -> bool:
-        """Whether this is a person of the host's account: at a table with a screen, that screen."""
-        if (
-            not join.operator
-            or join.bot
-            or (self.table.policies.host_at_screen and route != IN_PROCESS)
-        ):
-            return False
-        return compare_digest(join.operator, prove_operator(handshake.channel, self._operator_key))
-
     def _hear_member(self, connection: GuestConnection, message: ToHost) -> None:
         table, member = self.table, self.table.member(connection.member)
         bucket = connection.handshake.bucket
         if not (self._is_earned(connection, member, message) or bucket.take(table.now)):
-            raise Unreadable
-        if self.stalled:
+            self.channels.dropped += 1
+        elif self.stalled:
             if member and table.is_here(member):
                 presence.sign_of_life(table, member)
             self._outbox.send(connection, Beat(stalled=True))
@@ -303,7 +345,7 @@ class Host:
             case Ping(seq, heard, rounds, ack):
                 connection.rounds = rounds
                 window.acknowledge(seq, heard, ack, table.now)
-                if not ack and not window.wants(is_news=False):
+                if not ack and (self.is_saving or not window.wants(is_news=False)):
                     self._outbox.send(connection, Beat())
             case Join(heard=heard):
                 window.resend_if_lost(heard, table.now)
@@ -313,7 +355,7 @@ class Host:
                 match.take_secret(table, seat, secret)
             case Fetch():
                 self._send_page(connection, message)
-            case FetchClub(query) if self._is_saved:
+            case FetchClub(query) if self.is_saved:
                 answer = table.club.answer(member.key, query) if table.club else None
                 self._outbox.send(connection, club_part_of(answer, message))
             case Leave(to_bot=True):
@@ -325,5 +367,5 @@ class Host:
         return requests.grant(self.table, member, request)
 
     def _send_page(self, connection: GuestConnection, fetch: Fetch) -> None:
-        if self._is_saved and (page := match.record_page(self.table, fetch, self._host_key)):
+        if self.is_saved and (page := match.record_page(self.table, fetch, self._host_key)):
             self._outbox.send(connection, page)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from uno_protocol.messages import ToGuest
 from uno_protocol.sealing import SMALL_BYTES
-from uno_tui.host.connections import GuestConnection, Handshake
+from uno_tui.host.channels import GuestConnection, Handshake
 
 
 class OutgoingPacket(NamedTuple):

@@ -30,7 +30,8 @@ def settle_owner(table: Table) -> None:
         return
     if owner and owner not in candidates and owner.id not in saved.absent_owners:
         saved.absent_owners = [*saved.absent_owners, owner.id][-MAX_SEATS:]
-    if table.policies.host_at_screen and saved.owner is not None:
+    has_left_for_the_hall = table.has_hall and (owner is None or owner.gone)
+    if table.policies.host_at_screen and saved.owner is not None and not has_left_for_the_hall:
         # Its host will be back, and nobody else gets the table unasked.
         candidates = [each for each in candidates if each.operator]
     if others := [each for each in candidates if each is not owner]:

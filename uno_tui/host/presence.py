@@ -4,7 +4,7 @@ from uno_protocol.table import NoticeCode
 from uno_protocol.takeover import Standby
 from uno_protocol.text import plain_name
 from uno_tui.host import ownership, seating
-from uno_tui.host.saved_table import Member
+from uno_tui.host.saved_table import FIRST_TABLE, Member
 from uno_tui.host.table import Peer, Table
 
 REMOVED_REMEMBERED = 100
@@ -21,9 +21,14 @@ def connect(table: Table, member: Member, peer: Peer, standby: Standby | None) -
 
 
 def welcome_operator(table: Table, member: Member) -> None:
-    """Someone of the host's own account has arrived, and owns the table unless another does."""
+    """Someone of the host's own account has arrived, and owns the table unless another does.
+
+    That goes for the host's own table, and not for one that a member has opened.
+    """
     owner = table.member(table.saved.owner)
-    if not (owner and owner.operator and table.is_here(owner)):
+    if table.saved.number == FIRST_TABLE and not (
+        owner and owner.operator and table.is_here(owner)
+    ):
         table.saved.absent_owners.clear()
         ownership.make_owner(table, member)
     member.operator = True

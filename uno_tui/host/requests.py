@@ -1,22 +1,19 @@
 """Granting or refusing what members ask. A refused request changes nothing."""
 
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from uno_protocol.limits import (
-    CHAT_LINES,
-    CHAT_PERIOD_S,
-    LINE_CHARACTERS,
-)
 from uno_protocol.moves import CallUno
 from uno_protocol.problem import BadInput
 from uno_protocol.requests import (
     AnswerOffer,
     AskForSeat,
+    Browse,
+    CloseTable,
     HandOver,
     MakeMove,
     Nudge,
+    OpenTable,
     OperatorsRequest,
     OwnersRequest,
     PickDare,
@@ -34,7 +31,7 @@ from uno_protocol.table import Dare, Notice, NoticeCode, Said
 from uno_protocol.text import checked_name, plain
 from uno_protocol.wire import pack
 from uno_tui.engine import judge
-from uno_tui.host import match, operator_requests, owner_requests, presence, seating, stages
+from uno_tui.host import chat, match, operator_requests, owner_requests, presence, seating, stages
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import HeldMove, Table
 from uno_tui.host.token_bucket import TokenBucket
@@ -90,7 +87,7 @@ def grant(table: Table, member: Member, request: Request) -> Refusal | None:
         case OwnersRequest():
             return "not_owner"
         case OperatorsRequest() if table.club:
-            return operator_requests.grant(table.club, [table], member.key, request)
+            return operator_requests.grant(table.club, table.club_tables(), member.key, request)
         case OperatorsRequest():
             return "not_operator"
         case MakeMove():
@@ -117,6 +114,8 @@ def grant(table: Table, member: Member, request: Request) -> Refusal | None:
             return _nudge(table, member, table.member(person))
         case HandOver() | AnswerOffer():
             return "cannot_host"
+        case OpenTable() | CloseTable() | Browse():
+            return "not_now"
         case UnknownRequest():
             return "unknown_request"
     return None
@@ -142,14 +141,8 @@ def _move(table: Table, member: Member, request: MakeMove) -> Refusal | None:
     return None
 
 
-def _unfit(text: str) -> Refusal | None:
-    if len(text) > LINE_CHARACTERS:
-        return "line_too_long"
-    return None if plain(text) else "empty_line"
-
-
 def _say(table: Table, member: Member, text: str) -> Refusal | None:
-    if refusal := _unfit(text):
+    if refusal := chat.unfit(text):
         return refusal
     if not _take_turn_to_speak(table, member):
         return "chat_too_fast"
@@ -158,11 +151,7 @@ def _say(table: Table, member: Member, text: str) -> Refusal | None:
 
 
 def _take_turn_to_speak(table: Table, member: Member) -> bool:
-    recent = table.said_at.setdefault(member.id, deque(maxlen=CHAT_LINES))
-    if len(recent) == CHAT_LINES and table.now - recent[0] < CHAT_PERIOD_S:
-        return False
-    recent.append(table.now)
-    return True
+    return chat.take_turn_to_speak(table.said_at, member.id, table.now)
 
 
 def _ask_for_seat(table: Table, member: Member) -> Refusal | None:
@@ -221,7 +210,7 @@ def _want_seat(table: Table, member: Member, wanted: bool) -> Refusal | None:
 def _pick_dare(table: Table, member: Member, dare: Dare) -> Refusal | None:
     if member not in (pickers := match.dare_pickers(table)):
         return "not_winner" if pickers else "not_now"
-    if isinstance(dare, str) and (refusal := _unfit(dare)):
+    if isinstance(dare, str) and (refusal := chat.unfit(dare)):
         return refusal
     match.set_dare(table, plain(dare) if isinstance(dare, str) else dare)
     return None

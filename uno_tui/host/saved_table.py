@@ -9,6 +9,8 @@ from uno_protocol.table import Dare, Entry, Kind, Level, MatchTag, Preset, Stage
 from uno_protocol.takeover import Standby
 from uno_tui.host.policies import Policies
 
+FIRST_TABLE = 1
+
 
 class TableOptions(Struct, frozen=True):
     """What the host's flags fixed when the table was opened."""
@@ -141,3 +143,8 @@ class SavedTable(Struct):
     """This host's place in the roster, when it took over."""
     lineage: int = 0
     retirement: Retirement | None = None
+    id: int = 0
+    """0 unless the table is a club's."""
+    number: int = FIRST_TABLE
+    opened_by: int | None = None
+    """The club's member who opened it."""

@@ -1,6 +1,5 @@
 """A live table: what is saved, and what is rebuilt or starts afresh when it is reopened."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from uno_protocol.limits import MAX_SPECTATORS
 from uno_protocol.requests import MakeMove
 from uno_protocol.table import Entry, Notice, NoticeCode, Said, Timing, under_way
 from uno_tui.engine import State
+from uno_tui.host.chat import SaidAt
 from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.home_club import HomeClub
 from uno_tui.host.saved_table import Match, Member, SavedTable, TableOptions
@@ -56,6 +56,10 @@ class Table:
         """Each packed FinishedMatch by its id. It is saved with the table until a club has it."""
         self.club = club
         """None unless the table is a club's."""
+        self.has_hall = False
+        """Its club may have other tables, and a guest who is sent away from this one can stay."""
+        self.club_tables: Callable[[], Sequence[Table]] = lambda: [self]
+        """All that its club has open."""
         self.entropy = entropy
         self.calendar = calendar
         self.now = now
@@ -78,7 +82,7 @@ class Table:
         self.held_moves: dict[int, HeldMove] = {}
         self.away_since: dict[int, float] = {}
         self.asked_at: dict[int, float] = {}
-        self.said_at: dict[int, deque[float]] = {}
+        self.said_at: SaidAt = {}
         self.gestures: dict[int, TokenBucket] = {}
         """The limit on each member's reactions and nudges."""
         self.empty_since = now

@@ -73,6 +73,8 @@ def public_view(table: Table) -> TableView:
         hosts=tuple(each.id for each in table.members if each.operator),
         removed=tuple(Person(each.id, each.name) for each in removed(table)),
         last_match=table.policies.rematch == "never",
+        id=saved.id if table.has_hall else 0,
+        number=saved.number if table.has_hall else 0,
         tally=tally.tonight(table) if saved.stage in ("lobby", "scores", "over") else (),
         leaderboard=table.club.leaderboard() if table.club and saved.stage == "lobby" else (),
     )

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from msgspec import DecodeError, msgpack
@@ -52,6 +53,7 @@ class ClubLedger:
 
     def __init__(self, path: Path, db: sqlite3.Connection) -> None:
         self.path, self._db = path, db
+        self._lock = RLock()
 
     @classmethod
     def create(cls, path: Path, db: sqlite3.Connection | None = None) -> "ClubLedger":
@@ -59,7 +61,7 @@ class ClubLedger:
         with _reporting(path):
             if db is None:
                 path.touch(0o600)
-                db = sqlite3.connect(path)
+                db = sqlite3.connect(path, check_same_thread=False)
             sync_fully(db)
             db.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
         return cls(path, db)
@@ -67,7 +69,9 @@ class ClubLedger:
     @classmethod
     def open(cls, path: Path) -> "ClubLedger":
         with _reporting(path):
-            db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=2)
+            db = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=2, check_same_thread=False
+            )
             try:
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version != CLUB_VERSION:
@@ -84,12 +88,12 @@ class ClubLedger:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with _reporting(self.path), self._db:
+        with self._lock, _reporting(self.path), self._db:
             yield
 
     def settings(self) -> bytes:
         """The club's name, keys and usual table, in msgpack."""
-        with _reporting(self.path):
+        with self._lock, _reporting(self.path):
             ((data, crc),) = self._db.execute("SELECT data, crc FROM settings")
             if zlib.crc32(data) != crc:
                 raise ValueError
@@ -99,7 +103,7 @@ class ClubLedger:
         self._db.execute("REPLACE INTO settings VALUES (0, ?, ?)", [data, zlib.crc32(data)])
 
     def members(self) -> list[ClubMember]:
-        with _reporting(self.path):
+        with self._lock, _reporting(self.path):
             return [_read_member(data) for (data,) in self._db.execute("SELECT data FROM members")]
 
     def save_members(self, members: Iterable[ClubMember]) -> None:
@@ -129,7 +133,7 @@ class ClubLedger:
         return None if text is None else parse_replay(text, self.path)
 
     def replay_text(self, match: bytes) -> str | None:
-        with _reporting(self.path):
+        with self._lock, _reporting(self.path):
             row = self._db.execute("SELECT data FROM replays WHERE match = ?", [match]).fetchone()
             return zlib.decompress(row[0]).decode() if row else None
 
@@ -167,11 +171,11 @@ class ClubLedger:
             self._db.execute(f"DELETE FROM {table}")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with _reporting(self.path):
+        with self._lock, _reporting(self.path):
             return self._db.execute(query, values).fetchall()
 
     def _results(self, which: str, *values: object) -> Iterator[Result]:
-        with _reporting(self.path):
+        with self._lock, _reporting(self.path):
             for (data,) in self._db.execute(f"SELECT data FROM results {which}", values):
                 yield _read_result(data)
 

@@ -34,8 +34,8 @@ def club_folders() -> list[Path]:
 
 
 def table_files(suffix: str) -> list[Path]:
-    """The files of this kind of all hosted tables, the clubs' included, the newest first."""
-    of_clubs = (folder.glob(f"table*{suffix}") for folder in club_folders())
+    """The files of this kind of all hosted tables, with each club's first, the newest first."""
+    of_clubs = (folder.glob(f"table{suffix}") for folder in club_folders())
     return _newest_first(chain(data_folder("tables").glob(f"*{suffix}"), *of_clubs))
 
 

@@ -213,7 +213,7 @@ class Store:
     def _connect(self, rows: list[tuple[int, bytes, int]]) -> sqlite3.Connection:
         if not self.path.exists():
             self._create(rows)
-        db = sqlite3.connect(self.path, timeout=0.2)
+        db = sqlite3.connect(self.path, timeout=0.2, check_same_thread=False)
         try:
             db.execute("PRAGMA journal_mode = WAL")
             sync_fully(db)

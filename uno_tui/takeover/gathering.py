@@ -17,7 +17,7 @@ from uno_protocol.transfer import Download
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.engine import Illegal
 from uno_tui.host import match, stages, tally
-from uno_tui.host.connections import Handshake
+from uno_tui.host.channels import Handshake
 from uno_tui.host.outbox import Outbox
 from uno_tui.host.saved_table import Match, Member, Round, SavedTable
 from uno_tui.host.table import Table

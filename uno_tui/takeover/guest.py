@@ -178,6 +178,8 @@ class GuestTakeover:
         self._keep_copy()
         self.chance, self.host_is_gone = None, False
         match self.state:
+            case State.GUEST if self._client.hall or self._client.is_moving:
+                self.search.look_at([], now)  # Whoever has left a table does not follow it.
             case State.GUEST:
                 self._watch_the_host(now)
             case State.STANDING_BY:

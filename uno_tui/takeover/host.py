@@ -20,7 +20,7 @@ from uno_protocol.requests import AnswerOffer, HandOver, Refusal, Request
 from uno_protocol.table import TableView
 from uno_protocol.transfer import part_of
 from uno_tui.host import seating, stages
-from uno_tui.host.connections import GuestConnection, Handshake
+from uno_tui.host.channels import Channels, GuestConnection, Handshake
 from uno_tui.host.host import Host, Save
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.host.saved_table import Member, Retirement
@@ -40,9 +40,15 @@ WAIT_FOR_HEIR_S = 45.0
 class MovableHost(Host):
     """A host whose match can move to another table, or has come from one."""
 
-    def __init__(self, table: Table, host_key: bytes, gathering: Gathering | None = None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        host_key: bytes,
+        gathering: Gathering | None = None,
+        channels: Channels | None = None,
+    ) -> None:
         """With a `gathering`, this is an heir's table, which opens once it has the match."""
-        super().__init__(table, host_key)
+        super().__init__(table, host_key, channels)
         if gathering:
             self.state = HostState.GATHERING
         elif table.saved.retirement:
@@ -60,7 +66,7 @@ class MovableHost(Host):
         self.table.now = now
         if self._gathering:
             self._gather(self._gathering)
-        if self.state is HostState.SERVING:
+        if self.state is HostState.SERVING and not self.is_saving:
             self._offers.let_lapse()
             self._look_for_the_next_host()
         outgoing = super().flush(save, now)
@@ -76,6 +82,8 @@ class MovableHost(Host):
         return inquiries
 
     def wake_at(self) -> float | None:
+        if self.is_saving:
+            return None
         if self._gathering:
             return self._gathering.wake_at(self.table.now)
         if self.state is HostState.RETIRED and not self.is_done:
@@ -111,7 +119,7 @@ class MovableHost(Host):
         gathering.finish(self.table)
         # Those who say that the match is over come last, so that they are weighed against the rest.
         for arrival in sorted(gathering.arrivals.values(), key=self._says_it_is_over):
-            if self._connections.is_waiting(arrival.handshake):
+            if self.channels.is_waiting(arrival.handshake):
                 self._join(arrival.handshake, arrival.route, arrival.join)
 
     def _says_it_is_over(self, arrival: Arrival) -> bool:
@@ -141,9 +149,9 @@ class MovableHost(Host):
         self.table.saved.retirement = Retirement(str(moved_to), heir)
         self.table.touch()
 
-    def _save(self, save: Save) -> None:
+    def _end_save(self, worked: bool) -> None:
         was_retiring = self.state is HostState.RETIRING
-        super()._save(save)
+        super()._end_save(worked)
         retirement = self.table.saved.retirement
         if was_retiring and retirement and self.state is HostState.RETIRED:
             self._done_at = self.table.now + (WAIT_FOR_HEIR_S if retirement.heir else LINGER_S)
@@ -203,7 +211,7 @@ class MovableHost(Host):
     def _serve(self, connection: GuestConnection, member: Member, message: ToHost) -> None:
         if not isinstance(message, FetchRoster):
             super()._serve(connection, member, message)
-        elif self._is_saved and (update := roster_update(self.table)):
+        elif self.is_saved and (update := roster_update(self.table)):
             self._outbox.send(connection, update)
 
     def _grant(self, member: Member, request: Request) -> Refusal | None:

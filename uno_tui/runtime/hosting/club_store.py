@@ -22,7 +22,7 @@ from uno_tui.storage.folders import data_folder, make_private
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.store import decode_part
 
-LEDGER, TABLE = "club.sqlite", "table.sqlite"
+LEDGER, HALL, TABLE = "club.sqlite", "hall.sqlite", "table.sqlite"
 
 
 class ClubSettings(Struct, frozen=True):
@@ -45,6 +45,11 @@ def folder_for(name: str) -> Path:
     compared = club_key_of(name)
     readable = re.findall("[a-z0-9]+", compared)
     return data_folder("clubs") / "-".join([*readable, sha256(compared.encode()).hexdigest()[:10]])
+
+
+def other_tables(folder: Path) -> list[Path]:
+    """The stores of a club's tables, but for that of the first."""
+    return sorted(folder.glob("table-*.sqlite"))
 
 
 def command_mark(folder: Path, command: str) -> Path:
@@ -78,6 +83,10 @@ class ClubStore:
     def is_open(self) -> bool:
         """Whether another process holds the club."""
         return Lock(self._ledger.path).is_taken()
+
+    def table_path(self, id: int) -> Path:
+        """The store of any table but the first."""
+        return self.folder / f"table-{id}.sqlite"
 
     def read_club(self, host_key: bytes | None = None) -> Club:
         """The members and their totals, under the saved invite or else that of `host_key`."""

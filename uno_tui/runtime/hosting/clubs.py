@@ -203,7 +203,7 @@ def _found_on(table: Table, config: TableConfig, new: NewClub) -> None:
         if saved.match and table.in_match:
             saved.match.rounds_carried_over = len(table.records)
         moved = TableStore(TableToOpen(config, store.folder / TABLE))
-        is_saved = moved.save(table)
+        is_saved = moved.save(table).result()
         moved.close(for_good=False)
         if not is_saved:
             raise Problem("no_room_on_disk", path=store.folder / LEDGER)

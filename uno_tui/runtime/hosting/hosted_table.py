@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from random import Random
 
@@ -12,6 +13,7 @@ from uno_tui.bots.levels import LEVELS
 from uno_tui.host.bot_turns import BotTurn
 from uno_tui.host.match import record_of
 from uno_tui.host.states import HostState
+from uno_tui.host.table import Table
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.table_links import TableLinks
 from uno_tui.runtime.hosting.table_store import TableStore
@@ -32,7 +34,7 @@ class HostedTable:
         self.is_done = False
         """Its match goes on elsewhere, and all who asked have been shown the way."""
         self.is_running = False
-        self._links, self._store = links, store
+        self.store, self._links = store, links
         self._listeners: list[Callable[[], None]] = []
         self._loop = asyncio.get_running_loop()
         self._timer = WakeTimer(self.pump)
@@ -44,21 +46,33 @@ class HostedTable:
         self._listeners.append(listener)
 
     def start(self) -> None:
-        self._links.attach(self._receive, self.pump, self.host.search)
         self.is_running = True
         self.pump()
 
     def stop(self, ending: Ending) -> None:
         """Stop, and tell the guests what the ending has for them."""
-        self.is_running = False
-        self._timer.cancel()
-        if self._thinking:
-            self._thinking.cancel()
+        self._halt()
         if ending == "for_good":
             self._links.send(self.host.end())
         elif ending == "for_now":
             self._links.send(self.host.pause())
         self._tell_listeners()
+
+    def dissolve(self) -> None:
+        """Stop for good while the club goes on. The guests are sent to its hall."""
+        self._halt()
+        self._links.send(self.host.dissolve())
+        self._tell_listeners()
+
+    async def save_once_more(self) -> None:
+        """Save what has happened since the last save began, as the table is about to stop."""
+        host = self.host
+        has_changed = host.state is HostState.SERVING and not host.is_saved
+        if self.is_running and not self.fault and (has_changed or self.store.is_unsaved):
+            await asyncio.wrap_future(self.store.save(host.table))
+
+    def receive(self, route: int, packet: bytes) -> None:
+        self.pump(lambda now: self.host.receive(packet, now, route))
 
     def pump(self, happen: Callable[[float], None] = lambda now: None) -> None:
         """Let something happen, and then do all that follows from it."""
@@ -69,12 +83,12 @@ class HostedTable:
             happen(self._loop.time())
             if self._links.is_cut_off(host.everyone_is_on) != host.table.cut_off:
                 host.set_cut_off(not host.table.cut_off, self._loop.time())
-            self._links.send(host.flush(self._store.save, self._loop.time()))
-            self._links.send_to_other_tables(host.take_inquiries())
+            self._links.send(host.flush(self._save, self._loop.time()))
+            self._links.send_to_other_tables(host.search, host.take_inquiries(), self.pump)
             if host.is_done and not self.is_done:
                 self._give_up_the_match()
             self._timer.wake_by(host.wake_at())
-            if host.state is HostState.SERVING and not self._thinking:
+            if host.state is HostState.SERVING and host.is_saved and not self._thinking:
                 if turn := host.bots.due():
                     self._thinking = asyncio.create_task(self._think(turn))
                 else:
@@ -84,8 +98,22 @@ class HostedTable:
             self.fault = fault
         self._tell_listeners()
 
-    def _receive(self, route: int, packet: bytes) -> None:
-        self.pump(lambda now: self.host.receive(packet, now, route))
+    def _halt(self) -> None:
+        self.is_running = False
+        self._timer.cancel()
+        if self._thinking:
+            self._thinking.cancel()
+
+    def _save(self, table: Table) -> None:
+        saving = self.store.save(table)
+        saving.add_done_callback(
+            lambda _: self._loop.call_soon_threadsafe(self.pump, partial(self._end_save, saving))
+        )
+
+    def _end_save(self, saving: Future[bool], now: float) -> None:
+        self.host.save_ended(saving.result(), now)
+        # They are to see what is saved, before the table goes on by itself.
+        self._tell_listeners()
 
     def _tell_listeners(self) -> None:
         for listener in self._listeners:

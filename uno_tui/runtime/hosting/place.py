@@ -16,9 +16,11 @@ from uno_protocol.problem import Problem
 from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.club.club import Club
 from uno_tui.host.seating import admits, is_removed, known_as
+from uno_tui.host.table import Table
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.background import host_in_background
 from uno_tui.runtime.hosting.clubs import club_of_evening, news_of, take_club
+from uno_tui.runtime.hosting.hosted_club import HostedClub
 from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.runtime.hosting.table_links import TableLinks
@@ -63,21 +65,63 @@ class Acquaintance(NamedTuple):
     name: str
     watches: bool
     is_at_table: bool
-    """They hold a seat or a spectator's place now."""
+    """They hold a seat or a spectator's place now, or are in the hall."""
 
 
 class Place:
     """An open place, from `open_place` to `close`."""
 
-    def __init__(self, table: HostedTable, links: TableLinks, store: TableStore) -> None:
-        self.table, self.links, self.store = table, links, store
+    def __init__(
+        self, table: Table, links: TableLinks, store: TableStore, gathering: Gathering | None
+    ) -> None:
+        """Raises a Problem if a club's hall cannot be read."""
+        self.links, self.store = links, store
         self.code = store.config.code
         self.invite: Invite | None = None
         self.ssh: SshDoor | None = None
         self.web: WebDoor | None = None
         self._closing: asyncio.Task[None] | None = None
         self._closed = asyncio.Event()
-        table.listen(self._close_if_done)
+        self._changed = asyncio.Event()
+        self._listeners: list[Callable[[], None]] = []
+        self._table_listeners: list[Callable[[HostedTable], None]] = []
+        self.hosted_club: HostedClub | None = None
+        if store.club:
+            self.hosted_club = HostedClub(table, links, store, self._follow, self._tell_listeners)
+        else:
+            host = MovableHost(table, store.config.host_key, gathering)
+            self._only_table = HostedTable(host, links, store)
+            self._follow(self._only_table)
+
+    @property
+    def table(self) -> HostedTable:
+        """The only table, or a club's first. That one is replaced when it is closed."""
+        return self.hosted_club.first if self.hosted_club else self._only_table
+
+    @property
+    def tables(self) -> list[HostedTable]:
+        return list(self.hosted_club.tables.values()) if self.hosted_club else [self._only_table]
+
+    @property
+    def fault(self) -> Exception | None:
+        """The bug of ours that has stopped the whole place. Whoever runs it must raise this."""
+        return (self.hosted_club or self._only_table).fault
+
+    @property
+    def present(self) -> int:
+        """How many guests are connected."""
+        if self.hosted_club:
+            return self.hosted_club.host.hall.present
+        return len(self.table.host.table.heard_at)
+
+    @property
+    def has_hall(self) -> bool:
+        return self.hosted_club is not None and self.hosted_club.host.tables.has_hall
+
+    @property
+    def others_are_playing(self) -> bool:
+        """Whether a match is under way at any of a club's tables but the first."""
+        return any(each.host.table.in_match for each in self.tables if each is not self.table)
 
     @property
     def config(self) -> TableConfig:
@@ -100,21 +144,48 @@ class Place:
         return JoinTarget(str(self.invite), broker.address.url, broker.ca_file)
 
     @property
+    def is_closing(self) -> bool:
+        return self._closing is not None
+
+    @property
     def is_closed(self) -> bool:
         return self._closed.is_set()
 
+    def listen(self, listener: Callable[[], None]) -> None:
+        """Call `listener` whenever anything may have changed, at a table or in the hall."""
+        self._listeners.append(listener)
+
+    def for_each_table(self, listener: Callable[[HostedTable], None]) -> None:
+        """Call `listener` with each table that is open, and with each later one before it runs."""
+        self._table_listeners.append(listener)
+        for hosted in self.tables:
+            listener(hosted)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for a condition, or until the place begins to close. Raises its fault."""
+        while not (condition() or self._closing):
+            if self.fault:
+                raise self.fault
+            self._changed.clear()
+            await self._changed.wait()
+
     def who_is(self, key: bytes) -> Acquaintance | None:
         """The person who joins with this public key, if they have been here."""
-        table = self.table.host.table
-        if member := known_as(table, key):
-            return Acquaintance(member.name, not member.wants_seat, member in table.members)
-        if self.club and (of_club := self.club.members.with_key(key)):
-            return Acquaintance(of_club.name, watches=False, is_at_table=False)
+        for table in (each.host.table for each in self.tables):
+            member = known_as(table, key)
+            if member and (member in table.members or not self.has_hall):
+                return Acquaintance(member.name, not member.wants_seat, member in table.members)
+        if self.hosted_club and (of_club := self.hosted_club.host.hall.club.members.with_key(key)):
+            return Acquaintance(
+                of_club.name, False, of_club.id in self.hosted_club.host.hall.visitors
+            )
         return None
 
     def refusal(self, key: bytes) -> Literal["removed", "table_closed"] | None:
-        """Why this public key would not be seated now, if it would not."""
+        """Why this public key would not be let in now, if it would not."""
         table = self.table.host.table
+        if self.club and self.has_hall:
+            return "removed" if self.club.is_removed(key) else None
         if admits(table, key):
             return None
         return "removed" if is_removed(table, key) else "table_closed"
@@ -123,7 +194,9 @@ class Place:
         """Listen on relays too, under a new invite with the same code. Raises a Problem."""
         await self.links.add_relays(urls)
         self.publish_ways_in()
-        self.table.pump(lambda now: self.table.host.table.touch())
+        for hosted in self.tables:
+            hosted.host.table.touch()
+            hosted.pump()
 
     def keep_as_club(self, name: str) -> None:
         """Make a club of this evening. Closing for good then tells the guests of it."""
@@ -133,12 +206,17 @@ class Place:
         """Put the ports and relays in use into the invite, and into what a resume will read."""
         if (network := self.network) is None:
             return
-        table, options = self.table.host.table, network.options
+        options = network.options
         first, *spares = network.invite_addresses
         self.invite = Invite(first, self.code, tuple(spares))
-        table.invite, table.brokers_last = self.invite, network.outlasts_host
-        if any_is_shipped(options.relays):
-            table.max_spectators, table.least_pace_s = SHIPPED_SPECTATORS, DEFAULT_PACE_S
+        is_shipped = any_is_shipped(options.relays)
+        if is_shipped and self.hosted_club:
+            self.hosted_club.host.tables.most = 1
+        for table in (each.host.table for each in self.tables):
+            table.invite, table.brokers_last = self.invite, network.outlasts_host
+            table.has_hall = self.has_hall
+            if is_shipped:
+                table.max_spectators, table.least_pace_s = SHIPPED_SPECTATORS, DEFAULT_PACE_S
         if self.ssh:
             options = replace(options, ssh_port=self.ssh.port)
         if self.web:
@@ -148,10 +226,20 @@ class Place:
         if target := self.own_target:
             announce_table(self.store.path, target, operator_key(self.config.host_key))
 
+    def start(self) -> None:
+        if self.hosted_club:
+            self.hosted_club.open()
+        else:
+            self.links.attach(self.table.receive, self.table.pump)
+            self.table.start()
+
     async def close(self, ending: Ending) -> None:
-        """Close everything. Once begun it goes on to the end, and a second call waits for that."""
-        if self.store.is_unsaved and self.table.is_running and not self.table.fault:
-            self.store.save(self.table.host.table)
+        """Close everything. Once begun it goes on to the end, and a second call waits for that.
+
+        A club is not closed for good while a match is under way at another table than its first.
+        """
+        if self._closing is None and (ending != "broken_off" or self.store.is_unsaved):
+            await asyncio.gather(*(each.save_once_more() for each in self.tables))
         if ending == "others_play_on" and self.store.is_unsaved:
             await self.close("for_now")
             raise Problem("not_in_background")
@@ -162,17 +250,44 @@ class Place:
     async def wait_closed(self) -> None:
         await self._closed.wait()
 
-    def _close_if_done(self) -> None:
-        if self.table.is_done and self._closing is None:
+    async def close_once_retired(self) -> None:
+        """Close for good, as soon as no table is still showing the way to its match."""
+
+        def is_showing(hosted: HostedTable) -> bool:
+            return bool(hosted.host.table.saved.retirement) and not (hosted.is_done or hosted.fault)
+
+        await self.until(lambda: self.fault or not any(map(is_showing, self.tables)))
+        await self.close("for_good")
+
+    def _follow(self, hosted: HostedTable) -> None:
+        hosted.listen(self._tell_listeners)
+        for listener in self._table_listeners:
+            listener(hosted)
+
+    def _tell_listeners(self) -> None:
+        is_one_table = self.hosted_club is None or self.hosted_club.host.is_one_table
+        if self._closing is None and is_one_table and any(each.is_done for each in self.tables):
             self._closing = asyncio.create_task(self._close("for_good"))
+        self._changed.set()
+        for listener in self._listeners:
+            listener()
 
     async def _close(self, ending: Ending) -> None:
         """From the inside out, so that each part still passes on the last word of the others."""
-        ending = "broken_off" if self.table.fault else ending
-        self.table.stop(ending)
+        if self.fault:
+            ending = "broken_off"
+        elif ending == "for_good" and self.others_are_playing:
+            ending = "for_now"
+        for_good, tables = ending == "for_good", self.tables
+        if self.hosted_club:
+            self.hosted_club.halt(ending)
+        for hosted in tables:
+            hosted.stop(ending)
         await asyncio.gather(*(door.close() for door in (self.ssh, self.web) if door))
-        await self.links.close(after_goodbye=ending == "for_good")
-        self.store.close(for_good=ending == "for_good")
+        await self.links.close(after_goodbye=for_good)
+        if self.hosted_club:
+            await self.hosted_club.close(for_good)
+        self.store.close(for_good)
         self._closed.set()
         if ending == "others_play_on":
             assert self.network is not None
@@ -194,11 +309,10 @@ async def open_place(
     store, links = TableStore(to_open, club_store), TableLinks(config.code)
     try:
         table = store.load(asyncio.get_running_loop().time())
+        place = Place(table, links, store, gathering)
     except BaseException:
         store.close(for_good=False)
         raise
-    host = MovableHost(table, config.host_key, gathering)
-    place = Place(HostedTable(host, links, store), links, store)
     try:
         await links.open(config.network, login, config.invite_host, is_new)
         if open_doors:
@@ -213,5 +327,5 @@ async def open_place(
     place.publish_ways_in()
     if not gathering:
         store.save_first(table)
-    place.table.start()
+    place.start()
     return place

@@ -1,4 +1,4 @@
-"""Following a table that has no screen, round by round."""
+"""Following a place that has no screen, round by round."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,8 +10,10 @@ from uno_protocol.deal import RoundRecord
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice
+from uno_tui.club.hall.occupancy import occupants
 from uno_tui.host.match import dare_pickers
 from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.place import Place
 
 RESULT_S = 5.0
 ALL_LEFT_S, ALL_SILENT_S = 10.0, 120.0
@@ -37,43 +39,27 @@ class ResultReporter:
         # A table that stopped on its last move has its result still to report.
         self._read(len(self._packed) - (self._table.saved.stage == "over"), lambda record: None)
 
-    async def follow(self, once: bool) -> None:
-        """Until the table closes, or with `once` until the guests could get the result."""
-        self._start()
-        table = self._table
-        await self._until(
-            lambda: (
-                not self._hosted.is_running
-                or (
-                    once
-                    and table.saved.stage == "over"
-                    and not (dare_pickers(table) or self._host.stalled)
-                )
-            )
+        hosted.listen(self._look)
+        self._look()
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the table's match is over, with its dare, and all of that is saved."""
+        return (
+            self._table.saved.stage == "over"
+            and self._host.is_saved
+            and not dare_pickers(self._table)
         )
-        if not self._hosted.is_running:
-            return
+
+    async def let_guests_have_the_result(self) -> None:
+        table = self._table
         # The last update, the round's record and the word that it has come are a round trip each.
         wait_s = RESULT_S + 4 * max(map(table.round_trip_s, table.members), default=0)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._until(self._host.everyone_has_the_result), wait_s)
-
-    async def follow_until_empty(self) -> None:
-        """Until everyone has gone. Those who only fell silent are waited for longer."""
-        table = self._table
-        self._start()
-        while True:
-            await self._until(lambda: not table.heard_at)
-            expected = any(each.key and not each.gone for each in table.members)
-            try:
-                async with asyncio.timeout(ALL_SILENT_S if expected else ALL_LEFT_S):
-                    await self._until(lambda: bool(table.heard_at))
-            except TimeoutError:
-                return
-
-    def _start(self) -> None:
-        self._hosted.listen(self._look)
-        self._look()
+            async with asyncio.timeout(wait_s):
+                while self._hosted.is_running and not self._host.everyone_has_the_result():
+                    self._changed.clear()
+                    await self._changed.wait()
 
     def _tell_notices(self) -> None:
         saved = self._table.saved
@@ -82,13 +68,6 @@ class ResultReporter:
                 if entry.number > self._told and isinstance(entry.what, Notice):
                     self._tell(entry.what)
             self._told = saved.logged
-
-    async def _until(self, condition: Callable[[], bool]) -> None:
-        while not condition():
-            if self._hosted.fault:
-                raise self._hosted.fault
-            self._changed.clear()
-            await self._changed.wait()
 
     def _follow_the_match(self) -> None:
         match = self._match = self._table.saved.match
@@ -106,10 +85,64 @@ class ResultReporter:
         if self._host.stalled and not self._was_stalled:
             self._warn(Problem("disk_full"))
         self._was_stalled = self._host.stalled
-        if not (self._host.stalled or self._hosted.fault):
+        if self._host.is_saved and not self._hosted.fault:
             self._tell_notices()
             # Bots can end one match and begin the next between two looks.
             self._read(len(self._packed), self._report)
             if self._packed is not self._table.records:
                 self._follow_the_match()
         self._changed.set()
+
+
+class PlaceReporter:
+    """Reports on every table of a place, and says when the place has done what it is for."""
+
+    def __init__(
+        self,
+        place: Place,
+        report: Callable[[MatchRecord, int], None],
+        warn: Callable[[Problem], None],
+        tell: Callable[[Notice, int], None] = lambda notice, table: None,
+    ) -> None:
+        """`report` and `tell` also get the table's number."""
+        self._place, self._report, self._warn, self._tell = place, report, warn, tell
+        self._reporters: dict[HostedTable, ResultReporter] = {}
+        self._has_had_result = False
+        place.for_each_table(self._add)
+
+    async def follow(self, once: bool) -> None:
+        """Until the place closes, or with `once` until a match is over and no other is played."""
+        await self._place.until(lambda: once and self._is_played_out())
+        ended = (each for each in self._reporters.values() if each.has_result)
+        await asyncio.gather(*(each.let_guests_have_the_result() for each in ended))
+
+    async def follow_until_empty(self) -> None:
+        """Until everyone has gone. Those who only fell silent are waited for longer."""
+        place = self._place
+        with suppress(TimeoutError):
+            while not place.is_closing:
+                await place.until(lambda: not place.present)
+                expected = any(occupants(each.host.table) for each in place.tables)
+                async with asyncio.timeout(ALL_SILENT_S if expected else ALL_LEFT_S):
+                    await place.until(lambda: place.present)
+
+    def _add(self, hosted: HostedTable) -> None:
+        number = hosted.host.table.saved.number
+
+        def report(record: MatchRecord) -> None:
+            self._has_had_result |= bool(record.winners)
+            self._report(record, number)
+
+        self._reporters = {old: each for old, each in self._reporters.items() if old.is_running}
+        self._reporters[hosted] = ResultReporter(
+            hosted, report, self._warn, lambda notice: self._tell(notice, number)
+        )
+
+    def _is_played_out(self) -> bool:
+        def is_busy(hosted: HostedTable) -> bool:
+            table = hosted.host.table
+            if table.saved.stage == "over":
+                return not self._reporters[hosted].has_result
+            return table.in_match and not table.paused
+
+        return self._has_had_result and not any(map(is_busy, self._place.tables))

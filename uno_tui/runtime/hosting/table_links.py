@@ -24,7 +24,7 @@ GOODBYE_S = 1.0
 
 
 class TableLinks:
-    """One table's packets, in and out. Nothing arrives until the table has called `attach`."""
+    """One invite's packets, in and out. Nothing arrives until `attach` has been called."""
 
     def __init__(self, code: str) -> None:
         self.network: HostNetwork | None = None
@@ -34,7 +34,7 @@ class TableLinks:
         self._routes = Routes(topics.to_host(self._name), self._receive, self._link_changed)
         self._deliver: Callable[[int, bytes], None] = lambda route, packet: None
         self._changed: Callable[[], None] = lambda: None
-        self._search_links: SearchLinks | None = None
+        self._search_links: dict[Search, SearchLinks] = {}
         self._outages: Outages | None = None
         self._news_listeners: list[Callable[[Problem], None]] = []
 
@@ -58,13 +58,9 @@ class TableLinks:
         await self.network.open(waits_for_relays=not is_new)
         self._outages = Outages(self.network)
 
-    def attach(
-        self, deliver: Callable[[int, bytes], None], changed: Callable[[], None], search: Search
-    ) -> None:
-        """Pass on each packet with its route, and each change of a link or of the `search`."""
+    def attach(self, deliver: Callable[[int, bytes], None], changed: Callable[[], None]) -> None:
+        """Pass on each packet with its route, and each change of a link."""
         self._deliver, self._changed = deliver, changed
-        if self.network:
-            self._search_links = SearchLinks(search, self.network.credentials, changed)
 
     def guest_link(self) -> MemoryLink:
         """A link for a guest in this process, such as the host's own screen or a page."""
@@ -72,18 +68,23 @@ class TableLinks:
 
     async def add_relays(self, urls: Sequence[str]) -> None:
         """Listen on relays too. A failure is raised as a Problem, and is not told as an outage."""
-        assert self.network and self._search_links
+        assert self.network
         outages, self._outages = self._outages, None
         try:
             await self.network.add_relays(urls)
         finally:
             self._outages = outages
-        self._search_links.credentials = self.network.credentials
+        for links in self._search_links.values():
+            links.credentials = self.network.credentials
 
     def tell_news_to(self, listener: Callable[[Problem], None]) -> None:
         """Have `listener` told when a broker or a relay goes or comes back."""
         self._news_listeners.append(listener)
         self._tell_news()
+
+    def tell(self, news: Problem) -> None:
+        for listener in self._news_listeners:
+            listener(news)
 
     def is_cut_off(self, everyone_is_on: Callable[[Container[int]], bool]) -> bool:
         """Whether guests are silent because the host has lost the brokers that they need."""
@@ -102,13 +103,22 @@ class TableLinks:
             if route < len(links):
                 links[route].send(topics.to_guest(self._name, inbox), packet)
 
-    def send_to_other_tables(self, packets: Iterable[tuple[Invite, bytes]]) -> None:
-        if self._search_links:
-            self._search_links.send(packets)
+    def send_to_other_tables(
+        self, search: Search, packets: Iterable[tuple[Invite, bytes]], heard: Callable[[], None]
+    ) -> None:
+        """Send for one table's search. `heard` is called when an answer has come."""
+        if self.network and search.invites and search not in self._search_links:
+            self._search_links[search] = SearchLinks(search, self.network.credentials, heard)
+        if links := self._search_links.get(search):
+            links.send(packets)
+
+    async def end_search(self, search: Search) -> None:
+        if links := self._search_links.pop(search, None):
+            await links.close()
 
     async def close(self, after_goodbye: bool) -> None:
         self._news_listeners.clear()
-        searches = [self._search_links.close()] if self._search_links else []
+        searches = map(self.end_search, list(self._search_links))
         await asyncio.gather(self._routes.close(), *searches)
         if self.network and self.network.embedded:
             await self.network.embedded.stop(GOODBYE_S if after_goodbye else 0)
@@ -122,5 +132,4 @@ class TableLinks:
 
     def _tell_news(self) -> None:
         for news in self._outages.news() if self._outages and self._news_listeners else ():
-            for listener in self._news_listeners:
-                listener(news)
+            self.tell(news)

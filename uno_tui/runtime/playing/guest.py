@@ -8,7 +8,9 @@ from math import inf
 
 from uno_protocol import topics
 from uno_protocol.club_queries import ClubQuery
+from uno_protocol.hall import HallView
 from uno_protocol.invite import table_of
+from uno_protocol.limits import SILENCE_S
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import Request
@@ -54,7 +56,7 @@ class Guest:
         """For a RunningTakeover. Listeners are told when what it returns changes."""
         self._followed: object = None
         self._keeps_records = keeps_records
-        self._kept_rounds = 0
+        self._kept_rounds = self._stays = 0
         self._wanted: tuple[object, int] | None = None
         self._due_at, self._lineage = inf, 0
         self._listener: Callable[[list[GuestEvent]], None] | None = None
@@ -67,6 +69,11 @@ class Guest:
     @property
     def table(self) -> TableView | None:
         return self.client.table
+
+    @property
+    def hall(self) -> HallView | None:
+        """Set in place of `table` while this guest is in a club's hall."""
+        return self.client.hall
 
     @property
     def link(self) -> Link:
@@ -87,6 +94,8 @@ class Guest:
             return "broker"
         if self.client.stalled and self.client.connection.is_up(self._loop.time()):
             return "disk"
+        if (going := self.client.destination) and self._loop.time() < going.since + SILENCE_S:
+            return None
         return (
             None
             if self.client.joined and self.client.connection.is_up(self._loop.time())
@@ -105,7 +114,7 @@ class Guest:
             await self.reach_host()
         self.client.waits_to_join = False
         self.pump()
-        await self._answered(lambda: self.table or self.client.stalled, _SLOW_HOST_S)
+        await self._answered(lambda: self.table or self.hall or self.client.stalled, _SLOW_HOST_S)
 
     async def reach_host(self) -> None:
         """Shake hands with the host, or raise a Problem."""
@@ -149,6 +158,10 @@ class Guest:
         """Ask the club to show something. Its answer comes as a ClubAnswered."""
         self.client.downloads.ask(query)
         self.pump()
+
+    def go_to(self, table: int | None, watch: bool = False) -> None:
+        """In a club: go to the table with this id, to the HALL, or with None the quickest way."""
+        self.pump(lambda now: self.client.go_to(table, now, watch))
 
     def move_to(self, table: str, links: Sequence[Link]) -> Routes:
         """Play on other links from now on. Returns the old ones, for the caller to close."""
@@ -218,6 +231,10 @@ class Guest:
                     link.send(topic, packet)
         if not client.farewell:
             self._timer.wake_by(client.wake_at())
+        if client.stays != self._stays:
+            self._save_record()
+            self.record = self.seat = self.verdict = self._wanted = None
+            self._stays = client.stays
         for event in client.take_events():
             self._events.append(self._check(event) if isinstance(event, RoundRevealed) else event)
         self._watch_for_missing_record()
@@ -241,7 +258,8 @@ class Guest:
             self._wanted, self._due_at = wanted, now + wait_s
 
     def _tell(self) -> None:
-        showing = (self.table, self.waiting, self.client.farewell, self.link, self._followed)
+        place = self.table, self.hall, self.client.destination
+        showing = (place, self.waiting, self.client.farewell, self.link, self._followed)
         if self._listener and (self._events or showing != self._shown):
             news, self._events, self._shown = self._events, [], showing
             self._listener(news)

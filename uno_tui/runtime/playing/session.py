@@ -76,7 +76,7 @@ class Session:
     def in_match(self) -> bool:
         """Whether there may be cards to come back to."""
         table = self.guest.table
-        playing = table is None or under_way(table.stage)
+        playing = under_way(table.stage) if table else self.guest.hall is None
         return playing and not self.turned_away
 
     @property
@@ -148,7 +148,7 @@ class Session:
         await asyncio.shield(self._ending)
 
     async def _end(self, ending: Ending) -> None:
-        table, for_good = self.guest.table, ending == "for_good"
+        was_in, for_good = self.guest.table or self.guest.hall, ending == "for_good"
         gives_up = for_good and self.in_match
         if ending == "others_play_on":
             self._keep_a_seat_at_own_table()
@@ -164,7 +164,7 @@ class Session:
         if self.seat is None:
             return
         self.note_membership()
-        may_return = table and not (gives_up or self.turned_away or self.guest.client.identity.bot)
+        may_return = was_in and not (gives_up or self.turned_away or self.guest.client.identity.bot)
         farewell = self.guest.client.farewell
         # The owner lets a key back, and not a name.
         if (for_good and may_return) or (farewell and farewell.code == "removed"):
@@ -245,6 +245,7 @@ async def join_table(
     any_name: bool = False,
     bot: bool = False,
     watch: bool = False,
+    sees_hall: bool = False,
     heir: bool = False,
     bind: str | None = None,
     seat: HeldSeat | None = None,
@@ -263,7 +264,9 @@ async def join_table(
     addresses = [broker.address for broker in brokers]
     seat = seat or take_seat(target.at(addresses) if login else target, name, any_name)
     _refuse_own_table_that_is_gone(seat)
-    identity = Identity(seat.file.key, seat.file.name, bot, watch, operator_key_for(target))
+    identity = Identity(
+        seat.file.key, seat.file.name, bot, watch, operator_key_for(target), sees_hall
+    )
     # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
     detour = addresses[0] if target.broker and not identity.operator_key else None
     credentials = Credentials(tuple(brokers), target.ca_file, detour)
@@ -300,7 +303,7 @@ async def join_table(
     try:
         if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
             again = partial(join_table, target, name, login, bot=bot, watch=watch, heir=heir)
-            return await again(bind=bind, seat=member)
+            return await again(sees_hall=sees_hall, bind=bind, seat=member)
         await guest.open()
     except BaseException as failure:
         # Once the host has answered, it may have given this key a seat.

@@ -114,7 +114,7 @@ class RunningTakeover:
         if self._work:
             await self._work
         if self._retired:
-            await self._retired.wait_closed()
+            await self._retired.close_once_retired()
         if self._hosted and self._hosted.table.host.state is HostState.GATHERING:
             await self._hosted.close("broken_off")
 

@@ -1,0 +1,63 @@
+"""Building what a member sees of the hall: one page of the tables, and one of the people."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from uno_protocol.hall import HALL, PEOPLE_A_PAGE, TABLES_A_PAGE, HallView, Listing, Present
+from uno_protocol.requests import Browse
+from uno_tui.club.hall.tables import OpenTables
+from uno_tui.club.members import ClubMember, Members
+from uno_tui.host.saved_table import TableOptions
+
+T = TypeVar("T")
+
+
+class Overview(NamedTuple):
+    """All tables and all people, in their order. It is made once for everyone in the hall."""
+
+    usual: TableOptions
+    tables: list[Listing]
+    people: list[Present]
+
+
+def overview_of(tables: OpenTables, members: Members, in_hall: Iterable[int]) -> Overview:
+    people = {id: _present(members.with_id(id), HALL) for id in in_hall}
+    listings = []
+    for _, listing, occupants in tables.shown.values():
+        if listing:
+            listings.append(listing)
+            for key, is_here in occupants.items():
+                if is_here and (member := members.with_key(key)):
+                    people.setdefault(member.id, _present(member, listing.number))
+    return Overview(
+        tables.first.table.options,
+        sorted(listings, key=lambda each: (not each.has_room, each.number)),
+        sorted(people.values(), key=lambda each: (each.table, each.name.casefold())),
+    )
+
+
+def view_for(overview: Overview, member: ClubMember, wanted: Browse, called_to: int) -> HallView:
+    table_page, tables = _page(overview.tables, wanted.table_page, TABLES_A_PAGE)
+    people_page, people = _page(overview.people, wanted.people_page, PEOPLE_A_PAGE)
+    return HallView(
+        _present(member, HALL),
+        overview.usual.preset,
+        overview.usual.rules,
+        tables,
+        len(overview.tables),
+        people,
+        len(overview.people),
+        table_page,
+        people_page,
+        called_to,
+    )
+
+
+def _present(member: ClubMember, table: int) -> Present:
+    return Present(member.id, member.name, table, member.is_operator)
+
+
+def _page(rows: Sequence[T], wanted: int, size: int) -> tuple[int, tuple[T, ...]]:
+    """The page that is wanted, or the last if the list has grown shorter."""
+    page = max(0, min(wanted, (len(rows) - 1) // size))
+    return page, tuple(rows[page * size : (page + 1) * size])
