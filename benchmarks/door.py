@@ -16,10 +16,11 @@ import psutil
 
 from benchmarks.report import Row, show
 from tools.harness.processes import Processes, home_at, wait_for
-from tools.harness.ssh import NAME_PROMPT, children, ssh, ssh_key
+from tools.harness.ssh import NAME_PROMPT, children, guest_processes, ssh, ssh_key
 from tools.harness.terminal import PATIENCE_S, Terminal
 
 MOST_TIMES_LOCAL = 1.5
+MOST_UNSHARED_MB = 20
 
 
 def _until_prompt(terminal: Terminal) -> None:
@@ -53,7 +54,7 @@ def measure(starts: int = 15, guests: int = 8) -> list[Row]:
                 _until_prompt(terminal := start())
                 took[way].append(time.perf_counter() - began)
                 terminal.close()
-                wait_for(lambda: not children(host.process))
+                wait_for(lambda: not guest_processes(host.process))
         # The first of each fills the disk's cache and known_hosts.
         local_s, ssh_s = median(took["local"][1:]), median(took["ssh"][1:])
 
@@ -65,7 +66,8 @@ def measure(starts: int = 15, guests: int = 8) -> list[Row]:
             guest.see(NAME_PROMPT)
             guest.press(f"Guest{number}", "enter")
             guest.see(f"Guest{number} +you")
-        pids = [int(child.name) for child in children(host.process)]
+        pids = [int(child.name) for child in guest_processes(host.process)]
+        (server,) = (int(child.name) for child in children(host.process.pid))
         in_host = (_megabytes([host.process.pid], "rss") - host_before) / guests
 
         def memory(of: list[int]) -> str:
@@ -81,10 +83,10 @@ def measure(starts: int = 15, guests: int = 8) -> list[Row]:
             ),
             Row(
                 f"memory of a seated SSH guest, mean of {guests}",
-                "none",
+                f"≤ {MOST_UNSHARED_MB} MB unshared",
                 f"{memory([local.process.pid])} local",
-                f"{memory(pids)} + {in_host:.1f} MB in the host",
-                True,
+                f"{memory(pids)} + {in_host:.1f} MB in the host; {memory([server])} once for all",
+                _megabytes(pids, "uss") + in_host <= MOST_UNSHARED_MB,
             ),
         ]
 

@@ -10,7 +10,16 @@ from unittest.mock import Mock
 import pytest
 
 from tools.harness.processes import wait_for
-from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, attempt, children, ssh, ssh_key
+from tools.harness.ssh import (
+    NAME_PROMPT,
+    WAY_BACK,
+    Door,
+    attempt,
+    children,
+    guest_processes,
+    ssh,
+    ssh_key,
+)
 from uno_protocol.invite import read_invite
 from uno_tui.doors.ssh import guest_log
 from uno_tui.storage.diagnostic_log import log_path
@@ -47,7 +56,7 @@ def test_a_guest_with_only_ssh_plays_and_gets_the_same_hand_back(processes):
         wait_for(lambda: len(labels := hand(ana)) + "".join(labels).count("★") >= 14 and labels)
     )
     ana.close()
-    wait_for(lambda: not children(door.host.process), "the process to end with its link")
+    wait_for(lambda: not guest_processes(door.host.process), "the process to end with its link")
 
     # The personal command wins over a key that is offered with it.
     again = door.enter(command=way_back, keys=[ssh_key(door.folder, "other")])
@@ -132,7 +141,7 @@ def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(proce
     second.see(r"Ana +you, owner")
     ana.see("played from another terminal")
     assert ana.exit_status() == 1
-    wait_for(lambda: len(children(door.host.process)) == 2, "the first process to end")
+    wait_for(lambda: len(guest_processes(door.host.process)) == 2, "the first process to end")
 
 
 def test_the_commands_and_the_host_key_outlast_a_restart(processes, home):
@@ -153,9 +162,10 @@ def test_the_commands_and_the_host_key_outlast_a_restart(processes, home):
     modes = [kept.stat().st_mode & 0o777 for kept in (home / "data/uno-tui/door").iterdir()]
     assert modes == [0o600] * 3
 
-    (child,) = children(reopened.host.process)
+    (child,) = guest_processes(reopened.host.process)
+    (server,) = children(reopened.host.process.pid)
     reopened.host.process.kill()
-    wait_for(lambda: not is_running(child), "the process to end with its host")
+    wait_for(lambda: not (is_running(child) or is_running(server)), "both to end with their host")
 
 
 def is_running(process):
@@ -181,14 +191,11 @@ def test_a_guest_gets_nothing_of_the_hosts(processes, home):
     before = files()
     guest = door.enter("-oSetEnv=PYTHONSTARTUP=x TEXTUAL_LOG=x LC_ALL=../../x COLORTERM=truecolor")
     guest.see("╭─ Your name")
-    (child,) = children(door.host.process)
+    (child,) = guest_processes(door.host.process)
     env = dict(each.split("=", 1) for each in (child / "environ").read_text().split("\0")[:-1])
     python = {"PYTHONPATH", "LD_LIBRARY_PATH", "SSL_CERT_DIR", "SSL_CERT_FILE"}
-    assert {name: env[name] for name in env.keys() - python} == {
-        "HOME": os.devnull,
-        "TERM": "xterm-256color",
-        "COLORTERM": "truecolor",
-    }
+    assert {name: env[name] for name in env.keys() - python} == {"HOME": os.devnull}
+    assert b"\x1b[38;2;" in guest.output or b";38;2;" in guest.output, "COLORTERM has arrived"
     *arguments, pipe = (child / "cmdline").read_text().split("\0")[1:-1]
     assert " ".join(arguments) == "-P -s -X utf8 -m uno_tui.cli.door_guest" and pipe.isdigit()
 

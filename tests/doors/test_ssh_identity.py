@@ -11,7 +11,7 @@ import asyncssh
 import pytest
 
 from tools.harness.processes import wait_for
-from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, children, ssh_key
+from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, guest_processes, ssh_key
 from uno_tui.doors.ssh.auth import Authenticator
 from uno_tui.doors.tokens import Tokens
 
@@ -24,7 +24,7 @@ async def test_a_key_that_is_only_offered_never_counts(way, order):
     """In whichever order asyncssh runs the callbacks of two requests that overlap."""
     tokens, key = Tokens(bytes(32)), asyncssh.generate_private_key("ssh-ed25519")
     connection = Mock(get_extra_info=lambda name: ("127.0.0.1", 1))
-    login = Authenticator(Mock(tokens=tokens, refusal=lambda claim: None), Mock())
+    login = Authenticator(Mock(admission=Mock(tokens=tokens, refusal=lambda claim: None)))
     login.connection_made(connection)
     for step in order:
         if step == "offer":
@@ -59,11 +59,11 @@ def test_a_guest_is_shown_the_way_back_before_the_game_and_after_it(processes):
     boris.press("Boris", "enter")
     boris.see("Boris +you")
     boris.close()
-    wait_for(lambda: not children(door.host.process), "the process to end with its link")
+    wait_for(lambda: not guest_processes(door.host.process), "the process to end with its link")
 
     again = door.enter(command=way_back)
     again.see("Boris +you")
-    (process,) = children(door.host.process)
+    (process,) = guest_processes(door.host.process)
     os.kill(int(process.name), signal.SIGKILL)
     assert again.exit_status() == 1
     assert again.modes_changed() == set()

@@ -210,7 +210,7 @@ async def test_plink_may_wait_at_its_prompt_but_a_dead_link_ends(door, processes
     await aside(guest.see, "If you are cut off|" + NAME_PROMPT)
 
     guest.process.send_signal(signal.SIGSTOP)
-    await aside(wait_for, lambda: not door._admission.inside)
+    await aside(wait_for, lambda: not door.admission.inside)
 
 
 async def test_a_connection_that_asks_for_no_game_is_ended(door, tmp_path, monkeypatch):

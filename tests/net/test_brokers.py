@@ -11,7 +11,7 @@ from tools.harness.links import at, sentence
 from tools.harness.mosquitto import client, script, shipped, start
 from tools.harness.processes import free_port
 from tools.harness.proxies import SlowProxy
-from tools.harness.ssh import NAME_PROMPT, children, ssh
+from tools.harness.ssh import NAME_PROMPT, guest_processes, ssh
 from tools.harness.terminal import PATIENCE_S
 from uno_protocol.address import Address
 from uno_protocol.problem import BadInput
@@ -133,7 +133,7 @@ def test_an_ssh_guest_reaches_a_tls_broker_and_never_sees_its_login(processes, f
     guest.see(NAME_PROMPT)
     guest.press("Ana", "enter")
     guest.see("Ana +you")
-    (child,) = children(host.process)
+    (child,) = guest_processes(host.process)
     for seen in (guest.output, *((child / part).read_bytes() for part in ("environ", "cmdline"))):
         assert far.broker.password.encode() not in seen
 

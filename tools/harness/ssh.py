@@ -62,10 +62,14 @@ def attempt(command):
     return done.returncode, done.stdout
 
 
-def children(process):
-    """The folders in /proc of the processes that it has started."""
+def guest_processes(host):
+    """The folders in /proc of the processes that a host's fork server has started."""
+    return [each for server in children(host.pid) for each in children(server.name)]
+
+
+def children(pid):
     found = []
-    for listing in Path(f"/proc/{process.pid}/task").glob("*/children"):
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
         with suppress(OSError):
             found += [Path("/proc", pid) for pid in listing.read_text().split()]
     return found

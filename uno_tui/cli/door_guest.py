@@ -1,11 +1,13 @@
-"""The process of one guest of the SSH door. Its one argument is its socket to the door."""
+"""The processes of the SSH door's guests. This starts as their fork server, given its socket."""
 
 import asyncio
 import fcntl
 import os
+import socket
 import sys
 import termios
 from contextlib import suppress
+from importlib import import_module
 from typing import Protocol, cast
 
 import msgspec
@@ -14,6 +16,7 @@ from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.cli.output import say
 from uno_tui.client.client import Identity
 from uno_tui.controller.situation import Door
+from uno_tui.doors.ssh.fork_server import serve_forks
 from uno_tui.doors.ssh.guest_log import send_log_to
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
 from uno_tui.flows.plan import DoorPlan
@@ -26,6 +29,7 @@ from uno_tui.text.problems import explain
 from uno_tui.text.share import outcome
 
 _FAREWELL_S = 0.5
+_PRELOADED = ("uno_tui.cli.plain", "uno_tui.ui.app", "uno_tui.ui.terminal_driver")
 # Any other problem is for the host to fix, and would show its addresses, logins or paths.
 _TOLD_TO_THE_GUEST: tuple[ProblemCode, ...] = (
     "crashed",
@@ -51,7 +55,6 @@ class Game(Protocol):
 
 
 def _game(ticket: Ticket, plan: DoorPlan) -> Game:
-    """Only the front end that this guest uses is imported."""
     settings = Settings(name=ticket.name, ascii=locale_is_narrow())
     if ticket.plain:
         from uno_tui.cli.plain import PlainGame
@@ -126,6 +129,7 @@ def main(door: int) -> int:
         # With a controlling terminal, resizing and hanging up arrive as signals.
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     ticket = msgspec.json.decode(_read_line(door), type=Ticket)
+    os.environ.update(ticket.environment)
 
     async def play() -> int:
         asyncio.get_running_loop().set_exception_handler(log_loop_exception)
@@ -134,5 +138,13 @@ def main(door: int) -> int:
     return asyncio.run(play())
 
 
+def _preload() -> None:
+    """A guest who needs what fails here meets the fault again, and has a log for it."""
+    for name in _PRELOADED:
+        with suppress(Exception):
+            import_module(name)
+
+
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1])))
+    _preload()
+    sys.exit(main(serve_forks(socket.socket(fileno=int(sys.argv[1])))))

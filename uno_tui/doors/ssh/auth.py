@@ -1,16 +1,13 @@
 """Logging in. The user name is the token, and an SSH key only tells one guest from another."""
 
 import asyncio
-from collections.abc import Callable
 from typing import Literal
 
 import asyncssh
 
-from uno_tui.doors.admission import Admission
 from uno_tui.doors.pending import Progress
 from uno_tui.doors.ssh.connection import address_of
-from uno_tui.doors.ssh.session import SshSession
-from uno_tui.doors.ssh.ticket import Ticket
+from uno_tui.doors.ssh.session import SessionsDoor, SshSession
 from uno_tui.doors.tokens import SeatClaim
 from uno_tui.text.door import WRONG_TOKEN
 
@@ -24,11 +21,8 @@ class Authenticator(asyncssh.SSHServer):
     session, which knows their language.
     """
 
-    def __init__(
-        self, admission: Admission[SshSession], make_ticket: Callable[[SeatClaim], Ticket]
-    ) -> None:
-        self._admission, self._make_ticket = admission, make_ticket
-        self._tokens = admission.tokens
+    def __init__(self, door: SessionsDoor) -> None:
+        self._door, self._admission, self._tokens = door, door.admission, door.admission.tokens
         self._offered: SeatClaim | None = None
         """The claim of the last key offered. Anyone can offer any public key, without signing."""
         self._keyless: SeatClaim | None = None
@@ -88,4 +82,4 @@ class Authenticator(asyncssh.SSHServer):
         claim, self._claim = self._claim, None
         if claim is None:
             return False
-        return SshSession(self._admission, claim, self._make_ticket, self._connection)
+        return SshSession(self._door, claim, self._connection)

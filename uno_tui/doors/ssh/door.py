@@ -12,6 +12,7 @@ from uno_protocol.problem import BadInput
 from uno_tui.doors.admission import Admission
 from uno_tui.doors.ssh.auth import Authenticator
 from uno_tui.doors.ssh.connection import LimitedConnection
+from uno_tui.doors.ssh.fork_server import ForkServer
 from uno_tui.doors.ssh.host_keys import host_keys
 from uno_tui.doors.ssh.session import SshSession
 from uno_tui.doors.ssh.ticket import Ticket
@@ -31,17 +32,18 @@ class SshDoor:
 
     def __init__(self, place: Place, port: int, keys: list[asyncssh.SSHKey]) -> None:
         self._place, self._keys = place, keys
-        self._admission = Admission[SshSession](place)
+        self.admission = Admission[SshSession](place)
+        self.fork_server = ForkServer()
         assert place.network is not None
         self.host_name = place.network.own_host
         self.port = port
-        self.command = self._command_for(self._admission.tokens.table)
+        self.command = self.command_for(self.admission.tokens.table)
         """The ssh command that the host passes on."""
         self.fingerprint = keys[0].get_fingerprint()
 
     async def serve(self, listening: socket.socket) -> None:
         options = asyncssh.SSHServerConnectionOptions(
-            server_factory=lambda: Authenticator(self._admission, self._ticket_for),
+            server_factory=lambda: Authenticator(self),
             server_host_keys=self._keys,
             server_version="uno",
             # Dropbear guesses this one, and it and asyncssh agree on the guess only if it is first.
@@ -55,29 +57,32 @@ class SshDoor:
             login_timeout=0,  # PendingConnections keeps the time.
         )
         self._server = await asyncio.get_running_loop().create_server(
-            lambda: LimitedConnection(options, self._admission.pending), sock=listening
+            lambda: LimitedConnection(options, self.admission.pending), sock=listening
         )
+        with suppress(OSError):  # It is tried again for each guest, who is told if it fails.
+            self.fork_server.start()
 
     async def close(self) -> None:
         """Stop listening, and return once every guest has been told and has their terminal back."""
         self._server.close()
-        sessions = list(self._admission.inside)
-        self._admission.close()
+        sessions = list(self.admission.inside)
+        self.admission.close()
         await asyncio.gather(*(session.ending for session in sessions if session.ending))
+        self.fork_server.stop()
         # ssh hangs up by itself once it has shown the last output. Cut off, it drops that output.
         with suppress(TimeoutError):
             async with asyncio.timeout(_HANG_UP_S):
                 for session in sessions:
                     await session.connection.wait_closed()
-        self._admission.pending.drop_all()
+        self.admission.pending.drop_all()
 
-    def _command_for(self, token: str) -> str:
+    def command_for(self, token: str) -> str:
         return f"ssh -p {self.port} {token}@{self.host_name}"
 
-    def _ticket_for(self, claim: SeatClaim) -> Ticket:
+    def ticket_for(self, claim: SeatClaim) -> Ticket:
         network = self._place.network
         assert network is not None
-        name, way_back = self._admission.name_of(claim), self._command_for(claim.token)
+        name, way_back = self.admission.name_of(claim), self.command_for(claim.token)
         return Ticket(self._place.code, network.broker, claim.seat_key, name, way_back)
 
 

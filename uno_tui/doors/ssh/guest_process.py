@@ -5,15 +5,14 @@ import os
 import re
 import socket
 import struct
-import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import msgspec
 
 from uno_tui.doors.admission import Dismissal
+from uno_tui.doors.ssh.fork_server import ForkServer
 from uno_tui.doors.ssh.guest_log import GuestLog
 from uno_tui.doors.ssh.ticket import Ticket
 
@@ -22,11 +21,8 @@ if sys.platform != "win32":
     import termios
     import tty
 
-_ENTRY = "uno_tui.cli.door_guest"
 _FROM_THE_GUEST = "TERM COLORTERM COLORFGBG NO_COLOR LANG LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES"
 _HARMLESS = re.compile(rb"[\w.:;@+-]{1,64}")
-# What Python needs to start, and to trust the certificates that the host trusts.
-_FROM_THE_HOST = "LD_LIBRARY_PATH SSL_CERT_DIR SSL_CERT_FILE"
 _MOST_COLUMNS, _MOST_ROWS = 500, 200
 _UNREAD_BYTES = 64 * 1024
 _IUTF8 = 0x4000
@@ -34,16 +30,9 @@ _IUTF8 = 0x4000
 
 
 def environment(sent: Mapping[bytes, bytes]) -> dict[str, str]:
-    """The process's variables: what Python needs, and the guest's terminal and locale."""
-    found = {name: os.environ[name] for name in _FROM_THE_HOST.split() if name in os.environ}
-    for name in _FROM_THE_GUEST.split():
-        if _HARMLESS.fullmatch(value := sent.get(name.encode(), b"")):
-            found[name] = value.decode()
-    # The host's packages, however they were installed, but not the folder that it was started in.
-    paths = [path for path in sys.path[0 if sys.flags.safe_path else 1 :] if os.path.isabs(path)]
-    paths.append(str(Path(__file__).parents[3]))
-    # No folder can be found or made under this home, even by root.
-    return found | {"HOME": os.devnull, "PYTHONPATH": os.pathsep.join(paths)}
+    """Those of a guest's variables that tell of their terminal and their locale."""
+    values = {name: sent.get(name.encode(), b"") for name in _FROM_THE_GUEST.split()}
+    return {name: value.decode() for name, value in values.items() if _HARMLESS.fullmatch(value)}
 
 
 class GuestProcess:
@@ -54,8 +43,8 @@ class GuestProcess:
 
     def __init__(
         self,
+        server: ForkServer,
         ticket: Ticket,
-        env: dict[str, str],
         size: tuple[int, int] | None,
         show: Callable[[bytes], None],
     ) -> None:
@@ -86,17 +75,7 @@ class GuestProcess:
                 stdin = stdout = owned_by(its_ends, its)
                 _prepare_terminal(its, ticket.plain)
                 self.resize(*size)
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-s", "-X", "utf8", "-m", _ENTRY, str(its_control)],
-                stdin=stdin,
-                stdout=stdout,
-                # Whatever Python has to say of a fault, it does not say it to the guest.
-                stderr=subprocess.DEVNULL,
-                pass_fds=[its_control],
-                env=env,
-                cwd="/",
-                start_new_session=True,
-            )
+            self._process = server.fork(stdin, stdout, its_control)
             our_ends.pop_all()
         for descriptor in (self._input, self._output, self._control):
             os.set_blocking(descriptor, False)
@@ -142,9 +121,7 @@ class GuestProcess:
     async def exit_status(self) -> int:
         """Wait until it has ended and all that it wrote has been shown."""
         await self._hung_up.wait()
-        while (status := self._process.poll()) is None:
-            await asyncio.sleep(0.01)
-        return status
+        return await self._process.reap()
 
     def _tell(self, line: bytes) -> None:
         if not self._hung_up.is_set():

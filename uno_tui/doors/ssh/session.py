@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Protocol
 
 from asyncssh import SSHServerChannel, SSHServerConnection, SSHServerSession
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from uno_tui.doors.admission import Admission, Dismissal
 from uno_tui.doors.pending import Progress
 from uno_tui.doors.ssh.connection import address_of
+from uno_tui.doors.ssh.fork_server import ForkServer
 from uno_tui.doors.ssh.guest_process import GuestProcess, environment
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
 from uno_tui.doors.tokens import SeatClaim
@@ -27,20 +29,30 @@ KEEPALIVE_S, KEEPALIVES_MISSED = 5.0, 3
 _RESTORE_TERMINAL = b"\x1b[?1000;1002;1004;1006;2004l\x1b[?7;25h\x1b[0m\x1b[?1049l\x1b[23;2t"
 
 
+class SessionsDoor(Protocol):
+    """What a login and its session need of their door."""
+
+    admission: "Admission[SshSession]"
+    fork_server: ForkServer
+
+    def command_for(self, token: str) -> str: ...
+
+    def ticket_for(self, claim: SeatClaim) -> Ticket: ...
+
+
 class SshSession(SSHServerSession[bytes]):
     """The game, and nothing else. The base class refuses subsystems, such as SFTP."""
 
     def __init__(
         self,
-        admission: "Admission[SshSession]",
+        door: SessionsDoor,
         claim: SeatClaim,
-        make_ticket: Callable[[SeatClaim], Ticket],
         connection: SSHServerConnection,
     ) -> None:
         self.connection = connection
         self.ending: asyncio.Task[None] | None = None
         """Waits for the process to end, and then closes the channel."""
-        self._admission, self._claim, self._make_ticket = admission, claim, make_ticket
+        self._door, self._admission, self._claim = door, door.admission, claim
         self._environment: dict[str, str] = {}
         self._plain = False
         self._process: GuestProcess | None = None
@@ -111,9 +123,11 @@ class SshSession(SSHServerSession[bytes]):
             self._process.kill()
 
     def _start_game(self, size: tuple[int, int] | None) -> None:
-        ticket = replace(self._make_ticket(self._claim), plain=self._plain)
+        ticket = replace(
+            self._door.ticket_for(self._claim), plain=self._plain, environment=self._environment
+        )
         try:
-            self._process = GuestProcess(ticket, self._environment, size, self._write)
+            self._process = GuestProcess(self._door.fork_server, ticket, size, self._write)
         except OSError:
             logger.exception("A process for an SSH guest could not be started")
             self._refuse(sentences.REFUSALS["door_full"])

@@ -24,6 +24,8 @@ class Ticket(Struct, frozen=True):
     """The ssh command with the guest's personal token."""
     plain: bool = False
     """Whether to play in plain mode. Standard input and output may then be pipes."""
+    environment: dict[str, str] = {}
+    """The guest's terminal and locale."""
 
     def __repr__(self) -> str:
         return "Ticket(...)"
