@@ -4,8 +4,10 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 
+from uno_protocol.club_queries import ClubQuery
 from uno_protocol.invite import DEFAULT_PORT
 from uno_protocol.problem import Problem
+from uno_protocol.text import plain
 from uno_tui.controller.effects import Effect, Leave
 from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
@@ -57,6 +59,8 @@ class Binding(LiveController):
                 case AcceptTable(relays):
                     assert self.session.takeover is not None
                     self.session.takeover.accept(relays)
+                case _ if isinstance(request, ClubQuery):
+                    self.session.guest.query(request)
                 case _:
                     self.session.guest.ask(request)
 
@@ -149,6 +153,8 @@ class Binding(LiveController):
             hosting=self._hosting(),
             door=self._door,
             takeover=self._takeover(),
+            club=plain(guest.client.club.name) if guest.client.club else None,
+            awaits_club=bool(guest.client.downloads.queries) and not guest.client.farewell,
         )
 
     def _takeover(self) -> TakeoverFacts:

@@ -13,6 +13,7 @@ from uno_protocol.requests import HandOver, Rename, Say, TakeBack
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.controller import intents, leaving, menu, status
+from uno_tui.controller.club import ClubScreens
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.effects import Effect, Leave, OpenChat
 from uno_tui.controller.keyboard import Keyboard
@@ -48,6 +49,7 @@ class Controller:
         self._replay: ReplayController | None = None
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
+        self._club = ClubScreens(self._context, self.replay)
         self._keyboard = Keyboard(self._context)
         self._unsent = UnsentLines(self._context)
         self._broker: Address | None = None
@@ -74,8 +76,11 @@ class Controller:
             self._note_broker(situation.broker)
             context.dialogs.close_outdated()
             self._takeover.update()
+            if table:
+                self._club.update()
             for event in events:
                 self._hear(event)
+                self._club.hear(event)
                 if isinstance(event, NewEntry) and table and not is_arriving:
                     self._talk.hear(event.entry, table)
                     self._takeover.hear(event.entry)
@@ -123,14 +128,14 @@ class Controller:
                 situation.waiting, _("offline")
             )
             connection = "" if situation.is_local else connection
-            shown = self._talk.added_to(self._shown())
+            shown = self._talk.added_to(self._club.added_to(self._shown()))
             return replace(
                 shown,
                 title=" · ".join(shown.title_parts),
                 is_local=situation.is_local,
                 connection=_("replay") if self._replay else connection,
                 needs_player=needed,
-                awaits_answer=bool(situation.pending),
+                awaits_answer=bool(situation.pending) or situation.awaits_club,
                 halt=status.halt(situation),
                 window_title=_("Your turn") + " - UNO" if needed else "UNO",
                 alert=self._takeover.alert() or status.alert(context),
@@ -297,6 +302,7 @@ class Controller:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
             commands = [*self._stage.commands(), *self._inline_commands(), *self._replay_offer()]
+            commands += self._club.commands()
         commands += self._takeover.commands()
         if _has_stand_in(context.situation):
             # Any intent takes the seat back, so this one has nothing more to do.
@@ -322,7 +328,9 @@ class Controller:
 
     def _general_commands(self) -> list[Command]:
         context = self._context
-        open_menu = partial(context.dialogs.open, partial(menu.menu_dialog, context))
+        open_menu = partial(
+            context.dialogs.open, lambda: menu.menu_dialog(context, self._club.menu_items())
+        )
         general = partial(Command, group="general")
         return [
             general(ActionId.MENU, "m escape", open_menu, _("menu")),

@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from uno_protocol.decks import Side
-from uno_tui.dialogs.questions import Option, Question
+from uno_tui.dialogs.questions import Option, Question, Standings
 from uno_tui.text.lines import Line, Paragraph
 from uno_tui.text.qr import QrCode
 
@@ -20,6 +20,7 @@ class ActionId(StrEnum):
     START = auto()
     ADD_BOT = auto()
     PEOPLE = auto()
+    CLUB = auto()
     RULES = auto()
     LENGTH = auto()
     COPY_INVITE = auto()
@@ -204,14 +205,6 @@ class ScoreSheet(Struct, frozen=True):
     """The first remark only holds the place of the check's result."""
     history: dict[str, list[int]] = {}
     """Each player's score after each round, from the second round on."""
-
-
-class Standings(Struct, frozen=True):
-    """Results over several matches, best first. A row is a name and a figure for each column."""
-
-    title: str
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
 
 
 class Invitation(Struct, frozen=True):

@@ -44,10 +44,10 @@ def _rename(context: Context, name: str) -> None:
     context.ask(Rename(name))
 
 
-def menu_dialog(context: Context) -> Dialog:
+def menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
     situation, table, dialogs = context.situation, context.situation.table, context.dialogs
     items = [*owner_items(context, table)] if table and table.you == table.owner else []
-    items += handover_items(context)
+    items += [*club_items, *handover_items(context)]
     items += [
         Item(each.action, label, partial(copy, context, each.text), each.text, copies=each.text)
         for each, _key, _label, label in copyables(situation)

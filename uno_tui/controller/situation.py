@@ -70,6 +70,10 @@ class Situation(NamedTuple):
     hosting: Hosting | None = None
     door: Door | None = None
     takeover: TakeoverFacts = TakeoverFacts()
+    club: str | None = None
+    """The name of the club that the host has proved."""
+    awaits_club: bool = False
+    """A query to it is not answered yet."""
 
     @property
     def is_local(self) -> bool:

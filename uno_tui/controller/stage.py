@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from uno_protocol.club_queries import ClubQuery
 from uno_protocol.problem import Problem
 from uno_protocol.requests import AskForSeat, Request, WantSeat
 from uno_protocol.table import Entry, Person, TableView
@@ -39,7 +40,7 @@ class AcceptTable(NamedTuple):
     relays: tuple[str, ...] = ()
 
 
-AnyRequest = Request | AddRelays | AcceptTable
+AnyRequest = Request | ClubQuery | AddRelays | AcceptTable
 
 
 class Command(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from uno_protocol.table import Standing, TableView
-from uno_tui.controller.display import Standings
+from uno_tui.dialogs.questions import Standings
 from uno_tui.text.language import _, listed
 
 

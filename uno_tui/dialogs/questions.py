@@ -90,11 +90,32 @@ class Form(_Question, frozen=True, kw_only=True, tag="form"):
     highlighted: int = 0
 
 
+class Standings(Struct, frozen=True):
+    """Results over several matches, best first. A row is a name and a figure for each column."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    places: tuple[int, ...] = ()
+    """Each row's, if they are numbered."""
+    own_row: int | None = None
+
+
+class Graph(Struct, frozen=True):
+    """The course of one figure, with at least two values."""
+
+    values: tuple[int, ...]
+    caption: str
+    """What it shows, which is all that a listener gets."""
+
+
 class Reading(_Question, frozen=True, kw_only=True, tag="reading"):
     paragraphs: tuple[Paragraph, ...]
     from_the_end: bool = False
     qr: QrCode = ()
-    """It stands above the paragraphs."""
+    """It stands above the paragraphs, as do the next two."""
+    graph: Graph | None = None
+    standings: Standings | None = None
 
 
 Question = Choice | TextEntry | Form | Reading

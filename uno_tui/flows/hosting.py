@@ -12,7 +12,6 @@ from uno_tui.controller.relays import consent_dialog, usual_relays
 from uno_tui.controller.rules import with_scoring
 from uno_tui.dialogs.stack import report
 from uno_tui.flows.connect import name_of, sit
-from uno_tui.flows.past_game import when
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose, enter, show
 from uno_tui.runtime.hosting.table_config import (
@@ -25,6 +24,7 @@ from uno_tui.runtime.hosting.table_config import (
 )
 from uno_tui.runtime.playing.session import host_table
 from uno_tui.runtime.relays import needs_consent
+from uno_tui.text.dates import when
 from uno_tui.text.language import _, listed
 
 QUICK_GAME_BOTS = 3

@@ -6,11 +6,11 @@ from uno_protocol.invite import read_invite
 from uno_protocol.problem import Problem
 from uno_protocol.text import plain_name
 from uno_tui.flows.connect import name_of, sit
-from uno_tui.flows.past_game import when
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose, enter
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget, join_targets, past_tables
+from uno_tui.text.dates import when
 from uno_tui.text.language import _
 
 

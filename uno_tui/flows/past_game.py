@@ -1,16 +1,11 @@
 """A match in the list of past games, as a front end is given it."""
 
-from datetime import datetime
-
 from uno_protocol.record import MatchRecord
 from uno_tui.storage.history import MatchSummary
 from uno_tui.storage.replays import read_replay
+from uno_tui.text.dates import when
 from uno_tui.text.language import _, listed, ngettext
 from uno_tui.text.rules import preset_title
-
-
-def when(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
 
 class PastGame:

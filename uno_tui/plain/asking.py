@@ -11,6 +11,7 @@ from uno_tui.dialogs.questions import (
     Option,
     Question,
     Reading,
+    Standings,
     TextEntry,
 )
 from uno_tui.text.language import _, clause_comma, clauses
@@ -143,11 +144,23 @@ def _whole(question: Question) -> list[str]:
         case TextEntry():
             return lines + _ways_to_type(question)
         case Reading():
+            lines += [stopped(question.graph.caption)] if question.graph else []
+            lines += _standings_aloud(question.standings) if question.standings else []
             start = -_LAST_PARAGRAPHS if question.from_the_end else 0
             lines += map(paragraph_aloud, question.paragraphs[start:])
             if not question.buttons:
                 return lines
     return [*lines, *_pages(question)[0], *_way_back(question)]
+
+
+def _standings_aloud(standings: Standings) -> list[str]:
+    """Each figure is said with the title of its column."""
+    lines = [stopped(standings.title)]
+    for row, (name, *figures) in enumerate(standings.rows):
+        named = (f"{title} {each}" for title, each in zip(standings.columns, figures, strict=True))
+        place = f"{standings.places[row]}. " if standings.places else ""
+        lines.append(labelled(place + name, clauses(named)))
+    return lines
 
 
 def _pages(question: Question) -> list[list[str]]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from uno_tui.controller.display import Action, Board, Display, Lobby, ScoreSheet, Standings
+from uno_tui.controller.display import Action, Board, Display, Lobby, ScoreSheet
+from uno_tui.dialogs.questions import Standings
 from uno_tui.text.language import _, clauses, listed, ngettext
 from uno_tui.text.plain import aloud, labelled, stopped
 

@@ -1,4 +1,4 @@
-"""A match's scores by round, drawn in characters."""
+"""Graphs, such as a match's scores by round, drawn in characters."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,22 +29,45 @@ def plot(scores: dict[str, list[int]], width: int, height: int) -> list[Line]:
     looks = [(_MARKS[seat], f"ink.{_INKS[seat % len(_INKS)]}") for seat in range(len(scores))]
     paths = [[dot_of(*each) for each in enumerate([0, *series])] for series in scores.values()]
     for (_mark, role), path in zip(looks, paths, strict=True):
-        cells: dict[tuple[int, int], int] = defaultdict(int)
-        for x, y in _dots_along(path):
-            cells[x // 2, y // 4] |= _DOTS[x % 2][y % 4]
-        for (x, y), dots in cells.items():
-            grid[y][x] = chr(_BRAILLE + dots), role
+        _draw(grid, path, role)
     key: Line = [(" " * (_AXIS - 1), "text")]
     for look, name, path in zip(looks, scores, paths, strict=True):
         for x, y in path[1 if rows >= _ROWS_FOR_ALL_MARKS else -1 :]:
             grid[y // 4][x // 2] = look
         key += look, (f"\u00a0{name}  ", "text")
 
-    labels = {0: str(top), rows - 1: "0"}
-    lines = [[(f"{labels.get(y, ''):>{_AXIS - 2}} │", "dim"), *row] for y, row in enumerate(grid)]
+    lines = _beside_an_axis(grid, 0, top)
     lines.append([(" " * (_AXIS - 1) + "╰" + "─" * (span + 1), "dim")])
     lines.append([(" " * _AXIS + "0" + str(rounds).rjust(span), "dim")])
     return [*lines, key]
+
+
+def course(values: Sequence[int], width: int, height: int) -> list[Line]:
+    """A graph of two or more values, between the lowest and the highest of them."""
+    steps, lowest = len(values) - 1, min(values)
+    top, span = max(*values, lowest + 1), max(2, min(width - _AXIS - 1, steps * 12))
+    rows = max(2, height)
+    grid = [[(" ", "text")] * (span + 1) for _ in range(rows)]
+    path = [
+        (2 * span * step // steps, round((4 * rows - 1) * (top - value) / (top - lowest)))
+        for step, value in enumerate(values)
+    ]
+    _draw(grid, path, "accent")
+    grid[path[-1][1] // 4][span] = _MARKS[0], "accent"
+    return _beside_an_axis(grid, lowest, top)
+
+
+def _draw(grid: list[Line], path: Sequence[tuple[int, int]], role: str) -> None:
+    cells: dict[tuple[int, int], int] = defaultdict(int)
+    for x, y in _dots_along(path):
+        cells[x // 2, y // 4] |= _DOTS[x % 2][y % 4]
+    for (x, y), dots in cells.items():
+        grid[y][x] = chr(_BRAILLE + dots), role
+
+
+def _beside_an_axis(grid: list[Line], lowest: int, top: int) -> list[Line]:
+    labels = {0: str(top), len(grid) - 1: str(lowest)}
+    return [[(f"{labels.get(y, ''):>{_AXIS - 2}} │", "dim"), *row] for y, row in enumerate(grid)]
 
 
 def _dots_along(path: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int]]:

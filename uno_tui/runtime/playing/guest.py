@@ -259,7 +259,8 @@ class Guest:
 
     def _tell(self) -> None:
         place = self.table, self.hall, self.client.destination
-        showing = (place, self.waiting, self.client.farewell, self.link, self._followed)
+        awaited = self.waiting, bool(self.client.downloads.queries)
+        showing = (place, awaited, self.client.farewell, self.link, self._followed)
         if self._listener and (self._events or showing != self._shown):
             news, self._events, self._shown = self._events, [], showing
             self._listener(news)

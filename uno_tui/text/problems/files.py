@@ -32,6 +32,7 @@ SENTENCES: dict[ProblemCode, str] = {
     "club_exists": N_("You have a club called {name} already; choose another name."),
     "new_club": N_("{name} is a new club. To open it again: uno-tui --host {flag}"),
     "other_clubs": N_("Your other clubs open with: {flags}"),
+    "no_club_replay": N_("The club has no replay of that match that can be read."),
     "not_a_replay": N_("{path} is not a uno-tui replay."),
     "replay_cut": N_("{path} is cut short: its last line, the checksum, is missing."),
     "replay_damaged": N_("{path} is damaged at line {line}."),

@@ -26,6 +26,7 @@ from uno_tui.text.layout import wrap_paragraphs
 from uno_tui.text.lines import Line
 from uno_tui.text.qr import qr_lines
 from uno_tui.ui.dialogs.base import Dialog
+from uno_tui.ui.dialogs.figures import figure_rows
 from uno_tui.ui.keyboard import typed
 from uno_tui.ui.widgets.bars import Hint, key_hint
 from uno_tui.ui.widgets.menu import Menu, Row
@@ -191,5 +192,8 @@ class ReadingDialog(QuestionDialog[Reading]):
 
     def fill(self) -> None:
         super().fill()
-        code, paragraphs = self.question.qr, self.question.paragraphs
-        self._text.show(lambda width: qr_lines(code, width) + wrap_paragraphs(paragraphs, width))
+        self._text.show(partial(self._rows, self.question))
+
+    def _rows(self, reading: Reading, width: int) -> list[Line]:
+        above = qr_lines(reading.qr, width) + figure_rows(reading, width, self.app.size.height)
+        return above + wrap_paragraphs(reading.paragraphs, width)

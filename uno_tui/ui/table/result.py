@@ -7,7 +7,8 @@ from random import Random
 from rich.cells import cell_len, set_cell_size
 
 from uno_protocol.cards import COLOURS
-from uno_tui.controller.display import Display, ScoreSheet, Standings
+from uno_tui.controller.display import Display, ScoreSheet
+from uno_tui.dialogs.questions import Standings
 from uno_tui.text.layout import centred, width_of, wrap, wrap_all
 from uno_tui.text.lines import Line
 from uno_tui.text.plot import plot

@@ -1,6 +1,8 @@
 // The controller's four kinds of question. Every menu and dialog is one of them.
 
+import { course } from "./course.js";
 import { el, icon } from "./dom.js";
+import { standings } from "./standings.js";
 import { paragraph, styledAs, words } from "./text.js";
 
 const BODIES = { choice, text: textEntry, form, reading };
@@ -117,7 +119,8 @@ function stepper(id, field, attributes) {
   );
 }
 
-function reading({ paragraphs }) {
+function reading({ graph, standings: table, paragraphs }) {
   const attributes = { tabindex: 0, "data-first": true };
-  return el("div.body.scrolls.reading", attributes, paragraphs.map(paragraph));
+  const figures = [graph && course(graph), table && standings(table)];
+  return el("div.body.scrolls.reading", attributes, figures, paragraphs.map(paragraph));
 }
