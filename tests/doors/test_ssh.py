@@ -185,7 +185,7 @@ def test_a_guest_gets_nothing_of_the_hosts(processes, home):
     (door.folder / "textual.py").write_text("raise SystemExit")
 
     def files():
-        found = (path for path in home.rglob("*") if "tables" not in path.parts)
+        found = (path for path in home.rglob("*") if "clubs" not in path.parts)
         return {path: path.is_file() and path.read_bytes() for path in found}
 
     before = files()

@@ -9,11 +9,14 @@ from tools.harness.terminal import PATIENCE_S
 
 REPORTER = """
 import json, os, sys
-if sys.flags.safe_path:
-    ticket = json.loads(os.fdopen(int(sys.orig_argv[-1])).readline())
+def report(line, type):
+    ticket = json.loads(line)
     print(f"plain {ticket['plain']}, terminal {os.isatty(0)}", flush=True)
     print(f"read {sys.stdin.read()!r}", flush=True)
     os._exit(9)
+if sys.flags.safe_path:
+    import msgspec
+    msgspec.json.decode = report
 """
 
 
