@@ -61,6 +61,7 @@ ProblemCode = Literal[
     "table_is_open",
     "club_is_open",
     "club_exists",
+    "club_closed",
     "no_club_replay",
     "club_full",
     "club_crowded",

@@ -32,6 +32,7 @@ _FAREWELL_S = 0.5
 _PRELOADED = ("uno_tui.cli.plain", "uno_tui.ui.app", "uno_tui.ui.terminal_driver")
 # Any other problem is for the host to fix, and would show its addresses, logins or paths.
 _TOLD_TO_THE_GUEST: tuple[ProblemCode, ...] = (
+    "club_closed",
     "crashed",
     "door_closed",
     "no_name_given",
@@ -111,7 +112,7 @@ class DoorSession:
         if problem.code not in _TOLD_TO_THE_GUEST:
             problem = Problem("table_out_of_reach")
         say(explain(problem))
-        return 0 if finished and problem.code == "table_ended" else EXPLAINED
+        return 0 if finished and problem.code in ("table_ended", "club_closed") else EXPLAINED
 
 
 def _read_line(door: int) -> bytes:

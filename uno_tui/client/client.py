@@ -27,7 +27,7 @@ from uno_protocol.messages import (
     ToHost,
     Update,
 )
-from uno_protocol.problem import Problem
+from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import OpenTable, Refusal, Request
 from uno_protocol.sealing import Channel
@@ -216,7 +216,10 @@ class Client:
                     if club:
                         check_club(club, self._welcome.key)
                         self.club = club
-                    self.farewell = Problem("table_ended" if why == "called_away" else why)
+                    ended: ProblemCode = "club_closed" if club else "table_ended"
+                    self.farewell = Problem(
+                        ended if why == "called_away" or why == "table_ended" else why
+                    )
         except Unreadable:
             self.dropped += 1
         except Problem as problem:

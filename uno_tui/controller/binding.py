@@ -12,9 +12,11 @@ from uno_tui.controller.effects import Effect, Leave
 from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
-from uno_tui.controller.stage import AcceptTable, AddRelays
+from uno_tui.controller.stage import AcceptTable, AddRelays, SetDoor
+from uno_tui.runtime.hosting.clubs import flag_for
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.playing.session import Session
+from uno_tui.runtime.relays import any_is_shipped
 from uno_tui.takeover.guest import State
 from uno_tui.text.language import _, using
 
@@ -34,6 +36,7 @@ class Binding(LiveController):
         self.parting_words = ""
         """Set by `close`: the recap of the evening, and the way back if there is one."""
         self._dialling: asyncio.Task[None] | None = None
+        self._switching: asyncio.Task[None] | None = None
 
     def start(self, on_change: Callable[[], object], warnings: Iterable[Problem] = ()) -> None:
         """Begin to follow the table."""
@@ -56,6 +59,10 @@ class Binding(LiveController):
             match request:
                 case AddRelays(urls):
                     self._dialling = self._dialling or asyncio.create_task(self._add_relays(urls))
+                case SetDoor() if not self._switching:
+                    self._switching = asyncio.create_task(self._set_door(request))
+                case SetDoor():
+                    pass
                 case AcceptTable(relays):
                     assert self.session.takeover is not None
                     self.session.takeover.accept(relays)
@@ -72,6 +79,17 @@ class Binding(LiveController):
             problems.append(problem)
         finally:
             self._dialling = None
+        self._update(problems)
+
+    async def _set_door(self, request: SetDoor) -> None:
+        assert self.session.hosted is not None
+        problems = []
+        try:
+            await self.session.hosted.set_door(*request)
+        except Problem as problem:
+            problems.append(problem)
+        finally:
+            self._switching = None
         self._update(problems)
 
     @property
@@ -96,6 +114,8 @@ class Binding(LiveController):
     async def close(self, leave: Leave) -> None:
         """End the session. Raises the Problem that ended the player's stay, if one did."""
         self.stop()
+        if self._switching:
+            await self._switching
         session = self.session
         table, farewell = session.guest.table, self.farewell
         with using(self.profile.locale):
@@ -120,6 +140,9 @@ class Binding(LiveController):
         session = self.session
         if leave.ending == "others_play_on":
             return _("The table goes on. To return to it: {command}", command="uno-tui --join")
+        if session.hosted and (club := session.hosted.table.host.club):
+            command = f"uno-tui --host {flag_for(club.name)}"
+            return _("To open the club again: {command}", command=command)
         if leave.ending == "for_good" or not session.in_match:
             return ""
         command = "uno-tui --resume" if session.hosted else "uno-tui --join"
@@ -180,4 +203,6 @@ class Binding(LiveController):
             ssh_fingerprint=door.fingerprint if door else "",
             ssh_host=door.host_name if door else "",
             web_link=hosted.web.link if hosted.web else "",
+            has_doors=hosted.open_doors is not None,
+            needs_screen=hosted.club is not None and any_is_shipped(relayed or ()),
         )

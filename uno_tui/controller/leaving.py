@@ -39,16 +39,22 @@ def _for_a_host(context: Context, hosting: Hosting) -> Iterator[Item]:
     table, way = context.situation.table, partial(_way, context)
     people = table.seats + table.spectators if table else ()
     has_company = any(table and each.id != table.you and each.kind != "bot" for each in people)
+    club, stays = context.situation.club, _("The club stays, and its invite works next time.")
     if context.situation.in_match:
         kept = _("The table is kept. Reopen it from the home screen, or with --resume.")
+        if club:
+            kept = _("The match goes on when you open the club again.")
         if has_company:
             kept = _("The others have to wait for you.") + " " + kept
         yield way("leave", _("Leave for now"), kept, Leave("for_now"))
         sent_away = _("The others are sent away.") if has_company else ""
-        yield way("end", _("End the match for good"), sent_away, Leave("for_good"))
+        hint = f"{sent_away} {stays}".strip() if club else sent_away
+        yield way("end", _("End the match for good"), hint, Leave("for_good"))
+    elif has_company and club:
+        yield way("end", _("Close the club for now"), stays, Leave("for_good"))
     elif has_company:
         yield way("end", _("End the table for everyone"), "", Leave("for_good"))
-    if has_company and not hosting.is_local:
+    if has_company and not (hosting.is_local or hosting.needs_screen):
         goes_on = _(
             "The table goes on here with no screen, until all have gone. --join returns to it."
         )

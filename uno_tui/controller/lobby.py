@@ -9,7 +9,8 @@ from uno_protocol.requests import AddBot, SetRules, Start
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
-from uno_tui.controller.invitations import copy_command, copyables, qr_commands, ways_out_dialog
+from uno_tui.controller.doors import other_ways_dialog
+from uno_tui.controller.invitations import copy_command, copyables, qr_commands
 from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.owner import open_people
 from uno_tui.controller.relays import open_to_anywhere
@@ -53,7 +54,7 @@ class LobbyStage(StageController):
             anywhere = partial(open_to_anywhere, context)
             commands.append(Command(ActionId.ANYWHERE, "i", anywhere, _("invite anywhere")))
         if situation.hosting and not situation.is_local:
-            show = partial(self.open, partial(ways_out_dialog, context, situation.hosting.port))
+            show = partial(self.open, partial(other_ways_dialog, context, situation.hosting))
             commands.append(Command(ActionId.ELSEWHERE, "f", show, _("other ways")))
         if self.table.seat is None or not self.is_owner:
             commands += self.seat_commands()

@@ -35,6 +35,10 @@ class Hosting(NamedTuple):
     ssh_fingerprint: str = ""
     ssh_host: str = ""
     web_link: str = ""
+    has_doors: bool = False
+    """They can be opened and closed."""
+    needs_screen: bool = False
+    """It may not go on without this player: it is a club on the shipped relay."""
 
 
 class TakeoverFacts(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from uno_protocol.club_queries import ClubQuery
 from uno_protocol.problem import Problem
@@ -34,13 +34,20 @@ class AddRelays(NamedTuple):
     urls: tuple[str, ...]
 
 
+class SetDoor(NamedTuple):
+    """A request to the player's own table: open a door, or close it."""
+
+    door: Literal["ssh", "web"]
+    is_open: bool
+
+
 class AcceptTable(NamedTuple):
     """A request to the player's own machine: take the chance to host, on these relays if any."""
 
     relays: tuple[str, ...] = ()
 
 
-AnyRequest = Request | ClubQuery | AddRelays | AcceptTable
+AnyRequest = Request | ClubQuery | AddRelays | SetDoor | AcceptTable
 
 
 class Command(NamedTuple):

@@ -7,6 +7,7 @@ from uno_protocol.address import Address
 from uno_protocol.problem import Problem
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.situation import Door
+from uno_tui.flows.keeping import offer_to_keep
 from uno_tui.flows.port import GuestFrontEnd, enter
 from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login
 from uno_tui.runtime.playing.session import Session
@@ -25,7 +26,16 @@ async def sit(front: GuestFrontEnd, connect: Connect, door: Door | None = None) 
         return
     binding = Binding(session, front.profile, door)
     try:
-        await binding.close(await front.sit(binding))
+        leave = await front.sit(binding)
+        try:
+            if (
+                session.hosted
+                and session.hosted.could_be_a_club
+                and session.is_for_good(leave.ending)
+            ):
+                await offer_to_keep(front, session.hosted)
+        finally:
+            await binding.close(leave)
     finally:
         binding.stop()
         front.parting_words = binding.parting_words

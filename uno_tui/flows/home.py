@@ -1,20 +1,17 @@
 """Where a run begins: with what the command line asks for, or with the choices at home."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from uno_protocol.problem import Problem
 from uno_tui.controller.menu import help_dialog
 from uno_tui.controller.settings import settings_dialog
 from uno_tui.dialogs.stack import Dialogs, report
-from uno_tui.flows import hosting, joining, ladder, looking_back
+from uno_tui.flows import clubs, hosting, joining, ladder, looking_back
 from uno_tui.flows.arrival import arrive, has_name
 from uno_tui.flows.plan import DoorPlan, Plan
-from uno_tui.flows.port import FrontEnd, Pick, show
+from uno_tui.flows.port import Flow, FrontEnd, Pick, show
 from uno_tui.storage.folders import data_folder, files_in
 from uno_tui.text.language import _
-
-Flow = Callable[[FrontEnd, Plan], Awaitable[None]]
 
 
 async def begin(front: FrontEnd, plan: Plan | DoorPlan) -> bool:
@@ -27,6 +24,8 @@ async def begin(front: FrontEnd, plan: Plan | DoorPlan) -> bool:
         pass
     elif plan.to_open and plan.to_open.contents:
         await hosting.open_table(front, plan, plan.to_open)
+    elif plan.to_open and plan.to_open.new_club:
+        await clubs.make_if_meant(front, plan, plan.to_open)
     elif plan.to_open:
         await hosting.host(front, plan, plan.to_open)
     elif plan.target:
@@ -43,6 +42,7 @@ def choices() -> list[Pick[Flow]]:
     has_seats = files_in(data_folder("seats"), ".json")
     has_tables = files_in(data_folder("tables"), ".sqlite")
     return [
+        *clubs.shortcuts(),
         Pick(_("Play against bots"), hosting.play_bots),
         Pick(_("Host a table"), hosting.host),
         Pick(_("Join, or return to your seat") if has_seats else _("Join a table"), joining.join),
@@ -50,6 +50,7 @@ def choices() -> list[Pick[Flow]]:
         Pick(_("Past games"), looking_back.past_games),
         Pick(_("Statistics"), looking_back.show_statistics),
         Pick(_("Climb the ladder"), ladder.climb),
+        Pick(_("Clubs"), clubs.all_clubs),
         Pick(_("Settings"), change_settings),
     ]
 

@@ -1,5 +1,6 @@
 """Opening a table: against bots, for friends, or one that was left unfinished."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -57,14 +58,17 @@ async def host(front: FrontEnd, plan: Plan, new: TableToOpen | None = None) -> N
             await open_table(front, plan, old)
         if resumes is not False:
             return
-    if new is None and (plan.network.broker or plan.network.relays):
-        new = TableToOpen(TableConfig(plan.options, plan.network))
-    if new:
-        await _open_if_agreed(front, plan, new)
+    await (open_if_agreed(front, plan, new) if new else open_new(front, plan, TableToOpen))
+
+
+async def open_new(front: FrontEnd, plan: Plan, make: Callable[[TableConfig], TableToOpen]) -> None:
+    """Open a table or a club, after asking where the friends are unless a flag has said so."""
+    if plan.network.broker or plan.network.relays:
+        await open_if_agreed(front, plan, make(TableConfig(plan.options, plan.network)))
         return
     while network := await _where_friends_are(front, plan.network):
         try:
-            if await _open_if_agreed(front, plan, TableToOpen(TableConfig(plan.options, network))):
+            if await open_if_agreed(front, plan, make(TableConfig(plan.options, network))):
                 return
         except Problem as problem:
             if problem.code not in _ANOTHER_PLACE_MAY_DO:
@@ -96,7 +100,7 @@ def _checked_broker(typed: str) -> str:
     return typed.strip()
 
 
-async def _open_if_agreed(front: FrontEnd, plan: Plan, new: TableToOpen) -> bool:
+async def open_if_agreed(front: FrontEnd, plan: Plan, new: TableToOpen) -> bool:
     """Open a new table, unless the player declines its relays."""
     relays = new.config.network.relays if new.config.network else ()
     if needs_consent(relays, front.profile.settings):

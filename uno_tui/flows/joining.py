@@ -29,7 +29,7 @@ async def join(front: FrontEnd, plan: Plan) -> None:
         picks += [
             Pick(
                 _("As {name}, {when}", name=plain_name(each.name), when=when(each.left_at)),
-                partial(_sit_at, front, plan, each.target, each.name, any_name=False),
+                partial(sit_at, front, plan, each.target, each.name, any_name=False),
                 _whereabouts(each.target),
             )
             for each in past
@@ -64,10 +64,10 @@ async def _join_by_invite(front: FrontEnd, plan: Plan) -> None:
 
 async def join_target(front: FrontEnd, plan: Plan, target: JoinTarget) -> None:
     """Join under the player's name, in a seat of theirs at that table if one is free."""
-    await _sit_at(front, plan, target, name_of(front), any_name=not plan.named)
+    await sit_at(front, plan, target, name_of(front), any_name=not plan.named)
 
 
-async def _sit_at(
+async def sit_at(
     front: FrontEnd, plan: Plan, target: JoinTarget, name: str, any_name: bool
 ) -> None:
     target = target.by(plan.network.broker, plan.network.ca_file)

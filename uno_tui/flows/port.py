@@ -11,6 +11,7 @@ from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice, text_entry
 from uno_tui.flows.past_game import PastGame
+from uno_tui.flows.plan import Plan
 from uno_tui.replay.totals import Statistics
 
 T = TypeVar("T")
@@ -43,6 +44,9 @@ class FrontEnd(GuestFrontEnd, Protocol):
         """Ask for one of the past matches, of which there may be thousands, by its place."""
 
     async def show_statistics(self, statistics: Statistics) -> None: ...
+
+
+Flow = Callable[[FrontEnd, Plan], Awaitable[None]]
 
 
 class Pick(NamedTuple, Generic[T]):

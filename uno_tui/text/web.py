@@ -19,6 +19,9 @@ _ENDINGS = {
     "door_full": REFUSALS["door_full"],
     "replaced": N_("Your seat is now being played from another tab or device."),
     "door_closed": N_("The host has stopped the table. This page comes back when it reopens."),
+    "club_closed": N_(
+        "The host has ended this table, and it goes on as a club: the same link works next time."
+    ),
     "no_name_given": N_("You did not sit down in time."),
     "too_fast": N_("This page sent more than the table accepts."),
     "stopped": STOPPED,

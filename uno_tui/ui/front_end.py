@@ -11,6 +11,7 @@ from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
 from uno_tui.flows.past_game import PastGame
 from uno_tui.flows.plan import Plan
+from uno_tui.flows.port import Flow
 from uno_tui.replay.totals import Statistics
 from uno_tui.ui.dialogs.base import Dialog
 from uno_tui.ui.dialogs.past_games import PastGamesDialog, StatisticsDialog
@@ -43,7 +44,7 @@ class TextualFrontEnd:
             app.last_words = self.parting_words
         app.exit()
 
-    async def from_home(self, screen: HomeScreen, flow: home.Flow) -> None:
+    async def from_home(self, screen: HomeScreen, flow: Flow) -> None:
         app, self.parting_words = self._app, self._app.last_words
         assert isinstance(app.plan, Plan)
         await home.from_home(self, app.plan, flow)

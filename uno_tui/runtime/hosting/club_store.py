@@ -96,8 +96,13 @@ class ClubStore:
 
     def remember(self, config: TableConfig) -> None:
         """Make this the club's invite, doors and usual table. Raises a Problem."""
-        if config != self.settings.table:
-            settings = replace(self.settings, table=config)
+        self._change(replace(self.settings, table=config))
+
+    def rename(self, name: str) -> None:
+        self._change(replace(self.settings, name=name))
+
+    def _change(self, settings: ClubSettings) -> None:
+        if settings != self.settings:
             with self._ledger.transaction():
                 self._ledger.save_settings(pack(settings))
             self.settings = settings

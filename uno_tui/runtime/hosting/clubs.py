@@ -49,6 +49,12 @@ def club_names() -> list[str]:
     return [store.settings.name for store in own_clubs()]
 
 
+def check_unused(name: str) -> None:
+    """Raise a Problem if a club has this name, even one that cannot be read."""
+    if club_key_of(name) in map(club_key_of, club_names()) or os.path.exists(folder_for(name)):
+        raise Problem("club_exists", name=name)
+
+
 def club_named(name: str, if_new: TableConfig) -> TableToOpen:
     """The club of this name as it was left, or a new one. Raises a Problem if it is unreadable."""
     same = [
@@ -107,21 +113,20 @@ def take_club(to_open: TableToOpen) -> tuple[TableToOpen, ClubStore | None]:
 
 def news_of(new: NewClub) -> list[Problem]:
     """What a host is told of a new club, so that a mistyped name or flag does not pass unseen."""
-    others = [_flag_for(name) for name in club_names() if name != new.name]
-    news = [Problem("new_club", name=new.name, flag=_flag_for(new.name))]
+    others = [flag_for(name) for name in club_names() if name != new.name]
+    news = [Problem("new_club", name=new.name, flag=flag_for(new.name))]
     return [*news, Problem("other_clubs", flags=", ".join(others))] if others else news
 
 
 def club_of_evening(table: Table, config: TableConfig, name: str) -> ClubProof:
     """Make a club of a table that is about to end, with its invite, people and results."""
-    if club_key_of(name) in map(club_key_of, club_names()):
-        raise Problem("club_exists", name=name)
+    check_unused(name)
     with founding(NewClub(name), _as_played(config, table)) as store:
         _take_in(club := store.read_club(), table)
     return club.proof
 
 
-def _flag_for(name: str) -> str:
+def flag_for(name: str) -> str:
     return f"--club={shlex.quote(name)}" if name[0] == "-" else f"--club {shlex.quote(name)}"
 
 

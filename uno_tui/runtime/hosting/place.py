@@ -56,7 +56,7 @@ class WebDoor(Protocol):
 
 
 OpenDoors = Callable[["Place"], Awaitable[None]]
-"""Opens the doors that a place's options ask for, and sets its `ssh` and `web`."""
+"""Opens the doors that a place's options ask for and it lacks, and sets its `ssh` and `web`."""
 
 
 class Acquaintance(NamedTuple):
@@ -80,6 +80,7 @@ class Place:
         self.invite: Invite | None = None
         self.ssh: SshDoor | None = None
         self.web: WebDoor | None = None
+        self.open_doors: OpenDoors | None = None
         self._closing: asyncio.Task[None] | None = None
         self._closed = asyncio.Event()
         self._changed = asyncio.Event()
@@ -193,10 +194,32 @@ class Place:
     async def add_relays(self, urls: Sequence[str]) -> None:
         """Listen on relays too, under a new invite with the same code. Raises a Problem."""
         await self.links.add_relays(urls)
-        self.publish_ways_in()
-        for hosted in self.tables:
-            hosted.host.table.touch()
-            hosted.pump()
+        self._republish()
+
+    @property
+    def could_be_a_club(self) -> bool:
+        """Whether this is the host's own plain table, with a result and other people to keep."""
+        table = self.table.host.table
+        saved, known = table.saved, table.members + table.saved.dropped
+        had_company = any(each.kind == "person" and not each.operator for each in known)
+        is_own = not (self.club or saved.takeovers or saved.retirement or self.table.fault)
+        return is_own and had_company and bool(table.finished)
+
+    async def set_door(self, door: Literal["ssh", "web"], is_open: bool) -> None:
+        """Open or close a door, which a resume and a club then remember. Raises a Problem."""
+        before = self.config
+        assert before.network and self.open_doors
+        self.store.config = replace(before, network=replace(before.network, **{door: is_open}))
+        if is_open:
+            try:
+                await self.open_doors(self)
+            except BaseException:
+                self.store.config = replace(self.config, network=before.network)
+                raise
+        elif closing := getattr(self, door):
+            setattr(self, door, None)
+            await closing.close()
+        self._republish()
 
     def keep_as_club(self, name: str) -> None:
         """Make a club of this evening. Closing for good then tells the guests of it."""
@@ -217,10 +240,14 @@ class Place:
             table.has_hall = self.has_hall
             if is_shipped:
                 table.max_spectators, table.least_pace_s = SHIPPED_SPECTATORS, DEFAULT_PACE_S
-        if self.ssh:
-            options = replace(options, ssh_port=self.ssh.port)
-        if self.web:
-            options = replace(options, web_port=self.web.port)
+        before = self.config.network or options
+        options = replace(
+            options,
+            ssh=before.ssh,
+            ssh_port=self.ssh.port if self.ssh else before.ssh_port,
+            web=before.web,
+            web_port=self.web.port if self.web else before.web_port,
+        )
         host = network.direct_address.host
         self.store.config = replace(self.config, network=options, invite_host=host)
         if target := self.own_target:
@@ -258,6 +285,12 @@ class Place:
 
         await self.until(lambda: self.fault or not any(map(is_showing, self.tables)))
         await self.close("for_good")
+
+    def _republish(self) -> None:
+        self.publish_ways_in()
+        for hosted in self.tables:
+            hosted.host.table.touch()
+            hosted.pump()
 
     def _follow(self, hosted: HostedTable) -> None:
         hosted.listen(self._tell_listeners)
@@ -316,6 +349,7 @@ async def open_place(
     try:
         await links.open(config.network, login, config.invite_host, is_new)
         if open_doors:
+            place.open_doors = open_doors
             await open_doors(place)
     except BaseException:
         await place.close("for_good" if is_new and not gathering else "broken_off")

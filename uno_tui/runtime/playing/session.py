@@ -137,13 +137,16 @@ class Session:
             await self.end("broken_off")
             raise
 
+    def is_for_good(self, ending: Ending | None) -> bool:
+        return ending == "for_good" or (ending is None and not self.in_match)
+
     async def end(self, ending: Ending | None = None) -> None:
         """Leave: unless told otherwise, for now in a match, and else for good.
 
         Once begun it goes on to the end, and a second call only waits for that.
         """
         if self._ending is None:
-            ending = ending or ("for_now" if self.in_match else "for_good")
+            ending = "for_good" if self.is_for_good(ending) else ending or "for_now"
             self._ending = asyncio.create_task(self._end(ending))
         await asyncio.shield(self._ending)
 

@@ -39,5 +39,8 @@ SENTENCES: dict[ProblemCode, str] = {
     ),
     "own_table_stopped": N_("Your table has stopped; reopen it with --resume."),
     "no_way_here": N_("The others cannot reach this machine; host through a relay."),
+    "club_closed": N_(
+        "The host has ended this table, and it goes on as a club: the same invite works next time."
+    ),
     "table_ended": N_("The host has ended this table."),
 }

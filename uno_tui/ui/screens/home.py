@@ -11,8 +11,8 @@ from textual.message import Message
 from textual.screen import Screen
 
 from uno_tui import __version__
-from uno_tui.flows.home import Flow, choices, show_help
-from uno_tui.flows.port import Pick
+from uno_tui.flows.home import choices, show_help
+from uno_tui.flows.port import Flow, Pick
 from uno_tui.text.language import N_, _
 from uno_tui.text.layout import centred, wrap
 from uno_tui.text.lines import Line
