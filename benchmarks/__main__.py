@@ -15,6 +15,7 @@ ALL = (
     "web",
     "scale",
     "bots",
+    "tournament",
 )
 
 if __name__ == "__main__":
