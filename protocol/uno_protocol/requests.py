@@ -146,6 +146,17 @@ class SetRules(OwnersRequest, frozen=True, tag="set_rules"):
     rules: Rules
 
 
+class SwapSeats(OwnersRequest, frozen=True, tag="swap_seats"):
+    """Have two players change places, in the lobby. The order of seats decides the teams."""
+
+    person: int
+    other: int
+
+
+class ShuffleSeats(OwnersRequest, frozen=True, tag="shuffle_seats"):
+    """Put the seats in a random order, in the lobby."""
+
+
 class SetClosed(OwnersRequest, frozen=True, tag="set_closed"):
     """Close the table to newcomers, or open it again."""
 
@@ -229,6 +240,8 @@ Request = (
     | LetBack
     | HandToBot
     | SetRules
+    | SwapSeats
+    | ShuffleSeats
     | SetClosed
     | Start
     | ToLobby

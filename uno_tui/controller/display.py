@@ -21,6 +21,7 @@ class ActionId(StrEnum):
     ADD_BOT = auto()
     PEOPLE = auto()
     CLUB = auto()
+    SEATS = auto()
     RULES = auto()
     LENGTH = auto()
     COPY_INVITE = auto()

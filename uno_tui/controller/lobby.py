@@ -15,6 +15,7 @@ from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.owner import open_people
 from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.rules import rules_dialog, with_scoring
+from uno_tui.controller.seat_order import SeatOrder
 from uno_tui.controller.spectating import spectator_note
 from uno_tui.controller.stage import Command, Context, StageController
 from uno_tui.controller.standings import standings_of
@@ -71,10 +72,12 @@ class LobbyStage(StageController):
         is_short = self.table.rules.scoring == "none"
         length = context.worded(_("length"), _("a whole match") if is_short else _("one round"))
         rules = partial(rules_dialog, context, self.table.preset, self.table.rules)
+        teams = Command(ActionId.SEATS, "o", SeatOrder(context).open, _("choose teams"))
         return [
             Command(ActionId.START, "enter", start, _("start"), urgent=True),
             Command(ActionId.ADD_BOT, "a", partial(self.open, self._bot_dialog), _("add a bot")),
             Command(ActionId.PEOPLE, "x", partial(open_people, context), people),
+            *([teams] if self.table.rules.teams else []),
             Command(ActionId.RULES, "r", partial(self.open, rules), _("rules")),
             Command(ActionId.LENGTH, "g", self._change_length, length),
         ]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from uno_protocol import requests
 from uno_protocol.table import Person, TableView, Timing, under_way
+from uno_tui.controller.seat_order import SeatOrder
 from uno_tui.controller.stage import Context, vacant_seats
 from uno_tui.dialogs.questions import Field, Form, Option, one_of
 from uno_tui.dialogs.stack import Dialog, Handler, Item, choice
@@ -20,6 +21,8 @@ def owner_items(context: Context, table: TableView) -> Iterator[Item]:
     """The owner's part of the menu."""
     ask = context.ask
     yield Item("people", _("Players"), partial(open_people, context))
+    if table.stage == "lobby" and len(table.seats) > 1:
+        yield Item("seats", _("Order of seats"), SeatOrder(context).open)
     if not context.situation.is_local:
         opening, closing = _("Open the table to newcomers"), _("Close the table to newcomers")
         switch = partial(ask, requests.SetClosed(not table.closed))

@@ -58,7 +58,8 @@ def admit(table: Table, join: Join, is_operator: bool) -> Member | Farewell:
     member.name, member.wants_seat = free_name(table, member, name), not join.watch
     if seated:
         # The host's bots are there first, but people expect to be listed, and to play, before them.
-        saved.seats.insert(sum(each.kind != "bot" for each in saved.seats), member)
+        people = (seat for seat, each in enumerate(saved.seats, 1) if each.kind != "bot")
+        saved.seats.insert(max(people, default=0), member)
     else:
         saved.spectators.append(member)
     table.heard_at[member.id] = table.now

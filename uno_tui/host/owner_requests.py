@@ -16,7 +16,9 @@ from uno_protocol.requests import (
     SetLastRound,
     SetRules,
     SetTiming,
+    ShuffleSeats,
     Start,
+    SwapSeats,
     ToLobby,
 )
 from uno_protocol.table import Timing
@@ -60,6 +62,10 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
             saved.preset, saved.rules = preset, rules
             if table.club:
                 table.options = replace(table.options, preset=preset, rules=rules)
+        case SwapSeats(person, other) if saved.stage == "lobby":
+            return _swap_seats(table, table.member(person), table.member(other))
+        case ShuffleSeats() if saved.stage == "lobby":
+            saved.seats.sort(key=lambda _: table.entropy(8))
         case Start() if saved.stage == "lobby" or (saved.stage == "over" and _may_go_on(table)):
             return _start(table)
         case ToLobby() if saved.stage == "over" and _may_go_on(table):
@@ -126,6 +132,15 @@ def _give_seat(table: Table, holder: Member | None, spectator: Member | None) ->
     if saved.stage not in ("play", "scores") or table.is_here(holder) or not can_take_it:
         return "not_now"
     presence.give_seat(table, holder, spectator)
+    return None
+
+
+def _swap_seats(table: Table, one: Member | None, other: Member | None) -> Refusal | None:
+    seats = table.saved.seats
+    if not (one and one in seats and other and other in seats):
+        return "no_such_person"
+    first, second = seats.index(one), seats.index(other)
+    seats[first], seats[second] = other, one
     return None
 
 
