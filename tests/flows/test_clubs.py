@@ -164,7 +164,7 @@ async def test_a_club_that_is_open_elsewhere_is_joined_from_home(hosting):
     async with Running() as running:
         place = await open_club(running)
         async with hosting() as (host, _running):
-            await host.says("Go to Friday", "/n: the club")
+            await host.says("Go to Friday", "The club: Friday.")
             assert place.club.members.with_name("Di").role == "host"
 
 
@@ -174,7 +174,7 @@ async def test_a_member_goes_to_their_club_from_home_as_who_they_were(hosting):
         with account("Bob"):
             await (await running.join(place, "Bobby")).end()
             async with hosting() as (host, _running):
-                await host.says("Go to Friday", "/n: the club")
+                await host.says("Go to Friday", "The club: Friday.")
         assert [each.name for each in place.club.members.present] == ["Bobby"]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from tools.harness import scenes
 from tools.harness.chance import random_match
+from tools.harness.club_scene import as_club, give_a_past
 from tools.harness.running import ON_LOOPBACK
 from tools.harness.stage import Stage, new_app, press, see
 from uno_protocol.address import Address
@@ -147,3 +148,29 @@ def test_from_home(compare, monkeypatch, name, keys, until):
 def test_replay(compare, keys):
     app = new_app("replay", record=random_match(1))
     compare(app, USUAL, lambda pilot: see(app, "replay"), keys.split())
+
+
+@pytest.mark.parametrize("size", [USUAL, PHONE], ids=["usual", "phone"])
+@pytest.mark.parametrize(
+    ("keys", "until"),
+    [
+        ("", "Members"),
+        ("enter", "Rating"),
+        ("down enter", "From "),
+        ("down down enter", "Choose one"),
+        ("down down down enter", "you, host"),
+    ],
+    ids=["club", "standings", "rating", "matches", "members"],
+)
+def test_club(compare, size, keys, until):
+    stage = as_club(Stage(seats=3))
+
+    async def go(pilot):
+        await stage.gather()
+        give_a_past(stage)
+        await press(pilot, "do:club")
+        await see(pilot.app, "Members")
+        await press(pilot, *keys.split())
+        await see(pilot.app, until)
+
+    compare(stage.app, size, go)

@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager
 from random import Random
 from typing import NamedTuple
 
+from tools.harness.club_scene import as_club, give_a_past
 from tools.harness.running import until
 from tools.harness.scenes import next_round, play_round
 from tools.harness.seated import PILE, Seated
 from tools.harness.web import BarePage
 from uno_protocol.decks import DECKS
-from uno_protocol.requests import PickDare, React, Say, SetLastRound, ToLobby
+from uno_protocol.requests import PickDare, React, Say, SetLastRound, Start, ToLobby
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Moment
 from uno_tui.controller.intents import Do, Seek, TapCard
@@ -65,9 +66,11 @@ class Recorder:
 
     async def take_dialog(self, name, table, action, *answers, in_view=()):
         await table.send(Do(action))
+        await until(lambda: not table.display.awaits_answer)
         for answer in answers:
             table.now += 1
             await table.answer(answer)
+            await until(lambda: not table.display.awaits_answer)
         self.take(name, table.binding, *IN_A_DIALOG, *in_view)
         while question := table.display.question:
             table.now += 1
@@ -217,8 +220,29 @@ async def replays(record):
             record.take(f"replay of {preset} for {seats}", table.binding, *in_view)
 
 
+async def clubs(record):
+    table = Seated(seats=4, names=LONG_NAMES, medium=Medium.PAGE, door=DOOR, set={"target": 1})
+    async with as_club(table, "The Thursday Night Card Society").running(dealt=False):
+        table.now = 1000
+        give_a_past(table)
+        await table.ask(0, Start())
+        await until(lambda: table.display.board)
+        await play_round(table)
+        await until(lambda: table.display.note)
+        record.take("result at a club", table.binding, *AFTER_A_ROUND, ".note")
+        await table.ask(0, ToLobby())
+        record.take("club's lobby", table.binding, ".bottom button", ".note")
+        await record.take_dialog("club", table, ActionId.CLUB)
+        await record.take_dialog("standings", table, ActionId.CLUB, "standings")
+        await record.take_dialog("rating", table, ActionId.CLUB, "own", in_view=[".course svg"])
+        await record.take_dialog("matches", table, ActionId.CLUB, "matches")
+        await record.take_dialog("members", table, ActionId.CLUB, "members")
+        await record.take_dialog("member", table, ActionId.CLUB, "members", "2")
+        await record.take_dialog("joining", table, ActionId.CLUB, "members", "2", "join", "3")
+
+
 async def screens_at_a_table():
     record = Recorder()
-    for scenes in (lobbies, classic_rounds, large_hands, flip_rounds, results, replays):
+    for scenes in (lobbies, classic_rounds, large_hands, flip_rounds, results, replays, clubs):
         await scenes(record)
     return record.screens

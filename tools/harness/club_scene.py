@@ -2,6 +2,8 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from tools.harness.chance import random_match
 from tools.harness.table import ONE_ROUND
 from uno_protocol.keys import public_key
@@ -15,6 +17,8 @@ ABSENT = ("Wolfgang Amadeus", "Шахерезада Степ", "欧阳长长的�
 def as_club(table, name="Friday"):
     """Make a `StagedTable` a club's, before it is opened."""
     table.to_open = table.to_open._replace(path=folder_for(name) / TABLE, new_club=NewClub(name))
+    if app := getattr(table, "app", None):
+        app.plan = replace(app.plan, to_open=table.to_open)
     return table
 
 

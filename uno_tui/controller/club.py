@@ -99,8 +99,8 @@ class ClubScreens:
         name = self._context.situation.club
         if not name or display.replay or display.stage not in ("lobby", "over"):
             return display
-        title = name, *display.title_parts
-        return replace(display, title_parts=title, note=display.note or self._rating_line())
+        title, note = (name, *display.title_parts), display.note or self._rating_line()
+        return replace(display, club=name, title_parts=title, note=note)
 
     @property
     def _is_in_match(self) -> bool:

@@ -310,6 +310,8 @@ class Display(Struct, frozen=True, kw_only=True):
     title: str = ""
     title_parts: tuple[str, ...] = ()
     """What the title is made of, for a front end that says only what is new in it."""
+    club: str = ""
+    """The name of the club, where the title begins with it."""
     is_last_round: bool = False
     """The owner has made this round, or the next, the last. The title says which."""
     is_local: bool = False

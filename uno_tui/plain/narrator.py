@@ -20,7 +20,7 @@ from uno_tui.plain.asking import numbered
 from uno_tui.plain.moves import branches
 from uno_tui.text.language import _, clauses, ngettext
 from uno_tui.text.lines import text_of
-from uno_tui.text.plain import aloud, stopped
+from uno_tui.text.plain import aloud, labelled, stopped
 
 _ENTRIES_ON_ARRIVAL = 6
 
@@ -112,6 +112,8 @@ class Narrator:
                 *(aloud(each.line) for each in remarks),
             ]
             lines += [aloud([(sheet.moment, "text")])] if sheet.moment else []
+        if display.club:
+            lines.insert(0, labelled(_("The club"), display.club))
         lines += map(facts.results, display.standings)
         fresh = [line for line in lines if line not in self._told]
         self._told.update(lines)
