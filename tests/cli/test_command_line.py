@@ -152,8 +152,8 @@ def test_nobody_at_the_address_and_a_port_in_use(processes):
 
 def test_no_such_table_a_full_table_and_a_match_under_way(processes):
     full, playing = (
-        processes.host("--bots", 10),
-        processes.host("--bots", 2, "--players", 2, "--pace", 60),
+        processes.host("--once", "--bots", 10),
+        processes.host("--once", "--bots", 2, "--players", 2, "--pace", 60),
     )
     open_invite = full.next("open")["invite"]
     elsewhere = processes.bot(open_invite.rsplit("/", 1)[0] + "/" + CODE, "A")

@@ -50,6 +50,7 @@ class Match:
         peers = [self.host, *self.guests.values()]
         results = [peer.next("match") for peer in peers]
         record = results[0].pop("record")
+        assert results[0].pop("table") == 1
         assert results[0] == results[1] == results[2]
         assert set(results[0]["scores"]) == {"Ann", "Bob", "Pixel"}
         assert results[0]["scores"][results[0]["winners"][0]] >= 400
@@ -70,6 +71,7 @@ def test_a_match_over_the_embedded_broker(processes):
         [event for event in peer.events if event["event"] == "round"]
         for peer in (match.host, *match.guests.values())
     ]
+    assert {event.pop("table") for event in rounds[0]} == {1}
     assert rounds[0] == rounds[1] == rounds[2] != []
     assert processes.uno("--verify", record).ending() == (0, "")
     assert list(data_folder("tables").iterdir()) == []

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from tools.harness.table import Room
 from uno_protocol.cards import Card
-from uno_protocol.deal import promise, seed_of
+from uno_protocol.deal import RoundRecord, promise, seed_of
 from uno_protocol.messages import Promise, Reveal
 from uno_protocol.moves import Draw, Play
 from uno_protocol.requests import Start
@@ -203,8 +203,10 @@ def test_a_wrong_score(monkeypatch):
 
 
 def test_a_wrong_score_in_the_record_alone(monkeypatch):
-    pack = match.pack
-    monkeypatch.setattr(match, "pack", lambda record: pack(replace(record, scores=(999, 0))))
+    monkeypatch.setattr(
+        match, "RoundRecord", lambda *fields: replace(RoundRecord(*fields), scores=(999, 0))
+    )
+    monkeypatch.setattr(match, "note_finished", lambda table: None)
     _, _, bob = Room.playing()
     assert flaw_seen_by(bob) == "wrong_scores"
 

@@ -90,6 +90,9 @@ async def test_one_key_puts_the_table_on_a_relay_and_a_guest_is_told_which(proce
 
 ANYWHERE = "Friends anywhere can use this invite."
 NETWORK = "This address works only on this network."
+NEEDS_HTTPS = (
+    "From the internet, plain HTTP opens only if --web-url asks for it. Give that an https address."
+)
 MACHINE = "This address works only on this machine."
 
 
@@ -98,7 +101,7 @@ MACHINE = "This address works only on this machine."
     [
         ("relay.example", "192.168.1.20", "192.168.1.20", [ANYWHERE, NETWORK, NETWORK]),
         ("relay.example", "uno.example", "[::1]", [ANYWHERE, "", MACHINE]),
-        ("127.0.0.1", "127.0.0.1", "games.example", [MACHINE, "", ""]),
+        ("127.0.0.1", "127.0.0.1", "games.example", [MACHINE, "", NEEDS_HTTPS]),
     ],
 )
 async def test_each_way_in_tells_its_own_reach(broker, ssh_host, web_host, said):

@@ -114,7 +114,7 @@ def test_a_password_is_asked_for_until_it_is_right_and_never_shown(processes):
         host.press(club.broker.password, "enter")
         host.see("At the table")
     host.press("shown again", "enter")
-    host.see("(?s)shown again.*Not understood")
+    host.see("(?s)shown again.*Di: shown again")
     host.press("\x04")
     assert host.exit_status() == 0
     assert not re.search(b"guess|\x1b|" + re.escape(club.broker.password.encode()), host.output)

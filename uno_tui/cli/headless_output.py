@@ -12,6 +12,7 @@ from uno_tui.runtime.hosting.place import Place
 from uno_tui.text.language import _, listed
 from uno_tui.text.lines import text_of
 from uno_tui.text.log import log_line
+from uno_tui.text.problems import explain
 from uno_tui.text.reach import (
     connected_through,
     door_limit,
@@ -47,8 +48,13 @@ def report_open(hosted: Place, as_json: bool) -> None:
             _warn(http_warning(hosted.web.link))
             _warn(link_limit(hosted.web.link, invite))
         _warn(login_warning())
+    codes = [problem.code for problem in hosted.store.warnings]
     for problem in hosted.store.warnings:
-        complain(problem)
+        # An account's first club cannot be a mistake, so it is news and no complaint.
+        if problem.code != "new_club" or "other_clubs" in codes:
+            complain(problem)
+        elif not as_json:
+            say(explain(problem))
 
 
 def _warn(warning: str | None) -> None:

@@ -23,8 +23,8 @@ complete -c uno-tui -l level -d 'how well those bots play' -r -f -a 'easy normal
 complete -c uno-tui -l pace -d 'how long a bot waits before a move' -r -f
 complete -c uno-tui -l players -d 'start as soon as so many seats are taken' -r -f
 complete -c uno-tui -l turn-time -d 'move for a player who takes longer' -r -f
-complete -c uno-tui -l club -d 'open your club: the same invite, members and standings' -r -f
-complete -c uno-tui -l without -d 'have a club drop its web, ssh, relay, broker or players' -r -f
+complete -c uno-tui -l club -d 'open your club, with its invite and standings' -r -f
+complete -c uno-tui -l without -d 'drop a club\'s web, ssh, relay, broker or players' -r -f
 complete -c uno-tui -l headless -d 'host with no screen and no seat'
 complete -c uno-tui -l once -d 'with --headless: exit after one match'
 complete -c uno-tui -l new-invite -d 'replace a club\'s invite, and lose nothing'
