@@ -1,27 +1,24 @@
-"""The worker processes of the scale benchmark: some hold hosts, and some hold their guests."""
+"""The guests of the scale benchmark. A worker process holds those of several tables."""
 
 import asyncio
 import gc
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from random import Random
 
-from tools.harness.processes import home_at
-from uno_protocol.address import Address
+from uno_protocol.hall import HALL
+from uno_protocol.invite import Invite, read_invite
 from uno_protocol.problem import Problem
-from uno_protocol.requests import MakeMove, Ready, Start
-from uno_protocol.rules import Rules
+from uno_protocol.requests import MakeMove, OpenTable, Ready, Start
 from uno_tui.bots.levels import LEVELS
 from uno_tui.bots.pacing import has_a_move
 from uno_tui.client.client import Identity
-from uno_tui.host.policies import UNATTENDED
-from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.broker import Broker
+from uno_tui.net.link import Deliver
 from uno_tui.net.mqtt import MqttLink
-from uno_tui.runtime.hosting.place import open_place
-from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
 from uno_tui.runtime.playing.guest import Guest
 
 SEATS = 4
@@ -33,67 +30,89 @@ class Played:
     """One table's part in the run."""
 
     moves_s: list[float] = field(default_factory=list)
+    bytes_a_second: list[float] = field(default_factory=list)
+    """What a seat received, in each second in which no round ended."""
     rounds: int = 0
     lost: bool = False
 
 
-def hold_hosts(pipe: Connection, port: int, tables: int, home: str) -> None:
-    """Sends the tables' codes, and serves them until it is ended."""
-    os.environ.update(home_at(home))
-    options = TableOptions("classic", Rules(), UNATTENDED, pace_s=1, starts_with=SEATS)
+class CountingLink(MqttLink):
+    received = 0
 
-    async def serve() -> None:
-        place = NetworkOptions(broker=f"mqtt://127.0.0.1:{port}")
-        hostings = [
-            await open_place(TableToOpen(TableConfig(options, place))) for _ in range(tables)
-        ]
-        for hosted in hostings:
-            assert not hosted.store.warnings, "the disk is part of what is measured"
-        gc.freeze()
-        pipe.send([hosted.code for hosted in hostings])
-        await asyncio.to_thread(pipe.poll, None)
+    async def open(self, topic: str, deliver: Deliver, changed: Callable[[], None]) -> None:
+        def count(packet: bytes) -> None:
+            self.received += len(packet)
+            deliver(packet)
 
-    asyncio.run(serve())
+        await super().open(topic, count, changed)
 
 
-def hold_guests(pipe: Connection, port: int, codes: list[str], seconds: int, seed: int) -> None:
+def hold_players(pipe: Connection, invite: str, tables: int, seconds: int, seed: int) -> None:
     """Says when all are seated, waits for the word, and sends how each table went."""
-    broker, dice = Broker(Address("127.0.0.1", port)), Random(seed)
-
-    async def sit(code: str) -> list[Guest]:
-        guests = [
-            Guest(code, Identity(os.urandom(32), f"P{seat}"), MqttLink(broker), keeps_records=False)
-            for seat in range(SEATS)
-        ]
-        for guest in guests:
-            await guest.open()
-            guest.listen(lambda news: None)
-        for guest in guests:
-            await guest.until(lambda guest=guest: guest.table.stage == "play")
-        return guests
 
     async def play() -> None:
-        tables = [await sit(code) for code in codes]
-        gc.freeze()
-        pipe.send("seated")
-        await asyncio.to_thread(pipe.recv)
-        pipe.send(await asyncio.gather(*(_play(guests, seconds, dice) for guests in tables)))
+        seated, dice = [await _sit(read_invite(invite)) for _ in range(tables)], Random(seed)
+        await _wait_for_the_word(pipe)
+        pipe.send(await asyncio.gather(*(_play(guests, seconds, dice) for guests in seated)))
         await asyncio.to_thread(pipe.poll, None)
 
     asyncio.run(play())
 
 
+def hold_visitor(pipe: Connection, invite: str, seconds: int) -> None:
+    """Comes into the hall at the word, and sends how many bytes a second it has received."""
+
+    async def look_on() -> None:
+        await _wait_for_the_word(pipe)
+        guest = await _arrive(read_invite(invite), HALL)
+        await asyncio.sleep(seconds)
+        assert guest.hall and not guest.waiting
+        pipe.send(guest.link.received / seconds)
+
+    asyncio.run(look_on())
+
+
+async def _wait_for_the_word(pipe: Connection) -> None:
+    gc.freeze()  # A real guest's process does not hold hundreds of other guests.
+    pipe.send("ready")
+    await asyncio.to_thread(pipe.recv)
+
+
+async def _arrive(invite: Invite, table: int) -> Guest:
+    identity = Identity(key := os.urandom(32), f"Guest {key[:3].hex()}", sees_hall=True)
+    guest = Guest(invite.code, identity, CountingLink(Broker(invite.address)), keeps_records=False)
+    guest.client.go_to(table, asyncio.get_running_loop().time())
+    await guest.open()
+    guest.listen(lambda news: None)
+    return guest
+
+
+async def _sit(invite: Invite) -> list[Guest]:
+    owner = await _arrive(invite, HALL)
+    owner.ask(OpenTable(owner.hall.preset, owner.hall.rules))
+    await owner.until(lambda: owner.table)
+    others = (_arrive(invite, owner.table.id) for _ in range(SEATS - 1))
+    guests = [owner, *await asyncio.gather(*others)]
+    for guest in guests:
+        await guest.until(lambda guest=guest: guest.table.stage == "play")
+    return guests
+
+
 async def _play(guests: list[Guest], seconds: int, dice: Random) -> Played:
     """A move is timed from when it was due, so a process that falls behind cannot hide it."""
     played, first_at = Played(), time.monotonic() + dice.random()
+    received: int | None = None
     try:
         for second in range(seconds):
             await asyncio.sleep(first_at + second - time.monotonic())
+            before, received = received, sum(guest.link.received for guest in guests)
+            if before is not None:
+                played.bytes_a_second.append((received - before) / SEATS)
             async with asyncio.timeout(LOST_AFTER_S):
                 await _move(guests, dice)
                 played.moves_s.append(time.monotonic() - first_at - second)
                 if guests[0].table.stage != "play":
-                    played.rounds += 1
+                    played.rounds, received = played.rounds + 1, None
                     await _deal_again(guests)
             seats = guests[0].table.seats
             played.lost |= any(guest.waiting for guest in guests) or any(p.away for p in seats)
