@@ -123,7 +123,9 @@ def measure(tables: int = 100, seconds: int = 45, embedded: bool = False) -> lis
         before, after = getattr(base, figure), getattr(many, figure)
         baseline = f"{before:.1f} {unit} with {len(base.tables)}"
         result = f"{after:.1f} {unit} ({after / before:.2f}×)"
-        return Row(f"{tables} tables: {what}", f"≤ {most}×", baseline, result, after <= most * before)
+        return Row(
+            f"{tables} tables: {what}", f"≤ {most}×", baseline, result, after <= most * before
+        )
 
     def row(what: str, figure: Callable[[Run], str], target: str = "none", met: bool = True) -> Row:
         return Row(f"{tables} tables: {what}", target, f"{figure(one)} with 1", figure(many), met)

@@ -26,7 +26,7 @@ async def main(scene: str) -> None:
     async def set_up(pilot) -> None:
         await play(pilot)
         # What is timed is the host making one packet, and one guest showing it.
-        stage.hosted.store.save = lambda saved: True
+        stage.hosted.table._save = lambda table: True
         for guest in stage.guests[1:]:
             await guest.close(say_goodbye=True)
         # Not as one of the table's keys, which would draw the screen once more.

@@ -196,11 +196,13 @@ async def test_a_table_that_cannot_save_its_retirement_is_not_closed(running, mo
     old = ann.hosted
     monkeypatch.setattr(hosts_side, "WAIT_FOR_HEIR_S", 0.2)
     with monkeypatch.context() as full:
-        tries, save = [], old.store.save
+        tries, write = [], old.store._write
         full.setattr(
             old.store,
-            "save",
-            lambda table: tries.append(0) if table.saved.retirement else save(table),
+            "_write",
+            lambda table, snapshot: (
+                tries.append(0) if table.saved.retirement else write(table, snapshot)
+            ),
         )
         ann.guest.ask(HandOver(bob.guest.table.you))
         await until(lambda: bob.takeover.machine.chance)

@@ -33,6 +33,8 @@ _PRELOADED = ("uno_tui.cli.plain", "uno_tui.ui.app", "uno_tui.ui.terminal_driver
 # Any other problem is for the host to fix, and would show its addresses, logins or paths.
 _TOLD_TO_THE_GUEST: tuple[ProblemCode, ...] = (
     "club_closed",
+    "club_crowded",
+    "club_full",
     "crashed",
     "door_closed",
     "no_name_given",
@@ -42,6 +44,7 @@ _TOLD_TO_THE_GUEST: tuple[ProblemCode, ...] = (
     "table_closed",
     "table_ended",
     "table_moved",
+    "too_many_tables",
 )
 
 

@@ -4,7 +4,7 @@ import asyncio
 from typing import Generic, Literal, Protocol, TypeVar
 
 from uno_protocol.keys import public_key
-from uno_protocol.limits import MAX_SEATS, MAX_SPECTATORS
+from uno_protocol.limits import MAX_PRESENT, MAX_SEATS, MAX_SPECTATORS
 from uno_tui.doors.pending import PendingConnections
 from uno_tui.doors.tokens import SeatClaim, Tokens
 from uno_tui.runtime.hosting.place import Place
@@ -36,7 +36,7 @@ class Admission(Generic[GuestT]):
 
     def __init__(self, place: Place) -> None:
         self.tokens = Tokens(place.config.door_key)
-        self.pending = PendingConnections()
+        self.pending = PendingConnections(more=MAX_PRESENT if place.club else 0)
         self.inside: dict[GuestT, SeatClaim] = {}
         """Every guest whose game runs, including one who is dismissed and has not yet left."""
         self._place = place
@@ -47,11 +47,12 @@ class Admission(Generic[GuestT]):
         if refusal := self._place.refusal(public_key(claim.seat_key)):
             return refusal
         # Newcomers cannot crowd out one who has a place, and nobody can log in without end.
-        limit = 2 * MAX_GUESTS if self.has_place(claim) else MAX_GUESTS
+        limit = MAX_GUESTS + (MAX_PRESENT if self._place.has_hall else 0)
+        limit += MAX_GUESTS if self.has_place(claim) else 0
         return "door_full" if len(self.inside) >= limit else None
 
     def has_place(self, claim: SeatClaim) -> bool:
-        """Whether the claim holds a seat, or a spectator's place."""
+        """Whether the claim holds a seat or a spectator's place, or is in the hall."""
         known = self._place.who_is(public_key(claim.seat_key))
         return known is not None and known.is_at_table
 

@@ -40,7 +40,9 @@ class PendingConnections:
     a friend who is reading a fingerprint.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, more: int = 0) -> None:
+        """A club has room for `more` at each step: a whole office may come at once."""
+        self._more = more
         self._pending: dict[Connection, _Pending] = {}
 
     def add(
@@ -72,7 +74,7 @@ class PendingConnections:
             for each, other in self._pending.items()
             if other.progress is pending.progress
         }
-        if len(addresses) > MAX_PENDING:
+        if len(addresses) > MAX_PENDING + self._more:
             counts = Counter(addresses.values())
             self._drop(max(addresses, key=lambda each: counts[addresses[each]]))
 

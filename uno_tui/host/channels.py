@@ -60,10 +60,16 @@ class GuestConnection:
     """How many of the match's round records the guest holds."""
     farewell: Farewell | None = None
     """Why the club has taken the guest from this table. They are told once that is saved."""
+    fetches: dict[type, ToHost] = field(default_factory=dict)
+    """The latest of each kind that came while something was unsaved, and waits for its answer."""
 
     @property
     def channel(self) -> Channel:
         return self.handshake.channel
+
+    def take_fetches(self) -> list[ToHost]:
+        fetches, self.fetches = self.fetches, {}
+        return list(fetches.values())
 
 
 class Heard(NamedTuple):

@@ -14,6 +14,7 @@ from uno_protocol.messages import (
     Farewell,
     Fetch,
     FetchClub,
+    FetchRoster,
     Join,
     Leave,
     Ping,
@@ -244,6 +245,8 @@ class Host:
             ):
                 public = public or self._public_view()
                 self._send_update(connection, member, public)
+            for fetch in connection.take_fetches():
+                self._serve(connection, member, fetch)
 
     def _send_update(self, connection: GuestConnection, member: Member, public: TableView) -> None:
         table, window = self.table, connection.window
@@ -314,7 +317,10 @@ class Host:
             self._outbox.send(connection, Beat(stalled=True))
         elif member and not member.gone:
             presence.sign_of_life(table, member)
-            self._serve(connection, member, message)
+            if isinstance(message, Fetch | FetchClub | FetchRoster) and not self.is_saved:
+                connection.fetches[type(message)] = message
+            else:
+                self._serve(connection, member, message)
 
     def _is_earned(
         self, connection: GuestConnection, member: Member | None, message: ToHost
@@ -353,9 +359,9 @@ class Host:
                 match.take_promise(table, seat, host_promise, promised)
             case Reveal(secret) if seat is not None:
                 match.take_secret(table, seat, secret)
-            case Fetch():
-                self._send_page(connection, message)
-            case FetchClub(query) if self.is_saved:
+            case Fetch() if page := match.record_page(table, message, self._host_key):
+                self._outbox.send(connection, page)
+            case FetchClub(query):
                 answer = table.club.answer(member.key, query) if table.club else None
                 self._outbox.send(connection, club_part_of(answer, message))
             case Leave(to_bot=True):
@@ -365,7 +371,3 @@ class Host:
 
     def _grant(self, member: Member, request: Request) -> Refusal | None:
         return requests.grant(self.table, member, request)
-
-    def _send_page(self, connection: GuestConnection, fetch: Fetch) -> None:
-        if self.is_saved and (page := match.record_page(self.table, fetch, self._host_key)):
-            self._outbox.send(connection, page)

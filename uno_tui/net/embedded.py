@@ -22,7 +22,9 @@ for _name in ("amqtt", "transitions"):
 class EmbeddedBroker:
     """An MQTT broker with no login, in the host's own process."""
 
-    def __init__(self, listening: socket.socket) -> None:
+    def __init__(self, listening: socket.socket, more: int = 0) -> None:
+        """It takes `more` connections than one table needs, and all may share an address."""
+        self._more = more
         self.port: int = listening.getsockname()[1]
         self.host_prefix = secrets.token_hex(8)
         """A client whose id starts like this is the host, and is never held back."""
@@ -72,8 +74,8 @@ class EmbeddedBroker:
         """Whether there is room, once a connection that has not even logged in has given way."""
         open_now = [each for each in self.connections if not each.aborted]
         rivals = [each for each in open_now if each.peer[0] == newcomer.peer[0]]
-        if len(rivals) < CONNECTIONS_AN_ADDRESS:
-            if len(open_now) < CONNECTIONS:
+        if len(rivals) < CONNECTIONS_AN_ADDRESS + self._more:
+            if len(open_now) < CONNECTIONS + self._more:
                 return True
             rivals = open_now
         silent = next((each for each in rivals if not each.greeted), None)

@@ -102,16 +102,15 @@ class HallHost:
                 requests.take(hall, visitor, number, request)
             case Ask():
                 window.resend_if_lost(None, hall.now)
-            case FetchClub(query) if self.is_saved:
-                answer = hall.club.answer(connection.handshake.key, query)
-                self._outbox.send(connection, club_part_of(answer, message))
+            case FetchClub():
+                connection.fetches[FetchClub] = message
             case Join(heard=heard):
                 window.resend_if_lost(heard, hall.now)
             case Ping(seq, heard, _, ack):
                 window.acknowledge(seq, heard, ack, hall.now)
                 if not ack and not (self.is_saved and window.wants(is_news=False)):
                     self._outbox.send(connection, Beat())
-        if visitor.shown is None or window.wants(is_news=False):
+        if visitor.shown is None or connection.fetches or window.wants(is_news=False):
             self._urgent[visitor] = None
 
     def broadcast(self, message: ToGuest) -> None:
@@ -181,6 +180,13 @@ class HallHost:
         for visitor in due:
             if self.hall.visitors.get(visitor.connection.member) is visitor:
                 self._tell(visitor)
+                self._answer_fetches(visitor.connection)
+
+    def _answer_fetches(self, connection: GuestConnection) -> None:
+        for fetch in connection.take_fetches():
+            assert isinstance(fetch, FetchClub)
+            answer = self.hall.club.answer(connection.handshake.key, fetch.query)
+            self._outbox.send(connection, club_part_of(answer, fetch))
 
     def _tell(self, visitor: Visitor) -> None:
         hall, connection, window = self.hall, visitor.connection, visitor.connection.window

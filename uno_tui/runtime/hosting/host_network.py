@@ -33,7 +33,12 @@ class HostNetwork:
     """A table's own broker, which is the embedded one or `--broker`, and its relays."""
 
     def __init__(
-        self, options: NetworkOptions, routes: Routes, login: Login | None, host_before: str | None
+        self,
+        options: NetworkOptions,
+        routes: Routes,
+        login: Login | None,
+        host_before: str | None,
+        more_guests: int,
     ) -> None:
         """A table that is reopened keeps its invite's address `host_before`, if it still can."""
         self.options, self.login = options, login
@@ -49,7 +54,8 @@ class HostNetwork:
         from uno_tui.net import embedded  # Only a host that needs amqtt pays for it.
 
         bind, port = options.bind, DEFAULT_PORT if options.port is None else options.port
-        self.embedded = embedded.EmbeddedBroker(listen(bind, port, or_any=options.port is None))
+        listening = listen(bind, port, or_any=options.port is None)
+        self.embedded = embedded.EmbeddedBroker(listening, more_guests)
         self.options = replace(options, port=self.embedded.port)
         near = bind if bind and is_specific(bind) else "127.0.0.1"
         self.broker = Broker(Address(near, self.embedded.port))

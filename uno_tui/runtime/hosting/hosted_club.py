@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
+from uno_protocol.limits import MAX_PRESENT
 from uno_protocol.problem import Problem
 from uno_tui.club.hall.club_host import ClubHost
 from uno_tui.club.hall.state import SavedHall
@@ -15,6 +16,7 @@ from uno_tui.host.table import Table
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.hall_store import HallStore
 from uno_tui.runtime.hosting.hosted_table import HostedTable
+from uno_tui.runtime.hosting.open_files import allow_many_open_files
 from uno_tui.runtime.hosting.table_links import TableLinks
 from uno_tui.runtime.hosting.table_store import TableStore
 from uno_tui.runtime.timer import WakeTimer
@@ -36,6 +38,8 @@ class HostedClub:
     ) -> None:
         """`on_table` gets each table before it runs. Raises a Problem if the hall is unreadable."""
         assert store.club and store.club_store
+        allow_many_open_files()
+        links.more_guests = MAX_PRESENT
         self.tables: dict[MovableHost, HostedTable] = {}
         self.fault: Exception | None = None
         """A bug of ours has stopped the whole club. Whoever runs it must raise this."""

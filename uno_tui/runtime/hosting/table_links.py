@@ -27,6 +27,8 @@ class TableLinks:
     """One invite's packets, in and out. Nothing arrives until `attach` has been called."""
 
     def __init__(self, code: str) -> None:
+        self.more_guests = 0
+        """For how many more than one table's there must be room. Set it before `open`."""
         self.network: HostNetwork | None = None
         """None for a game against bots, which opens no port."""
         self._name = table_of(code)
@@ -53,7 +55,7 @@ class TableLinks:
         from uno_tui.runtime.hosting.host_network import HostNetwork
         from uno_tui.runtime.hosting.outages import Outages
 
-        self.network = HostNetwork(options, self._routes, login, host_before)
+        self.network = HostNetwork(options, self._routes, login, host_before, self.more_guests)
         # A match that was begun must not depend on the relay to be reopened.
         await self.network.open(waits_for_relays=not is_new)
         self._outages = Outages(self.network)
