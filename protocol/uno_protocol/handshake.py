@@ -16,7 +16,7 @@ from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import Bytes32
 from uno_protocol.invite import code_of
 from uno_protocol.keys import Entropy, derive, public_key, sign, verify
-from uno_protocol.messages import Join
+from uno_protocol.messages import Bring, Join
 from uno_protocol.problem import Problem
 from uno_protocol.sealing import Channel
 from uno_protocol.wire import Unreadable, pack, unpack
@@ -54,11 +54,11 @@ class Greetings:
         self._cipher = ChaCha20Poly1305(derive(code.encode(), b"uno greeting"))
         self._entropy = entropy
 
-    def seal(self, kind: int, greeting: Hello | Welcome) -> bytes:
+    def seal(self, kind: int, greeting: Struct) -> bytes:
         head, nonce = bytes([kind]), self._entropy(12)
         return head + nonce + self._cipher.encrypt(nonce, pack(greeting), head)
 
-    def open(self, packet: bytes, kind: type[Hello | Welcome]) -> Any:
+    def open(self, packet: bytes, kind: type[Struct]) -> Any:
         try:
             return unpack(self._cipher.decrypt(packet[1:13], packet[13:], packet[:1]), kind)
         except (InvalidTag, ValueError):
@@ -113,7 +113,7 @@ def prove_seat(channel: Channel, seat_key: bytes) -> bytes:
     return sign(seat_key, b"uno seat" + channel.transcript)
 
 
-def check_seat(channel: Channel, join: Join) -> None:
+def check_seat(channel: Channel, join: Join | Bring) -> None:
     """Raise Unreadable unless the join carries the proof of its key."""
     verify(join.key, join.signature, b"uno seat" + channel.transcript)
 

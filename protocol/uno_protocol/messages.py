@@ -10,7 +10,7 @@ from uno_protocol.deal import Bytes32
 from uno_protocol.hall import HallView
 from uno_protocol.requests import Refusal, Request
 from uno_protocol.table import Entry, TableId, TableView
-from uno_protocol.takeover import FINISHED_MATCHES, Rank, Roster, Standby
+from uno_protocol.takeover import FINISHED_MATCHES, Rank, Roster, Standby, Warrant
 from uno_protocol.view import View
 
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -96,6 +96,8 @@ class FetchRoster(_Message, frozen=True, tag="fetch_line"):
     """A request for the roster that an update has named."""
 
     number: Count
+    next_standby: Standby | None = None
+    """This guest's standby from the next match on."""
 
 
 class FetchPart(_Message, frozen=True, tag="fetch_part"):
@@ -132,6 +134,16 @@ class ClubPart(_Message, frozen=True, tag="club_part"):
     part: Part
 
 
+class Bring(_Message, frozen=True, tag="bring"):
+    """A part of a packed MatchEnd, for a club. It needs no join, and so proves its key itself."""
+
+    key: Bytes32
+    signature: bytes
+    match: bytes
+    part: Part
+    """The first has no data, and only asks whether the club wants it."""
+
+
 class Inquiry(_Message, frozen=True, tag="inquiry"):
     """Asks, without joining, whether a match goes on at a table. A rival host gives its rank."""
 
@@ -151,6 +163,7 @@ ToHost = (
     | FetchPart
     | Part
     | Inquiry
+    | Bring
     | FetchClub
 )
 
@@ -243,6 +256,17 @@ class RosterUpdate(_Message, frozen=True, tag="line"):
 
     number: Count
     roster: Roster = field(name="line")
+    warrant: Warrant | None = None
+    """For the guest who asked, if they are an heir."""
+
+
+class Receipt(_Message, frozen=True, tag="receipt"):
+    """The answer to a Bring."""
+
+    match: bytes
+    answer: Literal["more", "later", "settled", "refused"]
+    offset: Count = 0
+    """From where the club wants more."""
 
 
 class Moved(_Message, frozen=True, tag="moved"):
@@ -272,5 +296,6 @@ ToGuest = (
     | FetchPart
     | Part
     | TableFound
+    | Receipt
     | ClubPart
 )

@@ -93,6 +93,9 @@ ProblemCode = Literal[
     "table_ended",
     "own_table_stopped",
     "finished_elsewhere",
+    "heir_hosts",
+    "end_refused",
+    "result_lost",
     "table_full",
     "table_moved",
     # Addresses, brokers and relays

@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct, field
 
 from uno_protocol.address import read_broker
-from uno_protocol.deal import RoundRecord
+from uno_protocol.deal import Bytes32, RoundRecord
 from uno_protocol.invite import Invite, read_invite
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.record import Player
@@ -104,11 +104,39 @@ class SignedRounds(Struct, frozen=True):
     signature: bytes = b""
 
 
+class MatchEnd(Struct, frozen=True):
+    """A match as it ended under a later host, which a guest brings home to its club."""
+
+    match: bytes
+    signed: SignedRounds
+    missed: _Count
+    """The last round whose deal this guest had no part in, or found fault with. 0 if none."""
+
+
+class Warrant(Struct, frozen=True):
+    """A host's word, given beforehand, that an heir may answer at its invite while it is silent."""
+
+    host: Bytes32
+    heir: _Code
+    """The code of the heir's table."""
+    name: _Short
+    match: Annotated[bytes, Meta(max_length=16)]
+    """Empty in a lobby, for the match that is about to begin."""
+    expires: Annotated[int, Meta(ge=0, lt=2**35)]
+    """Seconds since 1970."""
+    signature: Annotated[bytes, Meta(max_length=64)]
+
+
 class MatchCopy(Struct, frozen=True):
     """All that a guest keeps on disk in order to take a match over, or to help whoever does."""
 
     roster: Roster = field(name="line")
     finished: SignedRounds = SignedRounds()
+    salts: tuple[bytes, ...] = (b"",)
+    """Those of this guest's standby keys. Release 2.0 had one key, with none."""
+    warrants: tuple[Warrant, ...] = ()
+    doubted: _Count = 0
+    """The last round whose deal did not check out."""
 
     @property
     def is_over(self) -> bool:

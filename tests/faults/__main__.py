@@ -8,6 +8,7 @@ from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
+from tests.faults.clubs import simulate_club
 from tests.faults.takeovers import simulate_takeovers
 from tests.faults.world import simulate
 
@@ -27,14 +28,19 @@ def main():
     parser = ArgumentParser(prog="python -m tests.faults")
     parser.add_argument("seeds", type=int)
     parser.add_argument("first", type=int, nargs="?", default=0)
-    parser.add_argument("--takeovers", action="store_true", help="hosts hand over, die and split")
+    parser.set_defaults(simulate=simulate)
+    for flag, world, help in [
+        ("--takeovers", simulate_takeovers, "hosts hand over, die and split"),
+        ("--clubs", simulate_club, "the same at a club, to which the match then comes home"),
+    ]:
+        parser.add_argument(flag, dest="simulate", action="store_const", const=world, help=help)
     flags = parser.parse_args()
     seeds = range(flags.first, flags.first + flags.seeds)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
     failures, total = 0, Counter()
     with Pool(cores) as pool:
         for failure, counts in pool.imap_unordered(
-            partial(outcome, simulate=simulate_takeovers if flags.takeovers else simulate),
+            partial(outcome, simulate=flags.simulate),
             seeds,
             chunksize=10,
         ):

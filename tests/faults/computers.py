@@ -8,13 +8,12 @@ from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
-from uno_protocol.takeover_keys import standby_key
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client
 from uno_tui.host.opening import open_table
 from uno_tui.host.states import HostState
-from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy
+from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy, SaveEnds
 from uno_tui.takeover.host import MovableHost
 
 RELAY = Address("relay.example", 1883)
@@ -46,11 +45,10 @@ class RunningTable:
         world = self.world = computer.world
         self.computer, self.key = computer, host_key
         self.invite = Invite(RELAY, code_of(public_key(host_key)))
-        table = open_table(
-            world.options, contents, world.dice.randbytes, lambda: 0, world.clock.now
-        )
+        entropy, now = world.dice.randbytes, world.clock.now
+        table = open_table(world.options, contents, entropy, lambda: 0, now, self.make_club())
         table.invite, table.brokers_last = self.invite, True
-        self.host = MovableHost(table, host_key, gathering)
+        self.host = self.make_host(table, gathering)
         if world.network.down:
             self.host.set_cut_off(True, world.clock.now)
         self._gathering = gathering
@@ -59,6 +57,20 @@ class RunningTable:
         computer.listen(self.invite.code, lambda packet: self.receive(packet, route=1))
         computer.listen(self.host.search.inbox, self._hear_search)
         world.audit.opened(self)
+
+    def make_club(self):
+        return None
+
+    def make_host(self, table, gathering):
+        return MovableHost(table, self.key, gathering)
+
+    def send(self, outgoing):
+        computer = self.computer
+        for inbox, packet, route in outgoing:
+            if route:
+                computer.send(inbox, packet)
+            elif (client := computer.client) and client.connection.inbox == inbox:
+                self.world.clock.after(0, computer.hear_host, client, packet)
 
     def receive(self, packet, route):
         if self.is_open:
@@ -77,11 +89,7 @@ class RunningTable:
         if not self.is_open:
             return
         now = world.clock.now
-        for inbox, packet, route in host.flush(self._save, now):
-            if route:
-                computer.send(inbox, packet)
-            elif (client := computer.client) and client.connection.inbox == inbox:
-                world.clock.after(0, computer.hear_host, client, packet)
+        self.send(host.flush(self._save, now))
         for invite, packet in host.take_inquiries():
             computer.send(invite.code, packet)
         if self._gathering and host.state is not HostState.GATHERING:
@@ -119,7 +127,7 @@ class Computer:
         self.side = 0
         """Packets pass only between computers on the same side of a split."""
         self.is_dead = self.forges = self.disk_full = False
-        self.invite, self.copy, self.finished = invite, None, ()
+        self.invite, self.copy, self.finished, self.ends = invite, None, (), ()
         self.stores = {invite.code: Store(host_key, None)} if host_key else {}
         self.client = self.machine = None
         self.tables = []
@@ -153,7 +161,7 @@ class Computer:
         world, identity = self.world, self.identity
         if self.stores:
             key, contents = list(self.stores.values())[-1]
-            self.tables.append(RunningTable(self, key, contents))
+            self.tables.append(world.table_type(key)(self, key, contents))
             self.invite, identity = (
                 self.tables[0].invite,
                 identity._replace(operator_key=operator_key(key)),
@@ -168,6 +176,7 @@ class Computer:
             unasked=not self.forges,
             is_hosting=bool(self.tables),
             finished=self.finished,
+            ends=self.ends,
         )
         self.listen(self.machine.search.inbox, self._hear_search)
         self._listen_to_host()
@@ -236,9 +245,13 @@ class Computer:
             case SaveCopy(copy, finished):
                 # A full disk is left out here: it would only matter together with a crash.
                 self.copy, self.finished = copy, finished
-            case OpenTable(_, gathering):
+            case SaveEnds(ends):
+                self.ends = ends
+            case OpenTable(_, gathering, key):
                 world.audit.accepted(self)
-                world.clock.after(world.dice.uniform(0, 0.5), self._open, self.machine, gathering)
+                world.clock.after(
+                    world.dice.uniform(0, 0.5), self._open, self.machine, gathering, key
+                )
             case CloseTable():
                 self.tables[-1].close()
             case MoveTo(invite, is_own):
@@ -247,7 +260,7 @@ class Computer:
                 if is_own:
                     world.clock.after(0, self.own_table.pump)
 
-    def _open(self, machine, gathering):
+    def _open(self, machine, gathering, key):
         if machine is not self.machine:
             return
         for retired in list(self.tables):
@@ -257,7 +270,6 @@ class Computer:
             machine.failed(self.world.clock.now)
             self.pump()
             return
-        key = standby_key(self.identity.seat_key)
         self.tables.append(RunningTable(self, key, None, gathering))
         self.client.identity = self.client.identity._replace(operator_key=operator_key(key))
         machine.opened(self.tables[-1].invite)

@@ -10,7 +10,7 @@ from uno_protocol.invite import code_of, read_invite
 from uno_protocol.keys import public_key
 from uno_protocol.messages import Part
 from uno_protocol.table import under_way
-from uno_protocol.takeover_keys import signer_of, standby_key
+from uno_protocol.takeover_keys import signer_of
 from uno_protocol.wire import pack
 from uno_tui.client.client import RoundRevealed
 from uno_tui.host.outbox import Outbox
@@ -107,11 +107,12 @@ class TakeoverAudit:
         """Whether it lost a split as a host unknown to this heir, as a forger could claim."""
         if computer.copy is None or gathering.roster.match is None:
             return False
-        own = code_of(public_key(standby_key(computer.identity.seat_key)))
         finished, known = computer.copy.finished, map(read_invite, gathering.roster.tables)
+        own = code_of(finished.signature[:32])
         rounds = [pack(each) for each in finished.rounds]
         return (
             bool(rounds)
+            and self.hosts.get(own) is computer
             and any(code == own and [*its[: len(rounds)]] == rounds for code, its in self.given_up)
             and signer_of(finished.signature, gathering.roster.match.id, rounds) == own
             and all(invite.code != own for invite in known)

@@ -8,7 +8,7 @@ from random import Random
 from msgspec.structs import replace
 
 from tests.faults.audit import nonces_watched, require, updates_watched
-from tests.faults.computers import RELAY, Computer
+from tests.faults.computers import RELAY, Computer, RunningTable
 from tests.faults.network import Clock, Network, Path
 from tests.faults.takeover_audit import TakeoverAudit, replies_watched
 from tests.faults.world import short_rules
@@ -19,7 +19,7 @@ from uno_protocol.notation import write_step
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import HandOver
 from uno_protocol.takeover import SignedRounds
-from uno_protocol.takeover_keys import sign_rounds, standby_key
+from uno_protocol.takeover_keys import sign_rounds
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Identity
@@ -58,6 +58,9 @@ class TakeoverWorld:
         self.mishaps, self._healed_at = MISHAPS, 0
         self.relay_down_until = 0
         self.network.relays = ["up"]
+
+    def table_type(self, host_key):
+        return RunningTable
 
     def play(self):
         for computer in self.computers:
@@ -108,7 +111,7 @@ class TakeoverWorld:
         if (
             computer.client.joined
             or not copy
-            or not copy.roster.match
+            or not (copy.roster.match and computer.machine.place)
             or copy.finished.signature == computer.forges
         ):
             return
@@ -116,7 +119,7 @@ class TakeoverWorld:
             self.harm["forged"] += 1
             rounds = (*copy.finished.rounds, forged)
             signature = sign_rounds(
-                standby_key(computer.identity.seat_key),
+                computer.machine.standbys.host_key(computer.machine.place),
                 copy.roster.match.id,
                 [pack(each) for each in rounds],
             )
@@ -276,9 +279,9 @@ def forged_round(copy, dice):
     )
 
 
-def simulate_takeovers(seed, prepare=lambda world: None):
+def simulate_takeovers(seed, prepare=lambda world: None, world_type=TakeoverWorld):
     """Raises Broken, or returns the world as the match left it."""
-    prepare(world := TakeoverWorld(seed))
+    prepare(world := world_type(seed))
     with nonces_watched(), updates_watched(), replies_watched(world.audit):
         world.play()
     return world

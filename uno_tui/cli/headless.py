@@ -48,12 +48,15 @@ async def host(
     def report(record: MatchRecord, table: int) -> None:
         headless_output.report_round(record, len(record.rounds), as_json, table=table)
         if record.winners:
-            try:
-                path = str(save_match(record, None, warn=complain))
-            except Problem as problem:
-                complain(problem)
-                path = None
-            headless_output.report_match(record, as_json, record=path, table=table)
+            report_match(record, table)
+
+    def report_match(record: MatchRecord, table: int) -> None:
+        try:
+            path = str(save_match(record, None, warn=complain))
+        except Problem as problem:
+            complain(problem)
+            path = None
+        headless_output.report_match(record, as_json, record=path, table=table)
 
     def tell(notice: Notice, table: int) -> None:
         if not as_json:
@@ -67,9 +70,9 @@ async def host(
         with suppress(asyncio.CancelledError):
             hosted.links.tell_news_to(complain)
             reporter = PlaceReporter(hosted, report, complain, tell)
+            moved = partial(headless_output.report_move, as_json=as_json)
+            reporter.tell_of_takeovers(moved, report_match)
             await (reporter.follow_until_empty() if ends_when_empty else reporter.follow(once))
-        if retirement := hosted.table.host.table.saved.retirement:
-            headless_output.report_move(retirement.moved_to, as_json)
     finally:
         for_good = (once or ends_when_empty) and not hosted.table.host.table.in_match
         await _to_the_end(hosted.close("for_good" if for_good else "for_now"))

@@ -21,6 +21,7 @@ from uno_protocol.messages import (
     Moved,
     Part,
     Ping,
+    Receipt,
     RecordPage,
     Reveal,
     RosterUpdate,
@@ -37,6 +38,7 @@ from uno_protocol.wire import Unreadable
 from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
+from uno_tui.client.shown_results import ShownResults
 from uno_tui.client.validation import validated, validated_hall
 
 WAITING_REQUESTS = 16
@@ -88,8 +90,8 @@ class RoundRevealed(NamedTuple):
 
 
 ClientEvent = NewEntry | RequestAnswered | RoundRevealed | ClubAnswered | Problem
-"""A problem is why a table has sent this guest to the hall."""
-TakeoverMessage = RosterUpdate | Moved | Part | FetchPart
+"""A problem ends nothing. It is, say, why a table has sent this guest to the hall."""
+TakeoverMessage = RosterUpdate | Moved | Part | FetchPart | Receipt
 
 
 class _Attempt(NamedTuple):
@@ -115,6 +117,9 @@ class Client:
         self.audit: DealAudit | None = None
         self.club: ClubProof | None = None
         """The club that the host has proved its invite to belong to."""
+        self.own_club = b""
+        """The key of the club in which this guest's key is a member. No other is believed."""
+        self.was_referred = False
         self.downloads = ClubDownloads()
         self.waits_to_join = False
         """Shake hands, but claim no place yet: who this guest is may depend on the club."""
@@ -128,10 +133,13 @@ class Client:
         self.requests: deque[Request] = deque()
         """Not answered yet. Only the first is on its way, so they count in order and once."""
         self.standby: Standby | None = None
-        """Set, with the next three, by a GuestTakeover. Without one, a guest stays behind."""
+        """Set, with the next four, by a GuestTakeover. Without one, a guest stays behind."""
         self.rounds_held = 0
         self.finished_matches: tuple[bytes, ...] = ()
         self.also_owed: list[ToHost] = []
+        self.defers_joining = False
+        self._is_at_first_table = True
+        self._results = ShownResults()
         self._takeover_messages: list[TakeoverMessage] = []
         self._entropy = entropy
         self._has_moved = False
@@ -187,6 +195,8 @@ class Client:
         self.connection = HostConnection(code, self._entropy, now)
         self.joined = self.stalled = self.host_paused = False
         self._joining, self._attempts, self._has_moved = None, {}, True
+        self.own_club = self.club.key if self.club else self.own_club
+        self.club, self._is_at_first_table = None, False
 
     def receive(self, packet: bytes, now: float, route: int = 0) -> None:
         try:
@@ -194,7 +204,7 @@ class Client:
                 case Channel() as channel:
                     self.joined, self._seq, self._attempts = False, 0, {}
                     self._joining = self._join(channel)
-                    self.club = self._welcome.club
+                    self.club = self._believed(self._welcome.club, self._is_at_first_table)
                 case Update() as update:
                     self._take(update, now)
                 case HallUpdate() as update if self.identity.sees_hall:
@@ -210,12 +220,14 @@ class Client:
                     self._events.append(answered)
                 case Moved() if self.standby is None:
                     self.farewell = Problem("table_moved")
-                case Moved() | RosterUpdate() | Part() | FetchPart() as message if self.standby:
+                case Moved() | RosterUpdate() | Part() | FetchPart() | Receipt() as message if (
+                    self.standby
+                ):
                     self._takeover_messages.append(message)
                 case Bye(why, club):
                     if club:
                         check_club(club, self._welcome.key)
-                        self.club = club
+                        self.club = self._believed(club, not self.was_referred)
                     ended: ProblemCode = "club_closed" if club else "table_ended"
                     self.farewell = Problem(
                         ended if why == "called_away" or why == "table_ended" else why
@@ -270,9 +282,16 @@ class Client:
         assert self.connection.welcome is not None
         return self.connection.welcome
 
+    def _believed(self, club: ClubProof | None, may_be_new: bool) -> ClubProof | None:
+        """An heir could found a club of any name, and must not pass for that of the invite."""
+        is_believed = club and (club.key == self.own_club if self.own_club else may_be_new)
+        return club if is_believed else None
+
     def _owed(self) -> list[ToHost]:
         if self.waits_to_join:
             return []
+        if not self.joined and self.defers_joining:
+            return self.also_owed
         if not self.joined:
             return [self._joining, *self.also_owed] if self._joining else []
         owed: list[ToHost | None] = [*self.also_owed, self.downloads.wanted]
@@ -331,6 +350,7 @@ class Client:
             audit.see(table, entries)
             if update.page:
                 self._take_page(update.page, now)
+            self._tell_of_a_lost_result(table, audit)
 
     def _take_hall(self, update: HallUpdate, now: float) -> None:
         hall, entries = validated_hall(update)
@@ -383,6 +403,11 @@ class Client:
             self._ping_at = now
             if audit.record.rounds != self._known_rounds[: page.round]:
                 self._events.append(RoundRevealed(audit.record, page.round, transcript))
+            self._tell_of_a_lost_result(self.table, audit)
+
+    def _tell_of_a_lost_result(self, table: TableView, audit: DealAudit) -> None:
+        if round := self._results.first_lost(table, audit.record):
+            self._events.append(Problem("result_lost", round=round))
 
     def _start_again(self, table: TableView) -> None:
         """A new host has rebuilt the match. Its log, its rounds and its answers are its own."""

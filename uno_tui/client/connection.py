@@ -2,12 +2,14 @@
 
 from collections import deque
 
-from uno_protocol.handshake import HELLO, WELCOME, GuestHandshake, Welcome
+from uno_protocol.handshake import HELLO, WELCOME, Greetings, GuestHandshake, Welcome
 from uno_protocol.keys import Entropy
 from uno_protocol.limits import PACKET_BYTES, PING_S, SILENCE_S
 from uno_protocol.messages import ToGuest, ToHost
+from uno_protocol.referral import REFERRAL, read_referral
 from uno_protocol.round_trip import RoundTrip
 from uno_protocol.sealing import Channel, channel_id
+from uno_protocol.takeover import Warrant
 from uno_protocol.wire import Unreadable
 
 FIRST_HELLO_S, LONGEST_HELLO_S = 0.4, 3.0
@@ -27,6 +29,8 @@ class HostConnection:
         self.channel: Channel | None = None
         self.welcome: Welcome | None = None
         """That of the present channel."""
+        self.referrals: dict[str, Warrant] = {}
+        """The warrant of each heir who has answered in the host's place, by its code."""
         self.route = 0
         self.round_trip = RoundTrip()
         self._code, self._entropy = code, entropy
@@ -58,10 +62,15 @@ class HostConnection:
         """Whether a packet from `flush` is to be sent on this route."""
         return route == self.route or packet[0] == HELLO
 
-    def receive(self, packet: bytes, now: float, route: int) -> ToGuest | Channel:
+    def receive(self, packet: bytes, now: float, route: int) -> ToGuest | Channel | None:
         """Return a message, or the new channel that a welcome made. Raises Unreadable."""
         if not 0 < len(packet) <= PACKET_BYTES:
             raise Unreadable
+        if packet[0] == REFERRAL:  # It is no sign of life from the host.
+            greetings = Greetings(self._code, self._entropy)
+            warrant = read_referral(packet, greetings, self._code, self.inbox)
+            self.referrals[warrant.heir] = warrant
+            return None
         received: ToGuest | Channel
         if packet[0] == WELCOME:
             received = self.channel = self._accept(packet, now)

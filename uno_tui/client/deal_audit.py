@@ -1,6 +1,5 @@
 """Taking part in each deal, remembering what was shown, and collecting the host's records."""
 
-import re
 from struct import pack
 
 from msgspec.structs import replace
@@ -11,13 +10,16 @@ from uno_protocol.messages import Fetch, Promise, RecordPage, Reveal
 from uno_protocol.record import MatchRecord, Player
 from uno_protocol.table import Entry, Notice, Said, TableView
 from uno_protocol.wire import Unreadable, unpack
-from uno_tui.replay.checking import round_fits
+from uno_tui.replay.checking import NOT_NOTATION, round_fits
 
 RECORD_BYTES = 4 * 1024 * 1024
 REMEMBERED = 100_000
 """Views, promises and events of the rounds that are not yet revealed. Any more go unchecked."""
 
-_NOT_NOTATION = re.compile(r"[^ -~\n]")
+
+def seat_secret(seat_key: bytes, match: bytes, round: int, host_promise: bytes) -> bytes:
+    """A seat's part in a deal. It is derived, so a guest who restarts can keep its promise."""
+    return derive(seat_key, b"uno deal" + match + pack(">I", round) + host_promise)
 
 
 class DealAudit:
@@ -90,9 +92,7 @@ class DealAudit:
             seen.events.clear()
 
     def _secret(self, round: int, host_promise: bytes) -> bytes:
-        """This seat's secret. It is derived, so a guest who restarts can keep its promise."""
-        deal = self.record.tag.id + pack(">I", round) + host_promise
-        return derive(self._seat_key, b"uno deal" + deal)
+        return seat_secret(self._seat_key, self.record.tag.id, round, host_promise)
 
     def part_in_the_deal(self, table: TableView) -> Promise | Reveal | None:
         """What this seat still owes the deal. The secret follows only a list with its promise."""
@@ -126,7 +126,7 @@ class DealAudit:
         if not round_fits(round, len(record.players)):
             raise Unreadable
         # The steps end up in a file that people pass on and print.
-        record.rounds.append(replace(round, steps=_NOT_NOTATION.sub("?", round.steps)))
+        record.rounds.append(replace(round, steps=NOT_NOTATION.sub("?", round.steps)))
         self._remembered, self.signature = 0, page.signature
         return self._transcripts.pop(page.round, Transcript(self.seat))
 

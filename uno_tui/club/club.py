@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from uno_protocol.club import ClubProof
 from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role
 from uno_protocol.problem import Problem
+from uno_protocol.record import MatchRecord
 from uno_protocol.table import Kind, Standing
 from uno_tui.club import answers, ratings
-from uno_tui.club.ledger import Ledger, Totals
+from uno_tui.club.homecoming import Homecoming
+from uno_tui.club.ledger import Ledger, Testimony, Totals
 from uno_tui.club.members import ClubMember, Members
 from uno_tui.club.results import Result, result_of
-from uno_tui.host.saved_table import FinishedMatch
+from uno_tui.host.saved_table import DealtMatch, FinishedMatch
 from uno_tui.host.table import Table
 from uno_tui.host.tally import SHOWN, ranked
 
@@ -40,6 +42,7 @@ class Club:
     def __init__(self, proof: ClubProof, ledger: Ledger) -> None:
         self.proof, self.ledger = proof, ledger
         self.members = Members(ledger.members())
+        self.homecoming = Homecoming(self)
         self._totals = ledger.totals()
         self._joins = self._joins_counted = 0
         self._write_lock = RLock()
@@ -90,6 +93,9 @@ class Club:
                 return answers.answer(self, asker, query)
         return None
 
+    def is_confirmed(self, match: bytes) -> bool:
+        return self.homecoming.is_confirmed(match)
+
     def leaderboard(self) -> tuple[Standing, ...]:
         if self._leaderboard is None:
             rows = (Standing(member.name, *totals[:3]) for member, totals in self.standings())
@@ -120,34 +126,85 @@ class Club:
     def take_results(self, table: Table, saved: Mapping[bytes, bytes] | None = None) -> None:
         """Record the matches that a table has finished: all, or those `saved`. Raises a Problem."""
         for id, packed in dict(table.finished if saved is None else saved).items():
-            self.record(msgpack.decode(packed, type=FinishedMatch))
+            match msgpack.decode(packed, type=FinishedMatch | DealtMatch):
+                case DealtMatch() as dealt:
+                    self._note_dealt(dealt)
+                case finished:
+                    self.record(finished)
             table.finished.pop(id, None)
 
     def record(self, finished: FinishedMatch) -> None:
-        """Add a match that a table has finished, unless it is there. Raises a Problem."""
-        record = finished.record
-        if self.ledger.result(record.tag.id):
-            return
-        members = [
-            self.members.enrol(key, player.name, player.kind).id if key else None
-            for key, player in zip(finished.keys, record.players, strict=True)
-        ]
-        result = result_of(finished, members)
+        """Add a match that a table has finished, unless it is there. Raises a Problem.
+
+        It takes the place of any ending that has come from elsewhere.
+        """
+        match, result = finished.record.tag.id, self._result_of(finished)
         with self._writing() as counts:
-            self.ledger.add_result(result, record)
-            self.ledger.mark_rated(result.match)
-            self._count(result, counts)
-            self._rate(result, counts)
+            if not self._has_ended_here(match):
+                self.ledger.forget_dealt(match)
+                self._enter(result, finished.record, counts)
+                self._mark_rated(result, counts)
+
+    def record_testimony(
+        self, testimony: Testimony, finished: FinishedMatch | None, is_confirmed: bool
+    ) -> bool:
+        """Keep what a member has brought. Returns whether that is the match's result from now on.
+
+        The first ending counts, until another is confirmed. Raises a Problem.
+        """
+        match, result = testimony.match, finished and self._result_of(finished)
+        with self._writing() as counts:
+            if self._has_ended_here(match):
+                return False
+            before = [each.digest for each in self.ledger.testimonies(match) if each.digest]
+            self.ledger.add_testimony(testimony)
+            if not (finished and result):
+                return False
+            is_news = not before or (is_confirmed and before[0] != testimony.digest)
+            if is_news:
+                self._enter(result, finished.record, counts)
+            if is_confirmed:
+                self._mark_rated(result, counts)
+            return is_news
 
     def count_again(self) -> None:
         """Compute all that follows from the results anew, as after joining two members."""
         with self._writing() as counts:
-            self.ledger.forget_counts()
-            counts.update(dict.fromkeys(self._totals, Totals()))
-            for result in self.ledger.results():
-                self._count(result, counts)
-            for result in self.ledger.results(rated_only=True):
-                self._rate(result, counts)
+            self._count_again(counts)
+
+    def _note_dealt(self, dealt: DealtMatch) -> None:
+        with self._writing():
+            if not self._has_ended_here(dealt.tag.id):
+                self.ledger.save_dealt(dealt)
+
+    def _has_ended_here(self, match: bytes) -> bool:
+        return self.ledger.result(match) is not None and self.ledger.dealt(match) is None
+
+    def _result_of(self, finished: FinishedMatch) -> Result:
+        members = [
+            self.members.enrol(key, player.name, player.kind).id if key else None
+            for key, player in zip(finished.keys, finished.record.players, strict=True)
+        ]
+        return result_of(finished, members)
+
+    def _enter(self, result: Result, record: MatchRecord, counts: _Counts) -> None:
+        if self.ledger.result(result.match):
+            self.ledger.remove_result(result.match)
+            self._count_again(counts)
+        self.ledger.add_result(result, record)
+        self._count(result, counts)
+
+    def _mark_rated(self, result: Result, counts: _Counts) -> None:
+        self.ledger.mark_rated(result.match)
+        self._rate(result, counts)
+
+    def _count_again(self, counts: _Counts) -> None:
+        self.ledger.forget_counts()
+        counts.update(dict.fromkeys(self._totals, Totals()))
+        for result in self.ledger.results():
+            self._count(result, counts)
+        for result in self.ledger.results(rated_only=True):
+            self._rate(result, counts)
 
     @contextmanager
     def _writing(self) -> Iterator[_Counts]:

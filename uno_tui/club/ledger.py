@@ -12,6 +12,7 @@ from uno_protocol.record import MatchRecord
 from uno_tui.club.members import ClubMember
 from uno_tui.club.ratings import NEWCOMER, Rating
 from uno_tui.club.results import Result
+from uno_tui.host.saved_table import DealtMatch
 
 
 class Totals(NamedTuple):
@@ -32,6 +33,17 @@ class Rivalry(NamedTuple):
     behind: int
 
 
+class Testimony(NamedTuple):
+    """What a member has brought home of a match that ended under another host."""
+
+    match: bytes
+    member: int
+    digest: bytes = b""
+    """Of its rounds. Empty if they were refused."""
+    witnesses: tuple[int, ...] = ()
+    """The members who vouch for them: the host who signed, and this one if they took part."""
+
+
 class Ledger(Protocol):
     """Every method raises a Problem if the store fails."""
 
@@ -46,6 +58,22 @@ class Ledger(Protocol):
 
     def mark_rated(self, match: bytes) -> None:
         """Note that a result counts for the ratings, after all that have so far."""
+
+    def is_rated(self, match: bytes) -> bool: ...
+
+    def remove_result(self, match: bytes) -> None: ...
+
+    def save_dealt(self, dealt: DealtMatch) -> None: ...
+
+    def dealt(self, match: bytes) -> DealtMatch | None:
+        """A match that has not ended at the club. A result that it has came from elsewhere."""
+
+    def forget_dealt(self, match: bytes) -> None:
+        """With its testimonies."""
+
+    def add_testimony(self, testimony: Testimony) -> None: ...
+
+    def testimonies(self, match: bytes) -> list[Testimony]: ...
 
     def result(self, match: bytes) -> Result | None: ...
 

@@ -35,6 +35,9 @@ class HomeClub(Protocol):
 
     def set_removed(self, key: bytes, removed: bool) -> None: ...
 
+    def is_confirmed(self, match: bytes) -> bool:
+        """Whether two members agree on how a match ended under another host."""
+
     def leaderboard(self) -> tuple[Standing, ...]: ...
 
     def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:

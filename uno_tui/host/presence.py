@@ -14,7 +14,7 @@ def connect(table: Table, member: Member, peer: Peer, standby: Standby | None) -
     """A member has joined on a new channel, on which any unanswered request will come again."""
     table.peers[member.id] = peer
     if member.standby != standby:
-        member.standby = standby
+        member.standby, member.next_standby = standby, None
         table.touch()
     table.held_moves.pop(member.id, None)
     sign_of_life(table, member)

@@ -6,7 +6,7 @@ from uno_protocol.record import MatchRecord, Player
 from uno_protocol.requests import Refusal
 from uno_protocol.rules import Rules
 from uno_protocol.table import Dare, Entry, Kind, Level, MatchTag, Preset, Stage, Timing
-from uno_protocol.takeover import Standby
+from uno_protocol.takeover import Standby, Warrant
 from uno_tui.host.policies import Policies
 
 FIRST_TABLE = 1
@@ -51,6 +51,7 @@ class Member(Struct, eq=False, omit_defaults=True):
     """Tonight's matches, matches won and rounds won."""
     standby: Standby | None = None
     """Set for one who follows the match if it moves to another host."""
+    next_standby: Standby | None = None
 
 
 class KeyedStanding(Struct, eq=False, array_like=True):
@@ -84,11 +85,30 @@ class Match(Struct):
     last_round: bool = False
     rounds_carried_over: int = 0
     """So many rounds were played under release 2.0, and are in the totals that it left."""
+    rounds_held: int = 0
+    """So many rounds are known to have reached a guest who could go on with the match."""
     displaced: list[bytes] = []
     """Unused, but stored by release 2.0."""
 
 
-class FinishedMatch(Struct, frozen=True):
+class DealtMatch(Struct, frozen=True, tag="dealt"):
+    """A club's match that has not ended here. An ending from elsewhere is held against it."""
+
+    tag: MatchTag
+    preset: Preset
+    rules: Rules
+    players: tuple[Player, ...]
+    keys: tuple[bytes, ...]
+    levels: tuple[Level | None, ...]
+    standbys: tuple[str, ...]
+    """By seat, the code of the table that it would open."""
+    rounds: int
+    digest: bytes
+    """Of so many first rounds."""
+    rounds_carried_over: int
+
+
+class FinishedMatch(Struct, frozen=True, tag="finished"):
     """A match that was played to its end here, with who held each seat then."""
 
     record: MatchRecord
@@ -142,6 +162,8 @@ class SavedTable(Struct):
     place: int = 0
     """This host's place in the roster, when it took over."""
     lineage: int = 0
+    warrants: list[Warrant] = []
+    """By these, this table answers at the earlier invites."""
     retirement: Retirement | None = None
     id: int = 0
     """0 unless the table is a club's."""

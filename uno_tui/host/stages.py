@@ -39,7 +39,11 @@ def begin_match(table: Table) -> None:
         dealer = seats - 1
     tag = MatchTag(table.entropy(16), int(table.calendar()), dealer)
     saved.match = Match(tag, saved.preset, saved.rules, players, new_round(table, 1, (0,) * seats))
+    # A table that was handed over in its lobby has warrants for its first match.
+    saved.warrants = [each for each in saved.warrants if saved.earlier_tables and not each.match]
     table.records, saved.earlier_tables = [], []
+    for member in table.members:
+        member.standby, member.next_standby = member.next_standby or member.standby, None
     table.restart_clocks()
 
 

@@ -53,7 +53,7 @@ class Table:
         self.records = records
         """The packed record of each finished round of the match."""
         self.finished: dict[bytes, bytes] = {}
-        """Each packed FinishedMatch by its id. It is saved with the table until a club has it."""
+        """Each packed FinishedMatch or DealtMatch. It is saved here until a club has it."""
         self.club = club
         """None unless the table is a club's."""
         self.has_hall = False

@@ -1,5 +1,6 @@
 """Playing a record through the engine, and comparing it with what a guest was shown."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from uno_protocol.record import MatchRecord
 from uno_protocol.view import View
 from uno_protocol.watching import as_watched
 from uno_tui.engine import Illegal, State, apply, deal, end_match, view_of
+
+NOT_NOTATION = re.compile(r"[^ -~\n]")
 
 
 class Flaw(BadInput):

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import DecodeError, msgpack
 
 from uno_protocol.problem import BadInput
 from uno_protocol.record import MatchRecord
-from uno_tui.club.ledger import Rivalry, Totals
+from uno_tui.club.ledger import Rivalry, Testimony, Totals
 from uno_tui.club.members import ClubMember
 from uno_tui.club.ratings import Rating
 from uno_tui.club.results import Result
+from uno_tui.host.saved_table import DealtMatch
 from uno_tui.replay.format import parse_replay, write_replay
 from uno_tui.storage.database import problem_for, sync_fully
 
@@ -27,6 +28,8 @@ CREATE TABLE members (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE results (number INTEGER PRIMARY KEY, match BLOB UNIQUE NOT NULL, data BLOB NOT NULL);
 CREATE TABLE replays (match BLOB PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE rated (number INTEGER PRIMARY KEY, match BLOB UNIQUE NOT NULL);
+CREATE TABLE dealt (match BLOB PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE testimonies (match BLOB, member, data BLOB NOT NULL, PRIMARY KEY (match, member));
 
 CREATE TABLE totals (member INTEGER PRIMARY KEY, matches, wins, rounds_won, mu, sigma);
 CREATE TABLE rivalries (
@@ -41,6 +44,7 @@ _ADD_ENCOUNTER = """INSERT INTO rivalries VALUES (?, ?, 1, ?, ?)
     SET matches = matches + 1, ahead = ahead + excluded.ahead, behind = behind + excluded.behind"""
 _FAILURES = (sqlite3.Error, OSError, DecodeError, zlib.error, TypeError, ValueError)
 
+_Row = TypeVar("_Row")
 _read_member = msgpack.Decoder(ClubMember).decode
 _read_result = msgpack.Decoder(Result).decode
 
@@ -118,6 +122,28 @@ class ClubLedger:
     def mark_rated(self, match: bytes) -> None:
         self._db.execute("INSERT INTO rated VALUES (NULL, ?)", [match])
 
+    def is_rated(self, match: bytes) -> bool:
+        return bool(self._rows("SELECT 1 FROM rated WHERE match = ?", match))
+
+    def remove_result(self, match: bytes) -> None:
+        self._delete(match, "results", "replays", "rated")
+
+    def save_dealt(self, dealt: DealtMatch) -> None:
+        self._db.execute("REPLACE INTO dealt VALUES (?, ?)", [dealt.tag.id, msgpack.encode(dealt)])
+
+    def dealt(self, match: bytes) -> DealtMatch | None:
+        return next(iter(self._about(match, "dealt", DealtMatch)), None)
+
+    def forget_dealt(self, match: bytes) -> None:
+        self._delete(match, "dealt", "testimonies")
+
+    def add_testimony(self, testimony: Testimony) -> None:
+        row = testimony.match, testimony.member, msgpack.encode(testimony)
+        self._db.execute("INSERT INTO testimonies VALUES (?, ?, ?)", row)
+
+    def testimonies(self, match: bytes) -> list[Testimony]:
+        return self._about(match, "testimonies", Testimony)
+
     def result(self, match: bytes) -> Result | None:
         return next(self._results("WHERE match = ?", match), None)
 
@@ -169,6 +195,15 @@ class ClubLedger:
     def forget_counts(self) -> None:
         for table in ("totals", "rivalries", "ratings"):
             self._db.execute(f"DELETE FROM {table}")
+
+    def _about(self, match: bytes, table: str, kind: type[_Row]) -> list[_Row]:
+        rows = self._rows(f"SELECT data FROM {table} WHERE match = ? ORDER BY rowid", match)
+        with _reporting(self.path):
+            return [msgpack.decode(data, type=kind) for (data,) in rows]
+
+    def _delete(self, match: bytes, *tables: str) -> None:
+        for table in tables:
+            self._db.execute(f"DELETE FROM {table} WHERE match = ?", [match])
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, _reporting(self.path):

@@ -15,7 +15,7 @@ from uno_protocol.address import Address, read_broker
 from uno_protocol.deal import Bytes32
 from uno_protocol.invite import read_invite, table_of
 from uno_protocol.problem import BadInput
-from uno_protocol.takeover import MatchCopy
+from uno_protocol.takeover import MatchCopy, MatchEnd
 from uno_protocol.text import plain_name
 from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import data_folder, files_in, table_files
@@ -24,6 +24,7 @@ from uno_tui.storage.text_files import write_private
 
 _OFFERED_FOR_S = 7 * 24 * 3600
 KEPT_FOR_S = 90 * 24 * 3600
+_OTHER_TABLES = 100
 ALWAYS_KEPT = 20
 """So many of the most recently used seats are kept, however old."""
 
@@ -111,6 +112,11 @@ class _CopyFile(Struct):
     copy: MatchCopy
 
 
+class _EndsFile(Struct):
+    version: Literal[1]
+    ends: tuple[MatchEnd, ...]
+
+
 class HeldSeat:
     """A seat's key, held by this process alone. If it cannot be saved, the game goes on."""
 
@@ -134,7 +140,8 @@ class HeldSeat:
         codes = [each.standby.code for each in copy.roster.heirs if each.standby]
         tables = {*map(table_of, codes), *(each.table for each in copy.roster.invites)}
         finished = finished or self.file.finished
-        also = sorted(tables.union(self.file.also) if finished else tables)
+        earlier = [each for each in self.file.also if finished and each not in tables]
+        also = [*earlier[-_OTHER_TABLES:], *sorted(tables)]
         if (also, finished) != (self.file.also, self.file.finished):
             self.file.also, self.file.finished = also, finished
             self.save()
@@ -145,6 +152,19 @@ class HeldSeat:
             copy = json.decode(self._copy_path.read_bytes(), type=_CopyFile).copy
             return copy if copy.roster.invites else None
         return None
+
+    def save_ends(self, ends: tuple[MatchEnd, ...]) -> None:
+        """Keep the matches that the seat's club has yet to hear of. They outlast leaving."""
+        path = self._path.with_suffix(".ends")
+        if ends and self.file.club:
+            _save(path, _EndsFile(1, ends))
+        else:
+            _delete(path)
+
+    def read_ends(self) -> tuple[MatchEnd, ...]:
+        with suppress(OSError, DecodeError, UnicodeError):
+            return json.decode(self._path.with_suffix(".ends").read_bytes(), type=_EndsFile).ends
+        return ()
 
     @property
     def _copy_path(self) -> Path:

@@ -54,6 +54,7 @@ class Gathering:
         self.started_at: float | None = None
         """None while the heir is only standing by for a planned handover."""
         self.roster, self._own_key = copy.roster, own_key
+        self._warrants = copy.warrants
         self._inherited: tuple[SavedTable, list[bytes]] | None = None
 
     def start(self, now: float) -> None:
@@ -135,6 +136,7 @@ class Gathering:
         # The signatures of the match's earlier hosts stay good.
         saved.earlier_tables = list(roster.tables[-EARLIER_TABLES:])
         saved.takeovers += 1
+        saved.warrants = list(self._warrants)
         saved.place = [seat.key for seat in roster.seats].index(self._own_key)
         for member in table.members:
             member.operator = False

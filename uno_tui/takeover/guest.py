@@ -19,27 +19,31 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from uno_protocol.invite import Invite, code_of, read_invite
+from uno_protocol.invite import Invite, read_invite
 from uno_protocol.keys import Entropy, public_key
 from uno_protocol.limits import SILENCE_S
-from uno_protocol.messages import FetchPart, FetchRoster, Moved, Part, RosterUpdate, ToHost
-from uno_protocol.problem import BadInput
+from uno_protocol.messages import FetchPart, FetchRoster, Moved, Part, Receipt, RosterUpdate, ToHost
+from uno_protocol.problem import BadInput, Problem
+from uno_protocol.referral import check_warrant
 from uno_protocol.requests import AnswerOffer
 from uno_protocol.takeover import (
+    EARLIER_TABLES,
     FINISHED_MATCHES,
     MatchCopy,
+    MatchEnd,
     Roster,
     RosterSeat,
     SignedRounds,
-    Standby,
+    Warrant,
 )
-from uno_protocol.takeover_keys import standby_key
 from uno_protocol.transfer import Download, part_of
 from uno_protocol.wire import Unreadable, pack
-from uno_tui.client.client import Client
+from uno_tui.client.client import Client, TakeoverMessage
 from uno_tui.takeover.gathering import Gathering
+from uno_tui.takeover.match_ends import MatchEnds
 from uno_tui.takeover.roster import validated_roster
 from uno_tui.takeover.search import Search
+from uno_tui.takeover.standbys import Standbys
 
 ORPHANED_AFTER_S = 30.0
 _NEXT_HEIR_S = 6.0
@@ -71,6 +75,7 @@ class OpenTable(NamedTuple):
     invite: Invite | None
     """None if the roster knows no way for the others to reach this machine."""
     gathering: Gathering
+    host_key: bytes
 
 
 class CloseTable(NamedTuple):
@@ -85,7 +90,14 @@ class SaveCopy(NamedTuple):
     """The matches that ended under a later host. Their first may yet return, and not know it."""
 
 
-Command = MoveTo | OpenTable | CloseTable | SaveCopy
+class SaveEnds(NamedTuple):
+    """Keep these on disk for the club, in place of the last."""
+
+    ends: tuple[MatchEnd, ...]
+
+
+Command = MoveTo | OpenTable | CloseTable | SaveCopy | SaveEnds | Problem
+"""A problem is for the player to be told."""
 
 
 class GuestTakeover:
@@ -105,6 +117,7 @@ class GuestTakeover:
         unasked: bool = False,
         is_hosting: bool = False,
         finished: tuple[bytes, ...] = (),
+        ends: tuple[MatchEnd, ...] = (),
     ) -> None:
         """With an `address`, even an empty one, this guest can host; `unasked`, it always will."""
         self.state = State.HOSTING if is_hosting else State.GUEST
@@ -118,7 +131,10 @@ class GuestTakeover:
         """When this guest last had no link to any of the table's brokers."""
         self._client, self._unasked = client, unasked
         self._key = public_key(client.identity.seat_key)
-        self._own_code = code_of(public_key(standby_key(client.identity.seat_key)))
+        self.standbys = Standbys(client.identity.seat_key, address, copy, entropy)
+        self._ends = MatchEnds(client, ends)
+        self._warrant: Warrant | None = None
+        """The one by which this guest is on the way to an heir."""
         self._roster_number = 0
         self._gathering: Gathering | None = None
         self._own_invite: Invite | None = None
@@ -126,7 +142,8 @@ class GuestTakeover:
         """Of the old table, from when its host says that the match has moved here."""
         self._not_before = 0.0
         self._commands: list[Command] = []
-        client.standby = Standby() if address is None else Standby(self._own_code, address)
+        client.standby = self.standbys.present
+        self._keep_the_end()
 
     @property
     def roster(self) -> Roster | None:
@@ -135,18 +152,32 @@ class GuestTakeover:
     @property
     def place(self) -> RosterSeat | None:
         """This guest's seat in the roster, if it could host, and only as it offered to."""
-        offered, seats = self._client.standby, self.roster.seats if self.roster else ()
-        own = (each for each in seats if each.key == self._key and not each.removed)
-        return next(
-            (each for each in own if offered and offered.code and each.standby == offered), None
-        )
+        return self.standbys.seat_in(self.roster) if self.roster else None
 
     def accept(self) -> None:
         """Take the chance to host."""
         if self.chance and self.copy and (place := self.place):
             self.state, self.chance = State.OPENING, None
             self._gathering = Gathering(self._with_the_present_table(self.copy), self._key)
-            self._commands.append(OpenTable(self.copy.roster.invite_of(place), self._gathering))
+            invite, key = self.copy.roster.invite_of(place), self.standbys.host_key(place)
+            self._commands.append(OpenTable(invite, self._gathering, key))
+
+    def follow_referral(self, now: float, time: float) -> Warrant | None:
+        """Go to an heir who has answered at the invite. Call it once the host has failed to."""
+        connection = self._client.connection
+        holding = [each for each in connection.referrals.values() if time < each.expires]
+        if connection.channel or not holding:
+            return None
+        self._warrant = max(holding, key=lambda each: each.expires)
+        self._client.was_referred = True
+        self._move(self.invite._replace(code=self._warrant.heir), now, State.GUEST)
+        return self._warrant
+
+    def doubt(self, match: bytes, round: int) -> None:
+        """A round did not check out, so this guest will not vouch for it to the club."""
+        copy = self.copy
+        if copy and copy.roster.match and copy.roster.match.id == match and copy.doubted < round:
+            self._save(replace(copy, doubted=round))
 
     def _with_the_present_table(self, copy: MatchCopy) -> MatchCopy:
         """The roster may be older than this guest's last move, whose host's rounds count too."""
@@ -176,6 +207,7 @@ class GuestTakeover:
             except (Unreadable, BadInput):
                 self._client.dropped += 1
         self._keep_copy()
+        self._check_the_referral()
         self.chance, self.host_is_gone = None, False
         match self.state:
             case State.GUEST if self._client.hall or self._client.is_moving:
@@ -186,21 +218,23 @@ class GuestTakeover:
                 self._stand_by(now)
         if self.state is not State.GUEST:
             self.search.look_at([], now)
-        self._client.also_owed = self._owed()
+        self._client.also_owed = [*self._owed(), *self._ends.owed(now)]
         commands, self._commands = self._commands, []
         return commands
 
-    def _hear(self, message: RosterUpdate | Moved | Part | FetchPart, now: float) -> None:
+    def _hear(self, message: TakeoverMessage, now: float) -> None:
         finished = self.copy.finished if self.copy else SignedRounds()
         match message:
             case RosterUpdate() if (
                 self._client.table and self._client.table.roster == message.number
             ):
-                roster = validated_roster(message.roster)
-                same_match = self.roster is not None and self.roster.match == roster.match
+                self._take_roster(validated_roster(message.roster), message.warrant)
                 self._roster_number = message.number
-                self._save(MatchCopy(roster, finished if same_match else SignedRounds()))
-            case Moved(invite) if read_invite(invite).code == self._own_code:
+            case Receipt() if self._ends.hear(message, now):
+                self._commands.append(SaveEnds(tuple(self._ends.kept.values())))
+                if message.answer == "refused":
+                    self._commands.append(Problem("end_refused"))
+            case Moved(invite) if self.standbys.is_own(read_invite(invite).code):
                 if self.state is not State.HOSTING:
                     self._download = self._download or Download()
             case Moved(invite) if self.state is not State.OPENING:
@@ -213,6 +247,32 @@ class GuestTakeover:
             case FetchPart() if not self._client.joined:
                 self._client.connection.send(part_of(pack(finished), message))
 
+    def _take_roster(self, roster: Roster, warrant: Warrant | None) -> None:
+        """Each table of a match gives its own warrant, and those of the earlier ones stay good."""
+        self.standbys.see(roster)
+        self._client.standby = self.standbys.present
+        copy = self.copy if self.copy and self.copy.roster.match == roster.match else None
+        copy, seat = copy or MatchCopy(roster), self.standbys.seat_in(roster)
+        warrants = {each.host: each for each in copy.warrants}
+        if warrant:
+            check_warrant(warrant, self.invite.code)
+            warrants[warrant.host] = warrant
+        code = seat.standby.code if seat and seat.standby else None
+        own = tuple(each for each in warrants.values() if each.heir == code)
+        salts = self.standbys.salts_for(roster)
+        self._save(replace(copy, roster=roster, salts=salts, warrants=own[-EARLIER_TABLES:]))
+
+    def _check_the_referral(self) -> None:
+        """A warrant is for one match, and no licence to host others at the invite."""
+        if (warrant := self._warrant) and (table := self._client.table):
+            self._warrant = None
+            if warrant.match and table.match and table.match.id != warrant.match:
+                self._client.farewell = Problem("no_such_table")
+
+    def _keep_the_end(self) -> None:
+        if self.copy and self._ends.keep(self.copy):
+            self._commands.append(SaveEnds(tuple(self._ends.kept.values())))
+
     def _keep_copy(self) -> None:
         """Keep the rounds that the client has, unless they are only the first of those kept."""
         client, copy = self._client, self.copy
@@ -222,7 +282,7 @@ class GuestTakeover:
                 len(rounds) >= len(copy.finished.rounds)
                 or tuple(rounds) != copy.finished.rounds[: len(rounds)]
             ):
-                self._save(MatchCopy(copy.roster, SignedRounds(tuple(rounds), audit.signature)))
+                self._save(replace(copy, finished=SignedRounds(tuple(rounds), audit.signature)))
         client.rounds_held = len(self.copy.finished.rounds) if self.copy else 0
         client.finished_matches = self._finished_with(self.copy)
 
@@ -231,6 +291,7 @@ class GuestTakeover:
         if len(copy.roster.tables) > 1:
             self._finished = self._finished_with(copy)
         self._commands.append(SaveCopy(copy, self._finished))
+        self._keep_the_end()
 
     def _finished_with(self, copy: MatchCopy | None) -> tuple[bytes, ...]:
         if (
@@ -260,13 +321,9 @@ class GuestTakeover:
             silent_s >= SILENCE_S or (self._client.connection.channel is None and silent_s >= 1)
         )
         self.search.match = roster.match.id if roster and roster.match else b""
-        known = (self.invite.code, self._own_code)
-        self.search.look_at(
-            [each for each in roster.invites if each.code not in known]
-            if roster and is_lost
-            else [],
-            now,
-        )
+        invites = roster.invites if roster and is_lost else []
+        others = (each for each in invites if each.code != self.invite.code)
+        self.search.look_at([each for each in others if not self.standbys.is_own(each.code)], now)
         is_over = self.copy is not None and self.copy.is_over
         found = {
             invite: answer.rank
@@ -321,7 +378,7 @@ class GuestTakeover:
         wants_roster = (
             self._client.joined and table and table.roster not in (0, self._roster_number)
         )
-        return [FetchRoster(table.roster)] if table and wants_roster else []
+        return [FetchRoster(table.roster, self.standbys.next)] if table and wants_roster else []
 
     def _is_offered(self) -> bool:
         table = self._client.table

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from uno_protocol.invite import Invite
 from uno_protocol.messages import (
+    Beat,
     Bye,
     FetchPart,
     FetchRoster,
     Inquiry,
     Join,
     Moved,
+    Ping,
     TableFound,
     ToHost,
 )
@@ -27,8 +29,10 @@ from uno_tui.host.saved_table import Member, Retirement
 from uno_tui.host.states import HostEvent, HostState
 from uno_tui.host.table import Table
 from uno_tui.takeover import rivals
+from uno_tui.takeover.dealt import DealtNotes
 from uno_tui.takeover.gathering import Arrival, Gathering
 from uno_tui.takeover.handover import Offers, packed_for_heir
+from uno_tui.takeover.referrals import Referrals, warrant_for
 from uno_tui.takeover.roster import checked_standby, roster_update
 from uno_tui.takeover.search import Search
 
@@ -54,7 +58,8 @@ class MovableHost(Host):
         elif table.saved.retirement:
             self.state = HostState.RETIRING
         self.search = Search(table.entropy)
-        self._gathering = gathering
+        self.referrals = Referrals(table, host_key)
+        self._gathering, self._dealt = gathering, DealtNotes(table)
         self._offers, self._witnesses = Offers(table), rivals.Witnesses(table)
         self._rivals: list[Invite] = []
         self._rivals_at = -1
@@ -149,6 +154,10 @@ class MovableHost(Host):
         self.table.saved.retirement = Retirement(str(moved_to), heir)
         self.table.touch()
 
+    def _save(self, save: Save) -> None:
+        self._dealt.note()
+        super()._save(save)
+
     def _end_save(self, worked: bool) -> None:
         was_retiring = self.state is HostState.RETIRING
         super()._end_save(worked)
@@ -202,17 +211,31 @@ class MovableHost(Host):
         self._outbox.reply(handshake, route, TableFound(rank, come, playing))
 
     def _join(self, handshake: Handshake, route: int, join: Join) -> None:
-        if self._witnesses.is_kept_out(join):
-            self._outbox.reply(handshake, route, Bye("finished_elsewhere"))
+        if self._witnesses.must_wait(join):
+            self._outbox.reply(handshake, route, Beat())
+        elif self._witnesses.is_kept_out(join):
+            self._outbox.reply(
+                handshake, route, Bye("finished_elsewhere", hall=self.table.has_hall)
+            )
         else:
             standby = checked_standby(self.table, join.key, join.standby)
             super()._join(handshake, route, replace(join, standby=standby))
 
     def _serve(self, connection: GuestConnection, member: Member, message: ToHost) -> None:
-        if not isinstance(message, FetchRoster):
+        if isinstance(message, Ping):
+            self._dealt.guest_holds(member, message.rounds)
+        if isinstance(message, FetchRoster):
+            self._send_roster(connection, member, message)
+        else:
             super()._serve(connection, member, message)
-        elif self.is_saved and (update := roster_update(self.table)):
-            self._outbox.send(connection, update)
+
+    def _send_roster(self, connection: GuestConnection, member: Member, fetch: FetchRoster) -> None:
+        table = self.table
+        if fetch.next_standby != member.standby:  # Or else its match has begun in the meantime.
+            member.next_standby = checked_standby(table, member.key, fetch.next_standby)
+        if self.is_saved and (update := roster_update(table)):
+            warrant = warrant_for(table, update.roster, member, self._host_key)
+            self._outbox.send(connection, replace(update, warrant=warrant))
 
     def _grant(self, member: Member, request: Request) -> Refusal | None:
         match request:

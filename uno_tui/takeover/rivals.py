@@ -5,9 +5,12 @@ from uno_protocol.messages import Join, TableFound
 from uno_protocol.takeover import Rank
 from uno_tui.host import presence, stages
 from uno_tui.host.saved_table import Member
-from uno_tui.host.seating import admits, holder
+from uno_tui.host.seating import admits, known_as
 from uno_tui.host.table import Table
 from uno_tui.takeover.roster import invite_of
+
+RETURN_S = 8.0
+"""How long after an outage the players of a club's match may take to be back."""
 
 
 def rank_of(table: Table) -> Rank:
@@ -57,7 +60,8 @@ class Witnesses:
     """The players who have seen a table's match end at another, which may be gone by now.
 
     Their word proves nothing, so no result is taken from it. As between two tables, people decide:
-    the match is dropped once as many of its players have finished it as are playing it here.
+    the match is dropped once as many of its players have finished it as are playing it here. At a
+    club, where a match is rated, one player's word never stops a match that another is playing.
     """
 
     def __init__(self, table: Table) -> None:
@@ -65,14 +69,30 @@ class Witnesses:
         self._heard: set[tuple[bytes, bytes]] = set()
         """A match's id, and a seat's key."""
 
+    def must_wait(self, join: Join) -> bool:
+        """Whether this guest alone would end a match whose players may be on their way back."""
+        table = self._table
+        is_early = table.empty and table.now < table.empty_since + RETURN_S
+        return self._has_finished(join) and is_early and self._is_alone(join.key)
+
     def is_kept_out(self, join: Join) -> bool:
         """Hear a guest who joins. Whether they have finished a match that still goes on here."""
         table = self._table
-        if not (table.in_match and table.match.tag.id in join.finished and admits(table, join.key)):
+        if not self._has_finished(join):
             return False
-        if member := holder(table.saved.seats, join.key):
+        if (member := known_as(table, join.key)) and member in table.saved.seats:
             self._hear(member, table.match.tag.id)
         return table.in_match
+
+    def _has_finished(self, join: Join) -> bool:
+        table = self._table
+        return table.in_match and table.match.tag.id in join.finished and admits(table, join.key)
+
+    def _is_alone(self, key: bytes) -> bool:
+        """Whether this is a club's table, and nobody else bears out the player with this key."""
+        table, match_id = self._table, self._table.match.tag.id
+        others = (id == match_id and other not in table.keys_of(key) for id, other in self._heard)
+        return table.club is not None and not (any(others) or table.club.is_confirmed(match_id))
 
     def _hear(self, member: Member, match_id: bytes) -> None:
         table, seats = self._table, self._table.saved.seats
@@ -81,7 +101,9 @@ class Witnesses:
             table.announce("finished_elsewhere", member)
         done = [each for each in seats if (match_id, each.key) in self._heard]
         playing = [each for each in seats if table.is_here(each) and each not in done]
-        if len(done) >= len(playing):
+        if not playing or (len(done) >= len(playing) and not self._is_alone(member.key)):
             stages.drop_match(table)
+        elif table.has_hall and not member.gone:
+            presence.give_up_seat(table, member)
         elif not member.stand_in:
             presence.hand_to_bot(table, member)

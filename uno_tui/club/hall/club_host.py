@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from uno_protocol.hall import HALL
 from uno_protocol.handshake import VERSION
 from uno_protocol.keys import Entropy
-from uno_protocol.messages import Beat, Bye, Inquiry, Join
+from uno_protocol.messages import Beat, Bring, Bye, Inquiry, Join
+from uno_protocol.wire import Unreadable
 from uno_tui.club.club import Club
 from uno_tui.club.hall import arrivals
 from uno_tui.club.hall.host import HallHost, SaveHall
@@ -63,6 +64,8 @@ class ClubHost:
         match heard := self.channels.read(packet, route, now):
             case Handshake():
                 self._outbox.welcome(heard, route)
+            case Heard(sender, _, Bring() as bring):
+                self._take_home(sender, route, bring)
             case Heard(GuestConnection() as connection, _, message) if connection.table == HALL:
                 self.hall_host.hear(connection, message)
             case Heard(GuestConnection(table=id)):
@@ -105,6 +108,22 @@ class ClubHost:
 
     def _pass_on(self, host: MovableHost, heard: Heard) -> None:
         self.tables.run(host, partial(host.hear, heard))
+
+    def _take_home(self, sender: Handshake | GuestConnection, route: int, bring: Bring) -> None:
+        """Its bringer may be at any table, in the hall, or not yet anywhere."""
+        handshake = sender if isinstance(sender, Handshake) else sender.handshake
+        club, before = self.hall.club, self.hall.club.leaderboard()
+        try:
+            if not handshake.bucket.take(self.hall.now):
+                raise Unreadable
+            self._outbox.reply(handshake, route, club.homecoming.hear(handshake.channel, bring))
+        except Unreadable:
+            self.channels.dropped += 1
+        if club.leaderboard() != before:
+            self.hall.touch()
+            for host in self.tables:
+                host.table.touch()
+                self.tables.run(host, lambda now: None)
 
     def _hear_newcomer(self, handshake: Handshake, heard: Heard) -> None:
         message = heard.message

@@ -20,6 +20,7 @@ from uno_tui.host.table import Table
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.background import host_in_background
 from uno_tui.runtime.hosting.clubs import club_of_evening, news_of, take_club
+from uno_tui.runtime.hosting.earlier_invites import EarlierInvites
 from uno_tui.runtime.hosting.hosted_club import HostedClub
 from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
@@ -86,12 +87,14 @@ class Place:
         self._changed = asyncio.Event()
         self._listeners: list[Callable[[], None]] = []
         self._table_listeners: list[Callable[[HostedTable], None]] = []
+        self._earlier_invites: EarlierInvites | None = None
         self.hosted_club: HostedClub | None = None
         if store.club:
             self.hosted_club = HostedClub(table, links, store, self._follow, self._tell_listeners)
         else:
             host = MovableHost(table, store.config.host_key, gathering)
             self._only_table = HostedTable(host, links, store)
+            self._earlier_invites = EarlierInvites(host.referrals)
             self._follow(self._only_table)
 
     @property
@@ -301,6 +304,8 @@ class Place:
         is_one_table = self.hosted_club is None or self.hosted_club.host.is_one_table
         if self._closing is None and is_one_table and any(each.is_done for each in self.tables):
             self._closing = asyncio.create_task(self._close("for_good"))
+        if self._earlier_invites and self.invite and self.network and not self._closing:
+            self._earlier_invites.follow(self.invite, self.network)
         self._changed.set()
         for listener in self._listeners:
             listener()
@@ -317,6 +322,8 @@ class Place:
         for hosted in tables:
             hosted.stop(ending)
         await asyncio.gather(*(door.close() for door in (self.ssh, self.web) if door))
+        if self._earlier_invites:
+            await self._earlier_invites.close()
         await self.links.close(after_goodbye=for_good)
         if self.hosted_club:
             await self.hosted_club.close(for_good)

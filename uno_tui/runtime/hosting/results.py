@@ -12,6 +12,8 @@ from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice
 from uno_tui.club.hall.occupancy import occupants
 from uno_tui.host.match import dare_pickers
+from uno_tui.host.saved_table import FIRST_TABLE
+from uno_tui.host.states import HostState
 from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.runtime.hosting.place import Place
 
@@ -109,6 +111,34 @@ class PlaceReporter:
         self._reporters: dict[HostedTable, ResultReporter] = {}
         self._has_had_result = False
         place.for_each_table(self._add)
+
+    def tell_of_takeovers(
+        self, moved: Callable[[str], None], came_home: Callable[[MatchRecord, int], None]
+    ) -> None:
+        """Report the invite at which a match goes on, and a match that has ended elsewhere."""
+        place = self._place
+        retired: set[HostedTable] = set()
+        ended: dict[bytes, MatchRecord] = {}
+
+        def look() -> None:
+            before = set(retired)
+            retired.clear()
+            for hosted in place.tables:
+                table = hosted.host.table
+                if hosted.host.state is HostState.RETIRED and table.saved.retirement:
+                    retired.add(hosted)
+                    if hosted not in before:
+                        moved(table.saved.retirement.moved_to)
+                if table.saved.stage == "over":
+                    ended.pop(table.match.tag.id, None)  # The club's own ending wins.
+            tables = (each.host.table for each in place.tables if each not in retired)
+            for match in ended.keys() - {each.match.tag.id for each in tables if each.in_match}:
+                came_home(ended.pop(match), FIRST_TABLE)
+
+        if place.club:
+            place.club.homecoming.on_counted = lambda record: ended.update({record.tag.id: record})
+        place.listen(look)
+        look()
 
     async def follow(self, once: bool) -> None:
         """Until the place closes, or with `once` until a match is over and no other is played."""

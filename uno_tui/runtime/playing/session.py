@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
@@ -17,7 +18,7 @@ from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import TableToOpen, read_table
 from uno_tui.runtime.joining import Credentials, Login, brokers_at
 from uno_tui.runtime.playing.guest import Guest
-from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, standby_table
+from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, table_taken_over
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import (
@@ -273,20 +274,18 @@ async def join_table(
     # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
     detour = addresses[0] if target.broker and not identity.operator_key else None
     credentials = Credentials(tuple(brokers), target.ca_file, detour)
-    own_table = standby_table(seat.file.key)
-    own_store = data_folder("tables") / f"{own_table}.sqlite"
-    had_taken_over = own_store.exists() and not Lock(own_store).is_taken()
+    own_store = table_taken_over(seat)
 
-    async def host_again() -> Session:
+    async def host_again(store: Path) -> Session:
         """This player had taken the match over, and the others are waiting for that table."""
         try:
-            return await _host(read_table(own_store), identity, None, credentials.login, seat, heir)
+            return await _host(read_table(store), identity, None, credentials.login, seat, heir)
         except BaseException:
             seat.release(for_good=False)
             raise
 
-    if had_taken_over and target.table == own_table:
-        return await host_again()
+    if own_store and target.table == own_store.stem:
+        return await host_again(own_store)
     guest = Guest(invite.code, identity, *links)
     session = Session(guest, invite, seat=seat, brokers=addresses)
     by_hosts_broker = not detour and addresses[0].port not in (each.port for each in invite.brokers)
@@ -304,18 +303,24 @@ async def join_table(
     if not seat.save():
         session.warnings.append(Problem("seat_not_saved"))
     try:
-        if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
-            again = partial(join_table, target, name, login, bot=bot, watch=watch, heir=heir)
-            return await again(sees_hall=sees_hall, bind=bind, seat=member)
-        await guest.open()
+        try:
+            if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
+                again = partial(join_table, target, name, login, bot=bot, watch=watch, heir=heir)
+                return await again(sees_hall=sees_hall, bind=bind, seat=member)
+            await guest.open()
+        except Problem as silence:
+            if silence.code != "no_such_table" or not (news := takeover.follow_referral()):
+                raise
+            session.warnings.append(news)
+            await guest.open()
     except BaseException as failure:
         # Once the host has answered, it may have given this key a seat.
         may_be_seated = seat.returning or guest.client.connection.channel is not None
         absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
-        if absent and had_taken_over:
+        if absent and own_store:
             await guest.close(say_goodbye=False)
             await takeover.close()
-            return await host_again()
+            return await host_again(own_store)
         if absent and may_be_seated and (not bot or takeover.machine.copy):
             return session
         await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")

@@ -3,7 +3,10 @@
 import asyncio
 import logging
 import os
+import time
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from uno_protocol.address import Address
@@ -13,22 +16,29 @@ from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.reach import reach_of, reaches
 from uno_protocol.takeover_keys import standby_key
+from uno_protocol.text import plain_name
 from uno_tui.host.policies import ONE_MATCH, WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.host.states import HostState
 from uno_tui.net.addresses import address_towards, is_specific
 from uno_tui.net.link import Link
 from uno_tui.runtime.hosting.place import Place, open_place
-from uno_tui.runtime.hosting.table_config import NetworkOptions, TableConfig, TableToOpen
+from uno_tui.runtime.hosting.table_config import (
+    NetworkOptions,
+    TableConfig,
+    TableToOpen,
+    read_table,
+)
 from uno_tui.runtime.joining import Credentials
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.searching import SearchLinks
 from uno_tui.runtime.timer import WakeTimer
 from uno_tui.storage.folders import data_folder
+from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat
 from uno_tui.storage.text_files import check_room
 from uno_tui.takeover.gathering import Gathering
-from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy
+from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy, SaveEnds
 
 _FIRST_PORT, _PORTS = 20_000, 10_000
 """Below the ports that a system gives to outgoing connections."""
@@ -46,9 +56,16 @@ class Whereabouts(NamedTuple):
     brokers: Sequence[Address]
 
 
-def standby_table(seat_key: bytes) -> str:
-    """The name of the table that the holder of a seat would open."""
-    return table_of(code_of(public_key(standby_key(seat_key))))
+def table_taken_over(seat: HeldSeat) -> Path | None:
+    """The store of a table that this seat's holder has opened as an heir, unless it is open."""
+    for table in seat.file.tables:
+        path = data_folder("tables") / f"{table}.sqlite"
+        with suppress(Problem):
+            if os.path.exists(path) and not Lock(path).is_taken():
+                stored = read_table(path)
+                if stored.config.seat_key == seat.file.key and stored.saved.takeovers:
+                    return path
+    return None
 
 
 def standby_address(seat_key: bytes, invite: Invite, bind: str | None) -> str:
@@ -58,7 +75,7 @@ def standby_address(seat_key: bytes, invite: Invite, bind: str | None) -> str:
     """
     needed = reach_of(invite.address.host)
     host = bind if bind and is_specific(bind) else address_towards(invite.address.host)
-    port = _FIRST_PORT + int(standby_table(seat_key), 16) % _PORTS
+    port = _FIRST_PORT + int(table_of(code_of(public_key(standby_key(seat_key)))), 16) % _PORTS
     return str(Address(host, port)) if reaches(reach_of(host), needed) else ""
 
 
@@ -91,7 +108,10 @@ class RunningTakeover:
             unasked=unasked,
             is_hosting=hosted is not None,
             finished=seat.file.finished if seat else (),
+            ends=seat.read_ends() if seat else (),
         )
+        if seat and seat.file.club:
+            guest.client.own_club = seat.file.club.key
         self._by_hosts_broker = by_hosts_broker
         self._guest, self._credentials, self._hosted = guest, credentials, hosted
         self._retired: Place | None = None
@@ -107,6 +127,12 @@ class RunningTakeover:
         self.machine.accept()
         self._guest.pump()
 
+    def follow_referral(self) -> Problem | None:
+        """The host has not answered. If an heir has, go there, and return what to tell of it."""
+        warrant = self.machine.follow_referral(asyncio.get_running_loop().time(), time.time())
+        self._guest.pump()
+        return Problem("heir_hosts", name=plain_name(warrant.name)) if warrant else None
+
     async def close(self) -> None:
         """Stop. A table that has retired is first left to pass everything on."""
         self._timer.cancel()
@@ -119,13 +145,19 @@ class RunningTakeover:
             await self._hosted.close("broken_off")
 
     def _step(self, now: float) -> object:
-        machine = self.machine
+        machine, verdict, record = self.machine, self._guest.verdict, self._guest.record
+        if record and verdict and verdict.flaw:
+            machine.doubt(record.tag.id, verdict.round)
         for command in machine.step(now, self._by_hosts_broker or self._guest.trouble is None):
             match command:
                 case SaveCopy(copy, finished) if self.seat:
                     self.seat.save_copy(copy, finished)
-                case OpenTable(invite, gathering):
-                    self._in_turn(self._open(invite, gathering))
+                case SaveEnds(ends) if self.seat:
+                    self.seat.save_ends(ends)
+                case Problem():
+                    self._guest.report(command)
+                case OpenTable(invite, gathering, key):
+                    self._in_turn(self._open(invite, gathering, key))
                 case CloseTable() if self._hosted:
                     self._in_turn(self._hosted.close("broken_off"))
                     self._hosted = None
@@ -148,11 +180,10 @@ class RunningTakeover:
 
         self._work = asyncio.create_task(after(self._work))
 
-    async def _open(self, invite: Invite | None, gathering: Gathering) -> None:
+    async def _open(self, invite: Invite | None, gathering: Gathering, key: bytes) -> None:
         client, roster = self._guest.client, gathering.roster
         if self._retired:
             await self._retired.close("for_good")
-        key = standby_key(client.identity.seat_key)
         policies = ONE_MATCH if client.identity.bot else WITH_SCREEN
         options = TableOptions(
             roster.preset, roster.rules, policies, roster.timing.pace_s, turn_s=roster.timing.turn_s

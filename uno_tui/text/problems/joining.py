@@ -37,6 +37,16 @@ SENTENCES: dict[ProblemCode, str] = {
         "You have finished this match at another table. The others are still playing it here; "
         "join again when they are done."
     ),
+    "heir_hosts": N_(
+        "The host of this invite has gone. {name} hosts now: that machine sees every hand."
+    ),
+    "end_refused": N_(
+        "The club does not count the match that you finished under another host: "
+        "its rounds do not go on from those played here."
+    ),
+    "result_lost": N_(
+        "The result of round {round} was lost with the host, so the match goes on from before it."
+    ),
     "own_table_stopped": N_("Your table has stopped; reopen it with --resume."),
     "no_way_here": N_("The others cannot reach this machine; host through a relay."),
     "club_closed": N_(

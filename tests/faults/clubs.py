@@ -1,0 +1,210 @@
+"""A club's match through all that befalls a host, and the next evening: it counts exactly once."""
+
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from tests.faults.audit import require
+from tests.faults.computers import RELAY, RunningTable, Store
+from tests.faults.takeovers import TakeoverWorld, forged_round, simulate_takeovers
+from tools.harness.table import CLUB_KEY, ledger_in_memory
+from uno_protocol.club import prove_club
+from uno_protocol.invite import Invite, code_of
+from uno_protocol.keys import public_key
+from uno_protocol.problem import Problem
+from uno_protocol.takeover import MatchEnd, SignedRounds
+from uno_protocol.takeover_keys import sign_rounds
+from uno_protocol.wire import pack
+from uno_tui.club.club import Club
+from uno_tui.club.hall.club_host import ClubHost
+from uno_tui.club.hall.state import SavedHall
+from uno_tui.club.ratings import NEWCOMER
+
+A_WEEK_S = 7 * 24 * 3600
+
+
+class RunningClub(RunningTable):
+    """A club with one table, at its host's screen. It is the `Runner` of that table."""
+
+    def make_club(self):
+        return Club(prove_club(CLUB_KEY, "Friday", self.key), self.world.ledger)
+
+    def make_host(self, table, gathering):
+        world = self.world
+        table.finished = dict(world.for_the_club)
+        self.front = ClubHost(
+            table.club, self.key, SavedHall(), self, world.dice.randbytes, world.clock.now
+        )
+        self.front.tables.most = 1
+        return self.front.tables.add(table)
+
+    def start(self, host):
+        pass
+
+    def run(self, host, happen):
+        happen(self.world.clock.now)
+
+    def receive(self, packet, route):
+        if self.is_open:
+            self.front.receive(packet, self.world.clock.now, route)
+            self.send(self.front.flush(lambda saved: True, self.world.clock.now))
+            self.pump()
+
+    def _save(self, table):
+        world = self.world
+        try:
+            table.club.save()
+        except Problem:
+            return False
+        if not super()._save(table):
+            return False
+        world.for_the_club = dict(table.finished)
+        world.club_saved(table)
+        try:
+            table.club.take_results(table)
+        except Problem:
+            world.harm["the ledger was full"] += 1
+        return True
+
+
+class ClubWorld(TakeoverWorld):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.host = self.computers[0]
+        self.club_keys = [self.host.stores[self.host.invite.code].host_key]
+        self.for_the_club = {}
+        """What the table's store holds for the club. It outlasts the table until it is taken."""
+        self.ledger, self.ledger_is_full = ledger_in_memory(), False
+        self.ledger.transaction = self._failing(self.ledger.transaction)
+        self.match, self.held_rounds, self.own_ending = None, [], None
+
+    def table_type(self, host_key):
+        return RunningClub if host_key in self.club_keys else RunningTable
+
+    def club_saved(self, table):
+        if table.saved.stage == "lobby":
+            return
+        self.match = table.match.tag.id
+        self.held_rounds = table.records[: table.match.rounds_held]
+        if table.saved.stage == "over":
+            self.own_ending = list(table.records)
+
+    def _failing(self, transaction):
+        @contextmanager
+        def failing():
+            with transaction():
+                yield
+                if self.ledger_is_full or self.host.disk_full:
+                    raise Problem("disk_full")
+            self._check_the_ledger()
+
+        return failing
+
+    def play(self):
+        if self.dice.random() < 0.3:
+            self.clock.after(self.dice.uniform(0, 30), self._fill_the_ledger)
+        super().play()
+        self._run_until(lambda: len(self._tables()) == 1, "a retired table stayed open")
+        endings = [
+            [pack(each) for each in computer.copy.finished.rounds]
+            for computer in self._alive()
+            if computer.copy.is_over and not computer.forges
+        ]
+        self._next_evening()
+        self._conclude(endings)
+
+    def _return_after_the_end(self, host):
+        """Every host of a club returns, in `_next_evening`."""
+
+    def _tables(self):
+        return [table for computer in self.computers for table in computer.tables]
+
+    def _run_for(self, seconds):
+        until = self.clock.now + seconds
+        self.clock.at(until, lambda: None)
+        self._run_until(lambda: self.clock.now >= until, "time stood still", seconds + 1)
+
+    def _fill_the_ledger(self):
+        self.ledger_is_full = True
+        self._later(self.dice.choice([5, 60]), lambda: setattr(self, "ledger_is_full", False))
+
+    def _next_evening(self):
+        """Everyone goes home, and comes back a week later, perhaps by a new invite."""
+        dice, host = self.dice, self.host
+        stored = host.stores.get(code_of(public_key(self.club_keys[0])))
+        for computer in self.computers:
+            if computer.forges and computer.machine:
+                self.forge_an_ending(computer)
+            computer.leave()
+        self._run_for(A_WEEK_S)
+        if dice.random() < 0.3:
+            self.harm["new invite"] += 1
+            self.club_keys.append(dice.randbytes(32))
+        invite = Invite(RELAY, code_of(public_key(self.club_keys[-1])))
+        host.stores = {invite.code: Store(self.club_keys[-1], stored and stored.contents)}
+        self.options = replace(self.options, starts_with=None)
+        for computer in self.computers:
+            computer.invite, computer.is_dead, computer.forges = invite, False, False
+            self.clock.after(0 if computer is host else dice.uniform(0, 20), computer.start)
+        for mishap in (self._fill_the_ledger, lambda: self._crash(dice.choice(self.computers))):
+            if dice.random() < 0.5:
+                self._later(20, mishap)
+        self._run_until(self._all_is_home, "a match never came home")
+
+    def forge_an_ending(self, computer):
+        """Have a guest claim to have seen the match end otherwise, from its first round on."""
+        copy, place = computer.machine.copy, computer.machine.place
+        if not (place and copy.roster.match):
+            return
+        copy = replace(copy, finished=SignedRounds(copy.finished.rounds[: len(self.held_rounds)]))
+        while round := forged_round(copy, self.dice):
+            copy = replace(copy, finished=SignedRounds((*copy.finished.rounds, round)))
+        rounds, key = copy.finished.rounds, computer.machine.standbys.host_key(place)
+        signature = sign_rounds(key, self.match, [pack(each) for each in rounds])
+        computer.ends = (MatchEnd(self.match, SignedRounds(rounds, signature), 0),)
+        self.harm["forged an ending"] += 1
+
+    def _all_is_home(self):
+        if self.clock.now < self._healed_at or not (running := self.host.own_table):
+            return False
+        table = running.host.table
+        if table.finished and running.host.is_saved:
+            table.touch()  # As the next move or line of chat would.
+            running.pump()
+        return not (table.in_match or table.finished) and all(
+            each.client and each.client.joined and not each.ends for each in self.computers
+        )
+
+    def _counted(self):
+        record = self.ledger.replay(self.match) if self.match else None
+        return record and [pack(each) for each in record.rounds]
+
+    def _check_the_ledger(self):
+        totals, rounds = self.ledger.totals().values(), self._counted()
+        require(all(each.matches <= 1 for each in totals), "a match counted twice")
+        ratings = (self.ledger.ratings_of(member, 2) for member in self.ledger.totals())
+        require(all(len(each) <= 1 for each in ratings), "a match was rated twice")
+        if any(each.rating != NEWCOMER for each in totals):
+            require(rounds and set(rounds) <= self.audit.real_rounds, "a forgery moved a rating")
+
+    def _conclude(self, endings):
+        rounds, held = self._counted(), self.held_rounds
+        if self.own_ending:
+            require(rounds == self.own_ending, "the club's own ending did not win")
+            require(self.ledger.is_rated(self.match), "the club's own ending was not rated")
+        elif any(each[: len(held)] == held for each in endings):
+            require(rounds, "a finished match did not count")
+            self.harm["came home"] += 1
+            self.harm["came home unrated"] += not self.ledger.is_rated(self.match)
+        else:
+            self.harm["ended without a round of the club's"] += bool(endings)
+        totals = self.ledger.totals().values()
+        counts = [each.matches for each in totals if each.matches]
+        require(
+            counts == [1] * len(self.computers) * bool(rounds), "a player's match was not counted"
+        )
+
+
+def simulate_club(seed, prepare=lambda world: None):
+    """Raises Broken, or returns the world as the second evening left it."""
+    return simulate_takeovers(seed, prepare, ClubWorld)
