@@ -12,7 +12,7 @@ from uno_tui.controller.effects import Effect, Leave
 from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
-from uno_tui.controller.stage import AcceptTable, AddRelays, SetDoor
+from uno_tui.controller.stage import AcceptTable, AddRelays, GoTo, SetDoor
 from uno_tui.runtime.hosting.clubs import flag_for
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.playing.session import Session
@@ -63,6 +63,8 @@ class Binding(LiveController):
                     self._switching = asyncio.create_task(self._set_door(request))
                 case SetDoor():
                     pass
+                case GoTo(table, watch):
+                    self.session.guest.go_to(table, watch)
                 case AcceptTable(relays):
                     assert self.session.takeover is not None
                     self.session.takeover.accept(relays)
@@ -162,6 +164,9 @@ class Binding(LiveController):
         seconds_left = guest.seconds_left()
         return Situation(
             table=guest.table,
+            hall=guest.hall,
+            stay=guest.client.stays,
+            is_moving=guest.client.is_moving,
             waiting=guest.waiting,
             farewell=guest.client.farewell,
             obstacle=session.obstacle,
@@ -205,4 +210,11 @@ class Binding(LiveController):
             web_link=hosted.web.link if hosted.web else "",
             has_doors=hosted.open_doors is not None,
             needs_screen=hosted.club is not None and any_is_shipped(relayed or ()),
+            others_elsewhere=hosted.has_hall and hosted.present > self._present_here(),
         )
+
+    def _present_here(self) -> int:
+        """How many are connected at this player's table. In the hall, only the player counts."""
+        table = self.session.guest.table
+        people = table.seats + table.spectators if table else ()
+        return max(1, sum(each.kind != "bot" and not each.away for each in people))

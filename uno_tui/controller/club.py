@@ -1,11 +1,12 @@
 """What a member sees of their club: the standings, their rating, and the latest matches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from uno_protocol.club_queries import (
+    ClubStanding,
     MemberList,
     Overview,
     OverviewQuery,
@@ -37,6 +38,10 @@ from uno_tui.text.lines import Line, Paragraph, sentence
 from uno_tui.text.ratings import guess_note, rating_text
 from uno_tui.text.rules import preset_title
 
+LEADERS = 5
+LEADERS_LAST_S = 60.0
+"""How long the standings in the hall may be shown before they are asked for again."""
+
 
 class ClubScreens:
     """The controller's part for a club. It needs no table, and fetches what it shows on request."""
@@ -46,6 +51,8 @@ class ClubScreens:
         self._members = MembersScreens(context)
         self._overview: Overview | None = None
         self._has_no_answer = False
+        self._leaders_asked: tuple[int, float] | None = None
+        """In which stay the hall's standings were last asked for, and when."""
         self._rating: OwnRating | None = None
         self._rating_query: RatingQuery | None = None
         self._awaits_replay: int | None = None
@@ -72,6 +79,8 @@ class ClubScreens:
         situation, table, query = self._context.situation, self._context.situation.table, None
         if situation.club and not self._is_in_match:
             query = RatingQuery(table.match.id if table and table.match else b"")
+        if situation.hall:
+            self._keep_leaders_fresh()
         if query != self._rating_query:
             self._rating_query, self._rating = query, None
             if query:
@@ -95,12 +104,26 @@ class ClubScreens:
                 self._context.ask(self._rating_query)
 
     def added_to(self, display: Display) -> Display:
-        """A lobby or a result, with the club's name and this player's rating."""
+        """The hall, a lobby or a result, with the club's name and this player's rating."""
         name = self._context.situation.club
-        if not name or display.replay or display.stage not in ("lobby", "over"):
+        if not name or display.replay or display.stage not in ("hall", "lobby", "over"):
             return display
+        if display.hall:
+            display = replace(display, standings=self._leaders())
         title, note = (name, *display.title_parts), display.note or self._rating_line()
         return replace(display, club=name, title_parts=title, note=note)
+
+    def _keep_leaders_fresh(self) -> None:
+        stay, now, last = self._context.situation.stay, self._context.now, self._leaders_asked
+        if last is None or last[0] != stay or now >= last[1] + LEADERS_LAST_S:
+            self._leaders_asked = stay, now
+            self._context.ask(OverviewQuery())
+
+    def _leaders(self) -> tuple[Standings, ...]:
+        """The best few, and this player wherever they stand."""
+        lines = self._overview.standings if self._overview else ()
+        shown = [each for row, each in enumerate(lines) if row < LEADERS or each.is_you]
+        return (self._standings(_("Standings"), shown),) if shown else ()
 
     @property
     def _is_in_match(self) -> bool:
@@ -164,10 +187,9 @@ class ClubScreens:
     def _own_rating(self) -> ShownRating | None:
         return next((each.rating for each in self._known.standings if each.is_you), None)
 
-    def _standings_dialog(self) -> Dialog:
-        lines = self._known.standings
-        standings = Standings(
-            _("Players"),
+    def _standings(self, title: str, lines: Sequence[ClubStanding]) -> Standings:
+        return Standings(
+            title,
             (_("Rating"), _("Wins")),
             tuple(
                 (_named(each.name), self._figure(each.rating), f"{each.wins}/{each.matches}")
@@ -176,6 +198,10 @@ class ClubScreens:
             places=tuple(each.place for each in lines),
             own_row=next((row for row, each in enumerate(lines) if each.is_you), None),
         )
+
+    def _standings_dialog(self) -> Dialog:
+        lines = self._known.standings
+        standings = self._standings(_("Players"), lines)
         note = self._guess_note(each.rating for each in lines)
         return Dialog(Reading(title=_("Standings"), standings=standings, paragraphs=note))
 

@@ -16,6 +16,7 @@ from uno_tui.controller import intents, leaving, menu, status
 from uno_tui.controller.club import ClubScreens
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.effects import Effect, Leave, OpenChat
+from uno_tui.controller.hall import HallController
 from uno_tui.controller.keyboard import Keyboard
 from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
@@ -41,11 +42,14 @@ _STAGES = {"lobby": LobbyStage, "play": PlayStage, "scores": ScoresStage, "over"
 
 
 class Controller:
-    """One player's stay at a table or a replay. Each method works in that player's language."""
+    """One player's stay at a table, in a club or at a replay. It works in their language."""
 
     def __init__(self, profile: Profile) -> None:
         self._context = Context(profile)
         self._stage: StageController | None = None
+        self._hall: HallController | None = None
+        self._held_back: list[Problem] = []
+        """Why the player is being sent elsewhere. They are told when they are there."""
         self._replay: ReplayController | None = None
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
@@ -61,12 +65,18 @@ class Controller:
         newly_dismissed = situation.farewell is not context.situation.farewell
         with using(context.profile.locale):
             before, under_cursor = context.situation.table, self._under_cursor()
+            has_moved = situation.stay != context.situation.stay
             context.situation, context.now = situation, now
             if situation.farewell and not (table and table.stage == "over"):
                 if newly_dismissed:
                     context.effects.append(Leave())
                 return
-            is_arriving = self._stage is None
+            if has_moved:
+                self._forget_the_place()
+            is_arriving = not self._has_a_place
+            if hall := situation.hall:
+                self._hall = self._hall or HallController(context, hall)
+                self._hall.update(hall)
             if table:
                 self._tally = table.tally or self._tally
                 self._follow(table)
@@ -76,7 +86,7 @@ class Controller:
             self._note_broker(situation.broker)
             context.dialogs.close_outdated()
             self._takeover.update()
-            if table:
+            if self._has_a_place:
                 self._club.update()
             for event in events:
                 self._hear(event)
@@ -84,8 +94,14 @@ class Controller:
                 if isinstance(event, NewEntry) and table and not is_arriving:
                     self._talk.hear(event.entry, table)
                     self._takeover.hear(event.entry)
+                if isinstance(event, NewEntry) and hall and not is_arriving:
+                    self._talk.listen_for(hall.you.name, event.entry)
+            while self._held_back and not situation.is_moving:
+                context.warn(self._held_back.pop(0))
             if self._stage:
                 self._stage.conclude_update()
+            if is_arriving and (hall or has_moved):
+                context.hold_keys()
             self._unsent.send_next()
             if self._under_cursor() != under_cursor and not is_arriving:
                 context.cursor = None
@@ -132,10 +148,13 @@ class Controller:
             return replace(
                 shown,
                 title=" · ".join(shown.title_parts),
+                stay=situation.stay,
                 is_local=situation.is_local,
                 connection=_("replay") if self._replay else connection,
                 needs_player=needed,
-                awaits_answer=bool(situation.pending) or situation.awaits_club,
+                awaits_answer=bool(situation.pending)
+                or situation.is_moving
+                or situation.awaits_club,
                 halt=status.halt(situation),
                 window_title=_("Your turn") + " - UNO" if needed else "UNO",
                 alert=self._takeover.alert() or status.alert(context),
@@ -152,12 +171,14 @@ class Controller:
     def _shown(self) -> Display:
         if self._replay:
             return self._replay.display()
+        if self._hall:
+            return self._hall.display()
         if self._stage is None:
             return Display()
         table = self._stage.table
         return replace(
             self._stage.display(),
-            title_parts=status.title(table),
+            title_parts=status.title(table, self._context.situation.knows_hall),
             is_last_round=status.is_last_round(table),
             countdown=status.countdown(self._context),
         )
@@ -184,6 +205,21 @@ class Controller:
         effects = self._context.effects.copy()
         self._context.effects.clear()
         return effects
+
+    @property
+    def _has_a_place(self) -> bool:
+        """Whether the player is at a table or in a hall, and so can talk."""
+        return self._stage is not None or self._hall is not None
+
+    def _forget_the_place(self) -> None:
+        """Nothing that was open, said or aimed at in one place of a club counts in the next."""
+        context = self._context
+        if self._stage:
+            self._stage.is_current = False
+        self._stage = self._hall = self._replay = None
+        context.dialogs.close_all()
+        context.log.clear()
+        context.feedback, context.cursor = [], None
 
     def _follow(self, table: TableView) -> None:
         context, stage = self._context, self._stage
@@ -212,7 +248,7 @@ class Controller:
         if not replay.is_open:
             self._replay, context.cursor = None, None
             context.hold_keys()
-            if self._stage is None:
+            if not self._has_a_place:
                 context.effects.append(Leave())
 
     def _is_between_matches(self) -> bool:
@@ -238,6 +274,8 @@ class Controller:
                 # The scores show it. The log keeps it if it is bad, or if they have gone already.
                 if event.flaw or not isinstance(self._stage, ScoresStage):
                     log.add("notice", partial(verdict_in_log, event), is_aside=not event.flaw)
+            case Problem() if context.situation.is_moving:
+                self._held_back.append(event)
             case Problem():
                 context.warn(event)
             case RequestAnswered(Say(text), refusal) if refusal:
@@ -253,7 +291,7 @@ class Controller:
     def _takes_as_text(self, key: str) -> bool:
         """In plain mode a letter comes only as a command, and a replay alone has no chat."""
         context = self._context
-        if context.profile.medium is Medium.LINES or (self._replay and not self._stage):
+        if context.profile.medium is Medium.LINES or (self._replay and not self._has_a_place):
             return False
         is_covered = modal(context.dialogs.question()) is not None
         return self._keyboard.takes_as_text(key, [] if is_covered else self._commands())
@@ -272,6 +310,10 @@ class Controller:
                 self._keyboard.press(latin(key), self._commands())
             case intents.Seek(step), _ if self._replay:
                 self._replay.seek(step)
+            case intents.ChooseTable(id), _ if self._hall:
+                self._hall.choose(id)
+            case intents.PointAtTable(id), _ if self._hall:
+                self._hall.point_at(id)
             case intents.CardIntent() as card, PlayStage() as stage:
                 stage.use_card(card)
             case intents.ChooseMove(id), PlayStage() as stage:
@@ -298,18 +340,20 @@ class Controller:
         leave = partial(leaving.leave, context)
         if self._replay:
             commands = self._replay.commands()
+        elif self._hall and not context.situation.farewell:
+            commands = [*self._hall.commands(), *self._club.commands()]
         elif self._stage is None or context.situation.farewell:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
             commands = [*self._stage.commands(), *self._inline_commands(), *self._replay_offer()]
-            commands += self._club.commands()
+            commands += [*self._club.commands(), *self._way_to_the_hall()]
         commands += self._takeover.commands()
         if _has_stand_in(context.situation):
             # Any intent takes the seat back, so this one has nothing more to do.
             commands.append(
                 Command(ActionId.TAKE_OVER, "o enter", lambda: None, _("take over"), urgent=True)
             )
-        if self._stage and not context.situation.farewell:
+        if self._has_a_place and not context.situation.farewell:
             talk = partial(context.effects.append, OpenChat())
             # Translators: the first letters of the alphabet, since any letter opens the chat.
             commands.append(Command(ActionId.TALK, "t", talk, _("talk"), shown_as=_("abc")))
@@ -325,6 +369,14 @@ class Controller:
         is_whole = table.stage == "lobby" or (record.tag == table.match and bool(record.winners))
         watch = partial(self.replay, record)
         return [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
+
+    def _way_to_the_hall(self) -> list[Command]:
+        """A button for those who have no cards to leave. The others find it in the menu."""
+        situation, table = self._context.situation, self._context.situation.table
+        if not (table and situation.knows_hall) or (situation.in_match and table.seat is not None):
+            return []
+        go = partial(leaving.go_to_hall, self._context)
+        return [Command(ActionId.TO_HALL, "z", go, _("to the hall"))]
 
     def _general_commands(self) -> list[Command]:
         context = self._context
@@ -369,6 +421,7 @@ _PASSING = (
     ActionId.NUDGE,
     ActionId.HAND_TO_BOT,
     ActionId.ASK_FOR_SEAT,
+    ActionId.MORE_TABLES,
     ActionId.HOST_HERE,
     ActionId.TAKE_OVER,
 )

@@ -17,6 +17,12 @@ from uno_tui.text.qr import QrCode
 
 
 class ActionId(StrEnum):
+    PLAY_NOW = auto()
+    OPEN_TABLE = auto()
+    MORE_TABLES = auto()
+    TABLE = auto()
+    TO_HALL = auto()
+    PLAY_BOTS = auto()
     START = auto()
     ADD_BOT = auto()
     PEOPLE = auto()
@@ -223,7 +229,7 @@ class Invitation(Struct, frozen=True):
 
 class PersonRow(Struct, frozen=True):
     number: int | None
-    """The seat, from 1. None for a spectator."""
+    """The seat from 1, or None for a spectator. In the hall, the number of their table if any."""
     name: str
     role: str
     notes: str
@@ -240,6 +246,42 @@ class Lobby(Struct, frozen=True):
     is_hosted_here: bool = False
     awaits_start: bool = False
     """The match could begin, and it is for this player to start it."""
+
+
+class ListedPlayer(Struct, frozen=True):
+    name: str
+    score: int | None
+    is_bot: bool
+
+
+class ListedTable(Struct, frozen=True, kw_only=True):
+    """A table as it is seen from the hall. A `ChooseTable` intent asks what to do there."""
+
+    id: int
+    number: int
+    name: str
+    state: Literal["open", "playing", "idle"]
+    """An `open` one has a seat for a newcomer."""
+    rules: str
+    progress: str
+    players: tuple[ListedPlayer, ...]
+    focused: bool = False
+
+
+class Hall(Struct, frozen=True, kw_only=True):
+    """One page of a club's tables, and the first of the people who are here."""
+
+    banner: tuple[Line, ...] = ()
+    """What concerns the whole club. It stands above the tables."""
+    tables: tuple[ListedTable, ...]
+    tables_title: str
+    page: int = 0
+    no_tables: str = ""
+    """What is said in their place if there are none."""
+    people: tuple[PersonRow, ...]
+    people_title: str
+    unlisted: int = 0
+    """How many more are here."""
 
 
 class LogEntry(Struct, frozen=True):
@@ -304,9 +346,11 @@ Halt = Literal["ended", "outage", "pause", "stand_in", "deserted", "dealing"]
 
 
 class Display(Struct, frozen=True, kw_only=True):
-    """All that a player sees. At most one of `lobby`, `board` and `scores` is set."""
+    """All that a player sees. At most one of `hall`, `lobby`, `board` and `scores` is set."""
 
-    stage: Literal["connecting", "lobby", "play", "scores", "over"] = "connecting"
+    stage: Literal["connecting", "hall", "lobby", "play", "scores", "over"] = "connecting"
+    stay: int = 0
+    """It goes up when the player comes to another place in a club, which has a log of its own."""
     title: str = ""
     title_parts: tuple[str, ...] = ()
     """What the title is made of, for a front end that says only what is new in it."""
@@ -330,6 +374,7 @@ class Display(Struct, frozen=True, kw_only=True):
     feedback: Line = []
     """The answer to the last intent, such as a refusal. It takes the note's place."""
     countdown: Countdown | None = None
+    hall: Hall | None = None
     lobby: Lobby | None = None
     board: Board | None = None
     scores: ScoreSheet | None = None

@@ -51,6 +51,18 @@ class ChooseMove(_Intent, frozen=True, tag="move"):
     id: str
 
 
+class ChooseTable(_Intent, frozen=True, tag="choose_table"):
+    """Ask what can be done at one of the hall's tables."""
+
+    id: int
+
+
+class PointAtTable(_Intent, frozen=True, tag="point_at_table"):
+    """Move the cursor to one of the hall's tables."""
+
+    id: int
+
+
 class Seek(_Intent, frozen=True, tag="seek"):
     """Go to a step of the round that a replay shows."""
 
@@ -73,6 +85,8 @@ Intent = (
     | PickCard
     | TapCard
     | ChooseMove
+    | ChooseTable
+    | PointAtTable
     | Seek
     | Chat
     | React

@@ -1,23 +1,51 @@
-"""Leaving a table, which asks first wherever someone has something to lose."""
+"""Leaving a table or a club, which asks first wherever someone has something to lose."""
 
 from collections.abc import Iterator
 from functools import partial
 
+from uno_protocol.hall import HALL
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.situation import Hosting
-from uno_tui.controller.stage import Context
+from uno_tui.controller.stage import Context, GoTo
 from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
 
 
 def leave(context: Context) -> None:
-    hosting = context.situation.hosting
-    if ways := [*(_for_a_host(context, hosting) if hosting else _for_a_guest(context))]:
-        items = [Item("stay", _("Stay"), lambda: None), *ways]
-        context.dialogs.open(partial(choice, _("Leave the table?"), items))
+    """Go one step out: from a table to the hall that led to it, and otherwise away."""
+    situation, hosting = context.situation, context.situation.hosting
+    ways = [*(_for_a_host(context, hosting) if hosting else _for_a_guest(context))]
+    reaches_hall = situation.has_hall and not (situation.waiting or situation.farewell)
+    if reaches_hall and situation.knows_hall and not _holds_cards(context):
+        context.ask(GoTo(HALL))
+    elif ways:
+        _ask(context, [_to_hall(context), *ways] if reaches_hall else ways)
     else:
         context.effects.append(Leave())
+
+
+def go_to_hall(context: Context) -> None:
+    if _holds_cards(context):
+        _ask(context, [_to_hall(context)])
+    else:
+        context.ask(GoTo(HALL))
+
+
+def _ask(context: Context, ways: list[Item]) -> None:
+    title = _("Leave the club?") if context.situation.hall else _("Leave the table?")
+    context.dialogs.open(partial(choice, title, [Item("stay", _("Stay"), lambda: None), *ways]))
+
+
+def _holds_cards(context: Context) -> bool:
+    table = context.situation.table
+    return context.situation.in_match and table is not None and table.seat is not None
+
+
+def _to_hall(context: Context) -> Item:
+    hint = _("A bot plays your seat. You can return to it while the match lasts.")
+    go = partial(context.ask, GoTo(HALL))
+    return Item("hall", _("Go to the hall"), go, hint if _holds_cards(context) else "")
 
 
 def _way(context: Context, id: str, label: str, hint: str, effect: Leave) -> Item:
@@ -40,7 +68,10 @@ def _for_a_host(context: Context, hosting: Hosting) -> Iterator[Item]:
     people = table.seats + table.spectators if table else ()
     has_company = any(table and each.id != table.you and each.kind != "bot" for each in people)
     club, stays = context.situation.club, _("The club stays, and its invite works next time.")
-    if context.situation.in_match:
+    if hosting.others_elsewhere:
+        has_company, kept = True, _("The others have to wait for you. Every table is kept.")
+        yield way("leave", _("Close the club for now"), kept, Leave("for_now"))
+    elif context.situation.in_match:
         kept = _("The table is kept. Reopen it from the home screen, or with --resume.")
         if club:
             kept = _("The match goes on when you open the club again.")

@@ -8,6 +8,7 @@ from uno_protocol.options import differences
 from uno_protocol.requests import AddBot, SetRules, Start
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
+from uno_tui.controller.bot_offer import BotOffer
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
 from uno_tui.controller.doors import other_ways_dialog
 from uno_tui.controller.invitations import copy_command, copyables, qr_commands
@@ -33,6 +34,7 @@ class LobbyStage(StageController):
         self._scoring: str | None = None
         """What to go back to from a length of one round."""
         self._last_result = LastResult(context)
+        self._bot_offer = BotOffer(context, table)
         if table.match:
             context.hold_keys()
 
@@ -42,6 +44,10 @@ class LobbyStage(StageController):
             self.context.log.add("notice", lambda: sentence("You have a seat now.", "good"))
             self.context.ring()
         super().update(table)
+        self._bot_offer.update(table)
+
+    def wake_at(self) -> float | None:
+        return self._bot_offer.wake_at()
 
     def commands(self) -> list[Command]:
         context, situation = self.context, self.context.situation
@@ -73,8 +79,9 @@ class LobbyStage(StageController):
         length = context.worded(_("length"), _("a whole match") if is_short else _("one round"))
         rules = partial(rules_dialog, context, self.table.preset, self.table.rules)
         teams = Command(ActionId.SEATS, "o", SeatOrder(context).open, _("choose teams"))
+        starting = Command(ActionId.START, "enter", start, _("start"), urgent=True)
         return [
-            Command(ActionId.START, "enter", start, _("start"), urgent=True),
+            *(self._bot_offer.commands() or [starting]),
             Command(ActionId.ADD_BOT, "a", partial(self.open, self._bot_dialog), _("add a bot")),
             Command(ActionId.PEOPLE, "x", partial(open_people, context), people),
             *([teams] if self.table.rules.teams else []),
@@ -121,8 +128,8 @@ class LobbyStage(StageController):
             tuple(people),
             self._rules(),
             is_hosted_here=self.context.situation.hosting is not None,
-            awaits_start=self.is_owner
-            and not (table.starts_with or table.rules.clash(len(table.seats))),
+            awaits_start=self._bot_offer.is_made
+            or (self.is_owner and not (table.starts_with or table.rules.clash(len(table.seats)))),
         )
         return Display(
             stage="lobby", prompt=self._prompt(), lobby=lobby, standings=standings_of(table)
@@ -206,6 +213,11 @@ class LobbyStage(StageController):
         table, worded = self.table, self.context.worded
         if table.seat is None and table.me.wants_seat and not self.is_owner:
             return spectator_note(table)
+        if self._bot_offer.is_made:
+            with_key = _("Wait for others, or press enter to play with bots.")
+            return [(worded(with_key, _("Wait for others, or play with bots.")), "strong")]
+        if self.context.situation.knows_hall and len(table.seats) < 2 and not table.starts_with:
+            return sentence("Those in the hall can see this table. Waiting for players…")
         if table.starts_with:
             count = str(table.starts_with)
             return sentence("The match starts when {count} seats are taken.", count=count)

@@ -26,6 +26,10 @@ class Log:
         self._ids = count(1)
         self._language = ""
 
+    def clear(self) -> None:
+        self._entries.clear()
+        self._wordings.clear()
+
     def add(
         self,
         kind: Literal["move", "chat", "notice"],

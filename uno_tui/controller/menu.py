@@ -6,30 +6,34 @@ from uno_protocol.requests import Rename
 from uno_protocol.rules import Rules
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.invitations import copy, copyables
-from uno_tui.controller.leaving import leave
+from uno_tui.controller.leaving import go_to_hall, leave
 from uno_tui.controller.owner import owner_items
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.settings import name_dialog, settings_dialog
 from uno_tui.controller.stage import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
-from uno_tui.text.help import help_text, keys_help, taps_help
+from uno_tui.text.help import hall_help, help_text, keys_help, taps_help
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph
 
 
-def help_dialog(preset: str, rules: Rules, medium: Medium = Medium.TERMINAL) -> Dialog:
+def help_dialog(
+    preset: str, rules: Rules, medium: Medium = Medium.TERMINAL, in_hall: bool = False
+) -> Dialog:
     controls = {
         Medium.TERMINAL: keys_help(),
         Medium.PAGE: [*taps_help(rules.cards), *keys_help()],
         Medium.LINES: [],
     }
-    return reading(_("Help"), help_text(preset, rules, controls[medium]))
+    first = hall_help() if in_hall else []
+    return reading(_("Help"), first + help_text(preset, rules, controls[medium]))
 
 
 def open_help(context: Context) -> None:
-    table = context.situation.table
-    preset, rules = (table.preset, table.rules) if table else ("classic", Rules())
-    context.dialogs.open(partial(help_dialog, preset, rules, context.profile.medium))
+    hall, medium = context.situation.hall, context.profile.medium
+    place = context.situation.table or hall
+    preset, rules = (place.preset, place.rules) if place else ("classic", Rules())
+    context.dialogs.open(partial(help_dialog, preset, rules, medium, in_hall=hall is not None))
 
 
 def open_log(context: Context) -> None:
@@ -52,8 +56,11 @@ def menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
         Item(each.action, label, partial(copy, context, each.text), each.text, copies=each.text)
         for each, _key, _label, label in copyables(situation)
     ]
-    if table:
-        ask_name = partial(name_dialog, context.profile, table.me.name, partial(_rename, context))
+    if situation.has_hall:
+        hint = _("See the club's tables, or open another.")
+        items.append(Item("hall", _("Go to the hall"), partial(go_to_hall, context), hint))
+    if me := table.me if table else situation.hall and situation.hall.you:
+        ask_name = partial(name_dialog, context.profile, me.name, partial(_rename, context))
         items.append(Item("name", _("Change your name"), partial(dialogs.open, ask_name)))
     settings = partial(settings_dialog, context.profile, dialogs)
     items += [

@@ -8,7 +8,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from uno_protocol.options import OPTIONS, Value, differences, read_value, written
-from uno_protocol.requests import SetRules
+from uno_protocol.requests import OpenTable, SetRules
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset
 from uno_protocol.text import plain
@@ -40,7 +40,8 @@ def _as_long_as(rules: Rules, preset: Preset, other: Rules) -> Rules:
 
 
 def propose(context: Context, preset: Preset, rules: Rules) -> None:
-    context.ask(SetRules(preset, rules))
+    """Give these rules to the table, or in the hall to a new one."""
+    context.ask((OpenTable if context.situation.hall else SetRules)(preset, rules))
     context.dialogs.close_all()
 
 
@@ -68,7 +69,8 @@ def rules_dialog(context: Context, preset: Preset, rules: Rules) -> Dialog:
     items.append(Item("edit", _("House rules: change any option"), edit))
     changed = rules != _as_long_as(rules, preset, PRESETS[preset])
     in_force = len(items) - 1 if changed else [item.id for item in items].index(preset)
-    return choice(_("Rules"), items, highlighted=in_force)
+    title = _("Rules for the new table") if context.situation.hall else _("Rules")
+    return choice(title, items, highlighted=in_force)
 
 
 class RulesEditor:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from uno_protocol.address import Address
+from uno_protocol.hall import HallView
 from uno_protocol.invite import Invite
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
@@ -39,6 +40,8 @@ class Hosting(NamedTuple):
     """They can be opened and closed."""
     needs_screen: bool = False
     """It may not go on without this player: it is a club on the shipped relay."""
+    others_elsewhere: bool = False
+    """Someone is in the club's hall, or at a table other than this player's."""
 
 
 class TakeoverFacts(NamedTuple):
@@ -54,6 +57,12 @@ class TakeoverFacts(NamedTuple):
 
 class Situation(NamedTuple):
     table: TableView | None = None
+    hall: HallView | None = None
+    """It is set in place of the table while the player is in a club's hall."""
+    stay: int = 0
+    """How often the player has come from one place in a club to another."""
+    is_moving: bool = False
+    """The player is on the way to another place. The table or the hall is the one being left."""
     waiting: Waiting | None = None
     farewell: Problem | None = None
     """Why the host has sent the player away."""
@@ -78,6 +87,16 @@ class Situation(NamedTuple):
     """The name of the club that the host has proved."""
     awaits_club: bool = False
     """A query to it is not answered yet."""
+
+    @property
+    def has_hall(self) -> bool:
+        """Whether the player is at a table from which they can go to a hall."""
+        return self.table is not None and self.table.number > 0
+
+    @property
+    def knows_hall(self) -> bool:
+        """Whether they came by way of it. One who just sat down at a club's table has not."""
+        return self.table is not None and self.table.number > (0 if self.stay else 1)
 
     @property
     def is_local(self) -> bool:

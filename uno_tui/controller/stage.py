@@ -47,7 +47,15 @@ class AcceptTable(NamedTuple):
     relays: tuple[str, ...] = ()
 
 
-AnyRequest = Request | ClubQuery | AddRelays | SetDoor | AcceptTable
+class GoTo(NamedTuple):
+    """A request to the player's own client: go to another place in the club."""
+
+    table: int | None
+    """A table's id, HALL, or None for the quickest way into a game."""
+    watch: bool = False
+
+
+AnyRequest = Request | ClubQuery | AddRelays | SetDoor | AcceptTable | GoTo
 
 
 class Command(NamedTuple):

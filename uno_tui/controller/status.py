@@ -5,6 +5,7 @@ from math import ceil
 from uno_protocol.problem import Problem
 from uno_protocol.table import TableView
 from uno_tui.controller.display import Countdown, Halt
+from uno_tui.controller.listed_tables import table_name
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import Context
 from uno_tui.text.language import _
@@ -27,7 +28,7 @@ def is_last_round(table: TableView) -> bool:
     return table.last_round and table.stage in ("play", "scores")
 
 
-def title(table: TableView) -> tuple[str, ...]:
+def title(table: TableView, is_one_of_many: bool) -> tuple[str, ...]:
     parts = [preset_title(table.preset), length(table.rules)]
     if table.stage != "lobby" and table.rules.scoring != "none":
         parts.insert(1, _("round {round}", round=table.round))
@@ -35,6 +36,8 @@ def title(table: TableView) -> tuple[str, ...]:
         parts[-1] = _("the last") if table.stage == "play" else _("one more to go")
     if table.closed and table.stage == "lobby":
         parts.insert(0, _("Closed"))
+    if is_one_of_many:
+        parts.insert(0, table_name(table.number))
     return tuple(parts)
 
 
@@ -59,6 +62,8 @@ def alert(context: Context) -> Line:
     if problem := situation.farewell or situation.obstacle:
         return [(explain(problem), "warning")]
     match situation.waiting:
+        case "broker" | "host" | "pause" if situation.hall and not situation.hosting:
+            return sentence("The club cannot be reached. Trying again.", "bad")
         case "broker" if situation.hosting:
             return sentence("No connection to the broker. Trying again; nothing is lost.", "bad")
         case "broker":

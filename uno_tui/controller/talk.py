@@ -37,8 +37,7 @@ class Talk:
                 # The lobby has its chat in view, so there only a reaction needs a bubble.
                 if table.stage != "lobby":
                     self._show(name, text)
-                if name != me and re.search(rf"(?<!\w){re.escape(me)}(?!\w)", text, re.IGNORECASE):
-                    context.ring()
+                self.listen_for(me, entry)
             case Notice("nudged", name) if name == me:
                 context.ring(insistent=True)
             case Notice("asks_for_seat", name) if table.you == table.owner:
@@ -50,6 +49,12 @@ class Talk:
                     self._show(name, self._sign(reaction))
             case _ if context.profile.settings.remarks:
                 self._let_a_bot_remark(entry, table)
+
+    def listen_for(self, me: str, entry: Entry) -> None:
+        """Ring if someone else calls the player by name."""
+        said, pattern = entry.what, rf"(?<!\w){re.escape(me)}(?!\w)"
+        if isinstance(said, Said) and said.name != me and re.search(pattern, said.text, re.I):
+            self._context.ring()
 
     def _let_a_bot_remark(self, entry: Entry, table: TableView) -> None:
         """A remark needs no message: every reader's dice fall alike, for they have one seed."""

@@ -35,7 +35,8 @@ class UnsentLines:
         context, situation = self._context, self._context.situation
         is_busy = any(isinstance(each, Say) for each in (*situation.pending, *context.requests))
         self.is_held_up &= bool(self._lines) or is_busy
-        if self._lines and situation.table and context.now >= self._retry_at and not is_busy:
+        is_heard = (situation.table or situation.hall) and not situation.is_moving
+        if self._lines and is_heard and context.now >= self._retry_at and not is_busy:
             context.ask(Say(self._lines.popleft()))
 
     def refused(self, text: str, refusal: str) -> None:

@@ -13,7 +13,7 @@ from uno_tui.controller.keys import latin
 from uno_tui.controller.live import LiveController
 from uno_tui.dialogs.answers import Back
 from uno_tui.dialogs.questions import Question, modal
-from uno_tui.plain import facts, offers
+from uno_tui.plain import facts, hall, offers
 from uno_tui.plain.asking import Asker, number_in, numbered, only_informs, out_of_range
 from uno_tui.plain.console import Console
 from uno_tui.plain.moves import branches, described_by, may_be_a_word, named_by, read_plays
@@ -149,6 +149,8 @@ class Conversation:
         first, *rest = line.split(maxsplit=1)
         if (word := read_word(first)) and (not rest or word is Word.SAY):
             return self._answer(word, "".join(rest))
+        if self.display.hall and (meaning := hall.read(self.display.hall, typed)):
+            return meaning
         choosing = self.narrowed or [
             move for move in offers.turn_moves(self.display) if move.colour and not move.cards
         ]
@@ -231,13 +233,22 @@ class Conversation:
                 ways = offers.ways_on(display)
                 listed = [each for each in offers.actions(display) if each not in ways]
                 own = [each for each in listed if each.id not in _IN_THE_HELP]
-                return [*help_lines(), f"{facts.by_letter(own)} {labelled('/q', _('leave'))}"]
+                about_hall = [hall.help_line()] if display.hall else []
+                return [
+                    *help_lines(),
+                    *about_hall,
+                    f"{facts.by_letter(own)} {labelled('/q', _('leave'))}",
+                ]
             case Word.AGAIN:
                 return [*self._recent]
+            case Word.SCORES if display.hall and display.standings:
+                return [*map(facts.results, display.standings)]
             case Word.SCORES:
                 return facts.scores(display)
             case Word.WAIT:
                 return []
+            case Word.COUNTS if display.hall:
+                return Do(ActionId.PEOPLE)
             case Word.COUNTS if display.lobby:
                 return facts.people(display.lobby)
             case _ if board is None:

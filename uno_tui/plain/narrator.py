@@ -10,12 +10,13 @@ from uno_tui.controller.display import (
     Board,
     CardFace,
     Display,
+    Hall,
     HandCard,
     LogEntry,
     MoveChoice,
     Replay,
 )
-from uno_tui.plain import facts, offers
+from uno_tui.plain import facts, hall, offers
 from uno_tui.plain.asking import numbered
 from uno_tui.plain.moves import branches
 from uno_tui.text.language import _, clauses, ngettext
@@ -48,6 +49,8 @@ class Narrator:
 
     def news(self, display: Display) -> list[str]:
         """What has happened, and what the player should know of it."""
+        if display.stay != self._last.stay:
+            self._last = Display()
         last, is_arriving = self._last, self._last.stage == "connecting"
         is_new_stage = _stage_of(display) != _stage_of(last)
         if is_new_stage:
@@ -56,6 +59,8 @@ class Narrator:
         events = [*map(_entry_aloud, entries)]
         if display.replay:
             lines = [*events, *_about_replay(display, display.replay, last)]
+        elif display.hall:
+            lines = _about_hall(display, display.hall, last.hall, events)
         elif display.board:
             new_parts = (part for part in display.title_parts if part not in last.title_parts)
             heading = _heading(new_parts) if is_new_stage else ""
@@ -69,6 +74,7 @@ class Narrator:
                 [aloud(each.line) for each in display.scores.remarks] if display.scores else []
             )
             lines = [each for each in events if each not in remarks]
+            lines[:0] = [_heading(display.title_parts)] if is_arriving and display.stay else []
             lines += self._about_pause(display, has_news=bool(events))
         notices = dict.fromkeys(self._notices(display))
         self._last = display
@@ -154,6 +160,9 @@ class Narrator:
             lines = [*lines, _("The table waits {time}.", time=_seconds(display.countdown.seconds))]
         if anew or not isinstance(before, list):
             return lines
+        if display.hall:
+            # Buttons come and go with the number of tables. Only a new way on is worth saying.
+            return lines[1:-1] if lines[1:-1] != before[1:-1] else []
         return [line for line in lines if line not in before]
 
     def _offer_turn(self, display: Display, board: Board, anew: bool) -> list[str]:
@@ -177,6 +186,15 @@ def _stage_of(display: Display) -> Hashable:
     if display.replay:
         return display.stage, display.replay.round
     return display.stage, display.title_parts if display.board else ()
+
+
+def _about_hall(display: Display, now: Hall, before: Hall | None, events: list[str]) -> list[str]:
+    """All of it on arrival. After that its talk, its banner, and a page that was asked for."""
+    banner = [aloud(each) for each in now.banner if before is None or each not in before.banner]
+    if before is None:
+        heading = f"{_heading(display.title_parts)} {stopped(now.people_title)}"
+        return [heading, *events, *banner, *hall.tables(now)]
+    return [*events, *banner, *(hall.tables(now) if now.page != before.page else ())]
 
 
 def _about_replay(display: Display, replay: Replay, last: Display) -> list[str]:

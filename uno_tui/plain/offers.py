@@ -27,7 +27,8 @@ def ways_on(display: Display) -> list[Action]:
 
     A lobby that is short of players, or starts by itself, does not ask its owner to start.
     """
-    is_asked = display.replay or display.scores or (display.lobby and display.lobby.awaits_start)
+    awaits_start = display.lobby and display.lobby.awaits_start
+    is_asked = display.hall or display.replay or display.scores or awaits_start
     return [each for each in actions(display) if each.urgent] if is_asked else []
 
 

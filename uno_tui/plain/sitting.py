@@ -98,9 +98,10 @@ def _state_of(conversation: Conversation) -> Hashable:
     display, question = conversation.display, conversation.display.question
     return (
         display.stage,
+        display.stay,
         display.title,
         display.log[-1].id if display.log else 0,
-        display.lobby and display.lobby.people,
+        display.lobby and (display.lobby.people, display.lobby.awaits_start),
         question and (question.title, question.text),
         conversation.narrowed,
     )

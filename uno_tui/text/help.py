@@ -50,6 +50,18 @@ def help_text(preset: str, rules: Rules, controls: list[Paragraph]) -> list[Para
     ]
 
 
+def hall_help() -> list[Paragraph]:
+    """What stands before the rest of the help in a club's hall."""
+    points = [
+        _("“{button}” takes you to a table with room, or to a new one.", button=_("play now")),
+        _("Choose a table to sit down at it, to watch, or to read its rules."),
+        _("A table that you open has your rules. Leaving it brings you back here."),
+        _("What you say here is heard in the hall, and not at the tables."),
+    ]
+    listed = (Paragraph([(each, "text")], BULLET) for each in points)
+    return [_heading(_("Hall")), *listed, _heading(_("At a table"))]
+
+
 def _heading(text: str) -> Paragraph:
     return Paragraph([(text, "accent")], is_heading=True)
 

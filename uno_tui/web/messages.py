@@ -110,13 +110,13 @@ class Frames:
     """Turns the successive displays of one connection into frames."""
 
     def __init__(self) -> None:
-        self._language = ""
+        self._language, self._stay = "", 0
         self._fields: dict[str, Any] = {}
         self._logged = 0
 
     def next(self, display: Display, effects: list[Effect], language: str) -> Frame:
-        if afresh := language != self._language:
-            self._language, self._fields, self._logged = language, {}, 0
+        if afresh := (language, display.stay) != (self._language, self._stay):
+            self._language, self._stay, self._fields, self._logged = language, display.stay, {}, 0
         fields, before = asdict(display), self._fields
         del fields["log"]
         changes = {key: value for key, value in fields.items() if afresh or value != before[key]}

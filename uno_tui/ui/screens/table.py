@@ -1,4 +1,4 @@
-"""The screen of a table or a replay. It lasts for the whole stay, as does a half-typed line."""
+"""The screen of a table, a hall or a replay. It outlasts each, as does a half-typed line."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -18,6 +18,7 @@ from uno_tui.controller.keys import key_name
 from uno_tui.controller.live import LiveController
 from uno_tui.text.language import _
 from uno_tui.ui.dialogs.presenter import Presenter
+from uno_tui.ui.hall.view import HallView
 from uno_tui.ui.keyboard import typed
 from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.table.play_view import PlayView
@@ -51,9 +52,10 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         self._presenter = Presenter(app, self.send, self._type)
         self._title, self._keys = TitleBar(), KeyBar("keys")
         self._play, self._scores = PlayView(binding.clock), ScoresView(binding.clock)
-        self._lobby = LobbyView()
+        self._hall, self._lobby = HallView(binding.clock), LobbyView()
         self._views: dict[str, StageView] = {
             "connecting": ConnectingView(),
+            "hall": self._hall,
             "lobby": self._lobby,
             "play": self._play,
             "scores": self._scores,
@@ -107,19 +109,18 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         rows = {"up": -1, "down": 1}.get(event.key, 0)
         if rows:
             self._views[self.shown.stage].scroll_panes(rows)
-        place = self._card_in_next_row(rows) if rows else None
-        self.send(
-            intents.Press(typed(event) or event.key) if place is None else intents.PointAt(place)
-        )
+        in_next_row = self._hall.table_in_next_row if self.shown.hall else self._card_in_next_row
+        self.send((rows and in_next_row(rows)) or intents.Press(typed(event) or event.key))
 
-    def _card_in_next_row(self, way: int) -> int | None:
+    def _card_in_next_row(self, way: int) -> intents.PointAt | None:
         """Where up or down leads in a hand of several rows, unless up is there to pick a card."""
         board, across = self.shown.board, self._play.canvas.cards_across
         picks = way < 0 and any(each.id is ActionId.PICK for each in self.shown.actions)
         if board is None or board.cursor is None or picks or self.shown.question:
             return None
         has_row = 0 <= board.cursor // across + way <= (len(board.hand) - 1) // across
-        return min(board.cursor + way * across, len(board.hand) - 1) if has_row else None
+        place = min(board.cursor + way * across, len(board.hand) - 1)
+        return intents.PointAt(place) if has_row else None
 
     def on_paste(self, event: events.Paste) -> None:
         self._type(event)

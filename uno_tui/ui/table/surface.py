@@ -25,14 +25,17 @@ def paint_patch(canvas: Canvas, area: Region, board: Board) -> None:
 
 
 def paint_table(canvas: Canvas, area: Region, board: Board, has_colours: bool) -> None:
+    paint_felt(canvas, area, surface_role(board), has_colours)
+    _paint_stars(canvas, area, board)
+
+
+def paint_felt(canvas: Canvas, area: Region, role: str, has_colours: bool) -> None:
     """Draw a surface with a rim. Without colours or half blocks, that is a thin line."""
-    role = surface_role(board)
     if canvas.ascii or not has_colours:
         canvas.fill(area, role)
         canvas.box(area, role=role)
     else:
         canvas.paste(_table(area.size, role), area.offset)
-    _paint_stars(canvas, area, board)
 
 
 def _paint_stars(canvas: Canvas, area: Region, board: Board) -> None:

@@ -53,6 +53,9 @@ export function listen(send) {
     if (target.matches(".held:focus-visible") && !document.querySelector(".inline-choice")) {
       send({ ...JSON.parse(target.dataset.intent), is: "point" });
     }
+    if (target.matches(".listed:focus-visible")) {
+      send({ ...JSON.parse(target.dataset.intent), is: "point_at_table" });
+    }
   });
 
   // A question waits for the end of a line, however that was begun.
@@ -111,7 +114,8 @@ function atTable(event, send) {
   const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key : null);
   const pressesButton =
     ["enter", "space"].includes(key) && event.target.closest("button:not(.held)");
-  const scrolls = ["up", "down", "home", "end"].includes(key) && !document.querySelector(".hand");
+  const scrolls =
+    ["up", "down", "home", "end"].includes(key) && !document.querySelector(".hand, .listed");
   if (!key || pressesButton || scrolls) return;
   event.preventDefault();
   event.target.closest("button")?.blur();

@@ -7,6 +7,7 @@ import { recall, remember } from "./device.js";
 import { draw } from "./dom.js";
 import { forgetDrafts, restoreDrafts } from "./drafts.js";
 import { announce, prepare } from "./effects.js";
+import { followTheCursor } from "./hall.js";
 import { drawWithHand } from "./hand.js";
 import { listen } from "./input.js";
 import { address, keepSeat, keepTable, tokens } from "./link.js";
@@ -104,6 +105,7 @@ function update(changes = {}) {
   drawWithHand((room) => draw(app, page(state, room)));
   drawDialog(sheet(state));
   restoreDrafts();
+  followTheCursor();
   const question = document.querySelector(".question");
   if (question && question !== asked) beginQuestion(question);
 

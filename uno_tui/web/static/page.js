@@ -2,6 +2,7 @@
 
 import { logo } from "./cards.js";
 import { el, hasIcon, icon } from "./dom.js";
+import { hall } from "./hall.js";
 import { hand } from "./hand.js";
 import { lobby } from "./lobby.js";
 import { question } from "./questions.js";
@@ -30,6 +31,7 @@ export function page(state, roomForHand) {
         "data-offline": !state.online && end?.comes_back !== "never",
       },
       header(state),
+      display.hall && hall(display),
       display.lobby && lobby(display),
       board && table(display),
       display.scores && scores(display),

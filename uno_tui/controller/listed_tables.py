@@ -1,0 +1,97 @@
+"""One table as it is seen from the hall, and what can be done about it from there."""
+
+from functools import partial
+
+from uno_protocol.hall import HallView, Listing
+from uno_protocol.options import differences
+from uno_protocol.requests import CloseTable
+from uno_protocol.rules import PRESETS, Rules
+from uno_tui.controller.display import ListedPlayer, ListedTable
+from uno_tui.controller.owner import confirmed
+from uno_tui.controller.stage import Context, GoTo
+from uno_tui.dialogs.stack import Dialog, Item, choice, reading
+from uno_tui.text import rules as words
+from uno_tui.text.language import _, listed, ngettext
+from uno_tui.text.lines import BULLET, Paragraph
+
+
+def table_name(number: int) -> str:
+    return _("Table {number}", number=number)
+
+
+def listed_table(listing: Listing, focused: bool = False) -> ListedTable:
+    rules = _rules_of(listing)
+    has_score = listing.stage != "lobby" and rules.scoring != "none"
+    is_playing = listing.stage == "play" and not listing.paused
+    has_house_rules = differences(rules, PRESETS[listing.preset]).keys() - {"scoring", "target"}
+    house_rules = _("house rules") if has_house_rules else ""
+    players = (
+        ListedPlayer(each.name, each.score if has_score else None, each.kind != "person")
+        for each in listing.seats
+    )
+    return ListedTable(
+        id=listing.id,
+        number=listing.number,
+        name=table_name(listing.number),
+        state="open" if listing.has_room else "playing" if is_playing else "idle",
+        rules=" · ".join(
+            filter(None, (words.preset_title(listing.preset), house_rules, words.length(rules)))
+        ),
+        progress=" · ".join(filter(None, (_progress(listing), _watchers(listing)))),
+        players=tuple(players),
+        focused=focused,
+    )
+
+
+def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
+    """Its options keep their places, whatever happens at the table meanwhile."""
+    shown = listed_table(listing)
+    rules = partial(context.dialogs.open, partial(_rules_dialog, listing))
+    items = [
+        Item("sit", _way_to_a_seat(hall, listing), partial(context.ask, GoTo(listing.id))),
+        Item("watch", _("Watch"), partial(context.ask, GoTo(listing.id, watch=True))),
+        Item("rules", _("Rules"), rules, shown.rules),
+    ]
+    if hall.you.operator:
+        close = Item("close", _("Close this table"), partial(context.ask, CloseTable(listing.id)))
+        warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
+        items.append(confirmed(context, close, warning))
+    players = listed(map(with_score, shown.players))
+    return choice(f"{shown.name} · {shown.progress}", items, text=players)
+
+
+def with_score(player: ListedPlayer) -> str:
+    return player.name if player.score is None else f"{player.name} ({player.score})"
+
+
+def _rules_of(listing: Listing) -> Rules:
+    return listing.rules or PRESETS[listing.preset]
+
+
+def _progress(listing: Listing) -> str:
+    if listing.has_room:
+        return _("has room")
+    if listing.paused:
+        return _("paused")
+    if listing.stage == "play":
+        is_one_round = _rules_of(listing).scoring == "none"
+        return _("playing") if is_one_round else _("round {round}", round=listing.round)
+    if listing.stage == "over":
+        return _("match over")
+    return _("closed") if listing.closed else _("full")
+
+
+def _watchers(listing: Listing) -> str:
+    return ngettext("{n} watching", "{n} watching", listing.watchers) if listing.watchers else ""
+
+
+def _way_to_a_seat(hall: HallView, listing: Listing) -> str:
+    if listing.stage == "play" and any(each.name == hall.you.name for each in listing.seats):
+        return _("Return to your seat")
+    return _("Sit down") if listing.has_room else _("Wait there for a seat")
+
+
+def _rules_dialog(listing: Listing) -> Dialog:
+    title = _("Rules: {preset}", preset=words.preset_title(listing.preset))
+    book = words.rule_book(_rules_of(listing))
+    return reading(title, (Paragraph([(each, "text")], BULLET) for each in book))

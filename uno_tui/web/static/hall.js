@@ -1,0 +1,104 @@
+// A club's hall: its tables, who is here, and the standings.
+
+import { el } from "./dom.js";
+import { standings } from "./standings.js";
+import { avatar, line } from "./text.js";
+
+const FELTS = { open: "G", playing: "B", idle: "W" };
+const PLAYERS_AT_A_RIM = 3;
+
+let tableUnderCursor;
+
+export function hall(display) {
+  const { banner, tables, tables_title, no_tables, people, people_title, unlisted } = display.hall;
+  return el(
+    "div.hall.scrolls",
+    {},
+    banner.length > 0 &&
+      el(
+        "section.box.hall-banner",
+        {},
+        banner.map((each) => el("p", {}, line(each))),
+      ),
+    el(
+      "section.floor",
+      {},
+      el("h2", {}, no_tables || tables_title),
+      el("div.tables", {}, tables.map(listedTable), tables.length < 4 && freePlace(display)),
+    ),
+    el(
+      "section.box.present",
+      {},
+      el("h2", {}, people_title),
+      el("ul", {}, people.map(present), unlisted > 0 && el("li.unlisted", {}, `+${unlisted}`)),
+    ),
+    display.standings.map(standings),
+  );
+}
+
+/** Scroll to the table that the keys have led to. Call this after each drawing. */
+export function followTheCursor() {
+  const table = document.querySelector("[data-keys] .listed[data-cursor]");
+  if (table !== tableUnderCursor) table?.scrollIntoView({ block: "nearest" });
+  tableUnderCursor = table;
+}
+
+function listedTable({ id, name, state, rules, progress, players, focused }) {
+  const half = Math.ceil(players.length / 2);
+  return el(
+    "button.listed",
+    {
+      key: id,
+      intent: { is: "choose_table", id },
+      "data-colour": FELTS[state],
+      "data-state": state,
+      "data-cursor": focused,
+    },
+    el("span.felt"),
+    el("span.about", {}, el("b", {}, name), el("span", {}, rules), el("em", {}, progress)),
+    rim(players.slice(0, half)),
+    rim(players.slice(half)),
+  );
+}
+
+function rim(players) {
+  const shown = players.slice(0, PLAYERS_AT_A_RIM - (players.length > PLAYERS_AT_A_RIM));
+  const others = players.length - shown.length;
+  return el(
+    "span.rim",
+    {},
+    shown.map(({ name, score }) =>
+      el(
+        "span.sitter",
+        { key: name },
+        avatar(name),
+        el("bdi.name", {}, name),
+        score !== null && el("small", {}, String(score)),
+      ),
+    ),
+    others > 0 && el("span.others", {}, `+${others}`),
+  );
+}
+
+function freePlace({ actions }) {
+  const { id, label, enabled } = actions.find((action) => action.id === "open_table") ?? {};
+  return (
+    id &&
+    el(
+      "button.free-place",
+      { intent: { is: "do", action: id }, disabled: !enabled },
+      el("b", { "aria-hidden": "true" }, "+"),
+      el("span", {}, label),
+    )
+  );
+}
+
+function present({ number, name, notes }) {
+  return el(
+    "li",
+    { key: name, "data-seated": number !== null },
+    avatar(name),
+    el("bdi.name", {}, name),
+    (notes || number) && el("small", {}, notes || String(number)),
+  );
+}
