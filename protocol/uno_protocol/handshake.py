@@ -105,7 +105,7 @@ def answer(hello: Hello, host_key: bytes, entropy: Entropy) -> tuple[Welcome, Ch
     transcript = _transcript(hello, VERSION, key, offered)
     id, to_host, to_guest = _keys(ephemeral, hello.ephemeral, transcript)
     welcome = Welcome(VERSION, key, offered, sign(host_key, b"uno host" + transcript))
-    return welcome, Channel(id, transcript, sending=to_guest, receiving=to_host)
+    return welcome, Channel(id, transcript, sending=to_guest, receiving=to_host, host=key)
 
 
 def prove_seat(channel: Channel, seat_key: bytes) -> bytes:
@@ -113,9 +113,17 @@ def prove_seat(channel: Channel, seat_key: bytes) -> bytes:
     return sign(seat_key, b"uno seat" + channel.transcript)
 
 
+def vouch_for_seat(channel: Channel, key: bytes, host_key: bytes) -> bytes:
+    """The host's own word that a page has proved this public key at its relay door."""
+    return sign(host_key, b"uno vouch" + channel.transcript + key)
+
+
 def check_seat(channel: Channel, join: Join | Bring) -> None:
     """Raise Unreadable unless the join carries the proof of its key."""
-    verify(join.key, join.signature, b"uno seat" + channel.transcript)
+    if isinstance(join, Join) and join.vouched:
+        verify(channel.host, join.signature, b"uno vouch" + channel.transcript + join.key)
+    else:
+        verify(join.key, join.signature, b"uno seat" + channel.transcript)
 
 
 def operator_key(host_key: bytes) -> bytes:

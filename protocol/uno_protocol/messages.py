@@ -42,6 +42,8 @@ class Join(_Message, frozen=True, tag="join"):
     """The id of one of a club's tables, or HALL. With None, the club chooses."""
     moves: bool = False
     """The guest gives up their place at any other table. Otherwise such a place comes first."""
+    vouched: bool = False
+    """The signature is the host's own, for a page whose client runs in the host's process."""
 
 
 class Ping(_Message, frozen=True, tag="ping"):

@@ -6,6 +6,7 @@ from typing import Literal
 
 ProblemCode = Literal[
     # The command line
+    "bad_page_url",
     "bad_seconds",
     "bad_set",
     "bad_web_url",
@@ -51,6 +52,7 @@ ProblemCode = Literal[
     "no_such_file",
     "not_a_replay",
     "not_key_value",
+    "not_our_page",
     "not_saved",
     "not_toml",
     "not_unicode",
@@ -97,6 +99,7 @@ ProblemCode = Literal[
     "end_refused",
     "result_lost",
     "table_full",
+    "table_is_moving",
     "table_moved",
     # Addresses, brokers and relays
     "bad_address",
@@ -122,10 +125,12 @@ ProblemCode = Literal[
     "no_broker_there",
     "no_proxy_there",
     "no_such_table",
+    "no_websocket",
     "nobody_there",
     "not_a_broker",
     "not_a_websocket",
     "not_in_background",
+    "not_public",
     "packet_refused",
     "password_in_url",
     "port_forbidden",

@@ -47,8 +47,11 @@ class Channel:
     Its keys are fresh and never stored, so a counter from 1 never repeats a nonce.
     """
 
-    def __init__(self, id: bytes, transcript: bytes, sending: bytes, receiving: bytes) -> None:
-        self.id = id
+    def __init__(
+        self, id: bytes, transcript: bytes, sending: bytes, receiving: bytes, host: bytes = b""
+    ) -> None:
+        """At the host's end, `host` is its public key."""
+        self.id, self.host = id, host
         self.transcript = transcript
         self._sending = ChaCha20Poly1305(sending)
         self._receiving = ChaCha20Poly1305(receiving)

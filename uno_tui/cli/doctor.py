@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from tempfile import TemporaryFile
 
-from uno_protocol.invite import read_invite
+from uno_protocol.invite import Invite, read_invite
+from uno_protocol.link import is_for_browsers, is_link
 from uno_protocol.problem import Problem
 from uno_tui.cli.event_loop import run_async
 from uno_tui.cli.login_prompt import logging_in
 from uno_tui.cli.output import say
 from uno_tui.cli.tables import ca_file_of
 from uno_tui.net.addresses import is_specific, own_address
-from uno_tui.runtime.doctor import Examination, examine
+from uno_tui.runtime.doctor import Examination, examine, page_trouble
 from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login, brokers_at
 from uno_tui.storage.folders import data_folder, make_private
 from uno_tui.storage.seats import JoinTarget
@@ -33,6 +34,8 @@ def doctor(flags: Namespace, settings_fault: Problem | None) -> None:
         # One way to the table is enough.
         blocked = [_print(_way_to_the_table(each)) for each in examinations]
         wrong |= all(blocked)
+        if is_link(flags.doctor):
+            wrong |= _print(iter([lines.browsers(run_async(_for_a_page(examinations, invite)))]))
     if wrong:
         raise Problem("doctor_found_faults")
 
@@ -96,6 +99,16 @@ async def _examine_all(target: JoinTarget) -> list[Examination]:
         if problem.code not in LOGIN_PROBLEMS:
             raise
     return found
+
+
+async def _for_a_page(examinations: list[Examination], invite: Invite) -> Problem | None:
+    """What stands in a browser's way, unless one of the brokers that it dials leads to the host."""
+    troubles = [
+        each.trouble or await page_trouble(each.broker, invite.code)
+        for each in examinations
+        if is_for_browsers(each.broker.address)
+    ]
+    return None if None in troubles else next(iter(troubles), Problem("no_websocket"))
 
 
 def _way_to_the_table(found: Examination) -> Iterator[lines.Finding]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from uno_protocol.address import read_broker, read_host_port
 from uno_protocol.club import checked_club_name
 from uno_protocol.limits import MAX_SEATS, MIN_SEATS
+from uno_protocol.link import read_page_url
 from uno_protocol.options import read_value
 from uno_protocol.problem import BadInput, nearest
 from uno_protocol.text import checked_name, plain
@@ -86,6 +87,7 @@ MODES = (
     Flag("--stats", "", "", N_("print your statistics")),
     Flag("--status", "", "", N_("list the tables that are open here")),
     Flag("--doctor", "[INVITE]", "", N_("say what is wrong here, or on the way to a table")),
+    Flag("--page", "DIR", "", N_("write the page for browsers, to put on any https site")),
     Flag("--simulate", "MATCHES", "", N_("let bots play, one for each --bot"), _number(1, 10**8)),
 )
 GROUPS = {
@@ -165,8 +167,8 @@ GROUPS = {
             "--without",
             "WHAT…",
             "host",
-            N_("drop a club's web, ssh, relay, broker or players"),
-            _one_of("web", "ssh", "relay", "broker", "players"),
+            N_("drop a club's web, ssh, page, relay, broker or players"),
+            _one_of("web", "ssh", "page", "relay", "broker", "players"),
         ),
         Flag("--headless", "", "host resume", N_("host with no screen and no seat")),
         Flag("--once", "", "host resume", N_("with --headless: exit after one match")),
@@ -222,6 +224,13 @@ GROUPS = {
             f"{_TABLES} resume",
             N_("that page's address behind a proxy or a tunnel"),
             _web_url,
+        ),
+        Flag(
+            "--page-url",
+            "URL",
+            f"{_TABLES} resume",
+            N_("where your --page is: one link for phones and terminals"),
+            lambda _f, typed: read_page_url(typed),
         ),
     ),
     N_("Other"): (

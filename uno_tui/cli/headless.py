@@ -16,6 +16,7 @@ from uno_protocol.table import Notice
 from uno_tui.bots.levels import find_bot
 from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.cli import headless_output, tables
+from uno_tui.cli.doors import open_doors as open_heirs_doors
 from uno_tui.cli.login_prompt import logging_in
 from uno_tui.cli.output import complain
 from uno_tui.replay.checking import Verdict
@@ -94,6 +95,7 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
             bot=True,
             heir=bool(flags.heir),
             bind=flags.bind,
+            open_doors=open_heirs_doors,
         )
     )
     guest = session.guest

@@ -12,6 +12,7 @@ from uno_tui.runtime.hosting.place import Place
 from uno_tui.text.language import _, listed
 from uno_tui.text.lines import text_of
 from uno_tui.text.log import log_line
+from uno_tui.text.one_link import link_caption, what_a_phone_needs
 from uno_tui.text.problems import explain
 from uno_tui.text.reach import (
     connected_through,
@@ -35,10 +36,15 @@ def report_open(hosted: Place, as_json: bool) -> None:
             ssh=door.command if door else None,
             ssh_fingerprint=door.fingerprint if door else None,
             web=hosted.web.link if hosted.web else None,
+            link=hosted.link or None,
         )
     else:
         say(_("The table is open. Friends join with:") + f"\nuno-tui --join {invite}")
         say(who_can_join(invite))
+        if hosted.link:
+            say(f"{link_caption()}\n{hosted.link}")
+        elif hosted.network and hosted.network.outlasts_host and not hosted.web:
+            say(what_a_phone_needs(invite))
         if door:
             say(_("Or, with nothing installed:") + f"\n{door.command}")
             say(_("Host key: {fingerprint}", fingerprint=door.fingerprint))

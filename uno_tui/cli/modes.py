@@ -25,6 +25,11 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
 
         status(bool(flags.json))
         return
+    if flags.mode == "page":
+        from uno_tui.cli.page import write_page
+
+        write_page(Path(flags.page))
+        return
     to_open = target = record = None
     if flags.mode == "host":
         to_open = tables.table_to_host(flags)

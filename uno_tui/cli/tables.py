@@ -32,6 +32,7 @@ _TELL_TABLES_APART = "name rules bots players bind port advertise broker ssh rel
 _WITHOUT: dict[str, dict[str, object]] = {
     "web": {"web": False, "web_url": None},
     "ssh": {"ssh": False},
+    "page": {"page_url": None},
     "relay": {"relays": (), "pins": ()},
     "broker": {"broker": None},
 }
@@ -87,6 +88,7 @@ def network_of(flags: Namespace) -> NetworkOptions:
         web=flags.web is not None or flags.web_url is not None,
         web_port=None if flags.web is True else flags.web,
         web_url=flags.web_url,
+        page_url=flags.page_url,
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import RoundRecord, Transcript
 from uno_protocol.hall import HALL, HallView
-from uno_protocol.handshake import Welcome, prove_operator, prove_seat
+from uno_protocol.handshake import Welcome, prove_operator, prove_seat, vouch_for_seat
 from uno_protocol.keys import Entropy, public_key
 from uno_protocol.limits import PING_S
 from uno_protocol.messages import (
@@ -45,6 +45,13 @@ WAITING_REQUESTS = 16
 MATCHES = 100_000
 
 
+class Vouched(NamedTuple):
+    """A public key whose holder has proved it to this host, and the host's private key."""
+
+    key: bytes
+    host_key: bytes
+
+
 class Identity(NamedTuple):
     """Who a guest is. The place at a table belongs to the key, never to the name."""
 
@@ -55,6 +62,8 @@ class Identity(NamedTuple):
     operator_key: bytes = b""
     sees_hall: bool = False
     """Otherwise a club takes this guest the quickest way to a table."""
+    vouched: Vouched | None = None
+    """The place belongs to this key instead, and `seat_key` only gives the secrets for deals."""
 
 
 class Destination(NamedTuple):
@@ -315,9 +324,10 @@ class Client:
         if self.destination:
             table, watch, heard = self.destination.table, self.destination.watch, 0
         proof = prove_operator(channel, operator_key) if operator_key else b""
+        vouched = self.identity.vouched
         return Join(
-            public_key(key),
-            prove_seat(channel, key),
+            vouched.key if vouched else public_key(key),
+            vouch_for_seat(channel, *vouched) if vouched else prove_seat(channel, key),
             name,
             heard,
             bot,
@@ -329,6 +339,7 @@ class Client:
             hall=self.identity.sees_hall,
             table=table,
             moves=self.destination is not None and self.destination.on_purpose,
+            vouched=vouched is not None,
         )
 
     def _take(self, update: Update, now: float) -> None:

@@ -208,6 +208,7 @@ class Binding(LiveController):
             ssh_fingerprint=door.fingerprint if door else "",
             ssh_host=door.host_name if door else "",
             web_link=hosted.web.link if hosted.web else "",
+            link=hosted.link,
             has_doors=hosted.open_doors is not None,
             needs_screen=hosted.club is not None and any_is_shipped(relayed or ()),
             others_elsewhere=hosted.has_hall and hosted.present > self._present_here(),

@@ -13,6 +13,7 @@ from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.help import copy_hint
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph, text_of
+from uno_tui.text.one_link import link_caption
 from uno_tui.text.qr import qr_code
 from uno_tui.text.reach import ways_out
 from uno_tui.text.web import http_warning
@@ -44,13 +45,16 @@ def _ways_in(situation: Situation) -> list[Copyable]:
         way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back, warning)
         own_link = Copyable(way_back, "c", _("copy"), _("Copy your own link (not for sharing)"))
         shared = [_web_link(_("Friends join with:"), door.web_link)] if door.web_link else []
-        return [*shared, own_link]
+        return [*shared, own_link] if door.way_back else shared
     if door:
         caption = _("If you are cut off, this returns you to your seat:")
         way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back)
         return [Copyable(way_back, "c", _("copy"), _("Copy your way back"))]
     found = []
-    if situation.invite:
+    if situation.hosting and (link := situation.hosting.link):
+        invite = Invitation(ActionId.COPY_INVITE, link_caption(), link, qr=qr_code(link))
+        found.append(Copyable(invite, "c", _("copy"), _("Copy the link")))
+    elif situation.invite:
         command = f"uno-tui --join {situation.invite}"
         invite = Invitation(ActionId.COPY_INVITE, _("Friends join with:"), command)
         found.append(Copyable(invite, "c", _("copy"), _("Copy the invite")))
@@ -81,7 +85,7 @@ def qr_commands(context: Context) -> list[Command]:
         Command(ActionId.SHOW_QR, "v", partial(_show_qr, context, each.invitation), _("QR code"))
         for each in copyables(context.situation)
         if each.invitation.qr
-    ]
+    ][:1]
 
 
 def _show_qr(context: Context, invitation: Invitation) -> None:

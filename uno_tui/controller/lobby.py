@@ -24,6 +24,7 @@ from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import rules as words
 from uno_tui.text.language import N_, _, listed
 from uno_tui.text.lines import BULLET, Line, Paragraph, sentence
+from uno_tui.text.one_link import what_a_phone_needs
 from uno_tui.text.reach import door_limit, invite_reach, link_limit, login_warning, who_can_join
 from uno_tui.text.refusals import refusal
 
@@ -163,7 +164,11 @@ class LobbyStage(StageController):
             notices = [sentence("The table is closed to newcomers.", "warning")]
         if hosting and hosting.relays == "dialling":
             notices = [sentence("Reaching the relay…", "dim")]
-        if hosting and self.context.situation.invite and (warning := login_warning()):
+        invite = self.context.situation.invite
+        is_on_a_relay = hosting and hosting.relays == "in use" and not self.table.closed
+        if hosting and invite and is_on_a_relay and not (hosting.link or hosting.web_link):
+            notices.append([(what_a_phone_needs(invite), "dim")])
+        if hosting and invite and (warning := login_warning()):
             notices.append([(warning, "warning")])
         return tuple(notices)
 

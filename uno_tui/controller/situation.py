@@ -20,7 +20,7 @@ class Door(NamedTuple):
 
     kind: Literal["ssh", "web"]
     way_back: str
-    """The command or the link that returns to this seat."""
+    """The command or the link that returns to this seat, if there is one."""
     web_link: str = ""
     """The table's link, as a guest of the web door reaches it."""
 
@@ -36,6 +36,8 @@ class Hosting(NamedTuple):
     ssh_fingerprint: str = ""
     ssh_host: str = ""
     web_link: str = ""
+    link: str = ""
+    """The one link, for the static page and for terminals. It takes the invite's place."""
     has_doors: bool = False
     """They can be opened and closed."""
     needs_screen: bool = False

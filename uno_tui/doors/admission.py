@@ -3,7 +3,6 @@
 import asyncio
 from typing import Generic, Literal, Protocol, TypeVar
 
-from uno_protocol.keys import public_key
 from uno_protocol.limits import MAX_PRESENT, MAX_SEATS, MAX_SPECTATORS
 from uno_tui.doors.pending import PendingConnections
 from uno_tui.doors.tokens import SeatClaim, Tokens
@@ -44,7 +43,7 @@ class Admission(Generic[GuestT]):
 
     def refusal(self, claim: SeatClaim) -> DoorRefusal | None:
         """Why this claim cannot come in now, or None if it can."""
-        if refusal := self._place.refusal(public_key(claim.seat_key)):
+        if refusal := self._place.refusal(claim.key):
             return refusal
         # Newcomers cannot crowd out one who has a place, and nobody can log in without end.
         limit = MAX_GUESTS + (MAX_PRESENT if self._place.has_hall else 0)
@@ -53,12 +52,12 @@ class Admission(Generic[GuestT]):
 
     def has_place(self, claim: SeatClaim) -> bool:
         """Whether the claim holds a seat or a spectator's place, or is in the hall."""
-        known = self._place.who_is(public_key(claim.seat_key))
+        known = self._place.who_is(claim.key)
         return known is not None and known.is_at_table
 
     def name_of(self, claim: SeatClaim) -> str | None:
         """The name under which the table knows this claim, if it does."""
-        known = self._place.who_is(public_key(claim.seat_key))
+        known = self._place.who_is(claim.key)
         return known.name if known else None
 
     def enter(self, guest: GuestT, claim: SeatClaim) -> None:

@@ -12,7 +12,7 @@ from hmac import compare_digest
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from uno_protocol.keys import derive
+from uno_protocol.keys import derive, public_key
 
 _BYTES = 10
 _LONGEST_TEXT = 1024
@@ -27,6 +27,13 @@ class SeatClaim(NamedTuple):
     """The private key with which their client joins."""
     token: str
     """Their personal token."""
+    own_key: bytes = b""
+    """The public key of a page that holds its own. The client then joins with the host's word."""
+
+    @property
+    def key(self) -> bytes:
+        """The public key to which their place belongs."""
+        return self.own_key or public_key(self.seat_key)
 
     def __repr__(self) -> str:
         return "SeatClaim(...)"

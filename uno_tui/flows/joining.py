@@ -72,4 +72,6 @@ async def sit_at(
 ) -> None:
     target = target.by(plan.network.broker, plan.network.ca_file)
     join = partial(join_table, target, name, any_name=any_name, watch=plan.watch)
-    await sit(front, partial(join, heir=plan.heir, bind=plan.network.bind))
+    await sit(
+        front, partial(join, heir=plan.heir, bind=plan.network.bind, open_doors=plan.open_doors)
+    )

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from uno_protocol import topics
 from uno_protocol.handshake import WELCOME
 from uno_protocol.invite import table_of
+from uno_protocol.page_channel import PAGE_VERSION, PageHandshake
 from uno_protocol.problem import Problem
 from uno_protocol.wire import Unreadable
-from uno_tui.client.connection import HostConnection
+from uno_tui.client.connection import LONGEST_HELLO_S, HostConnection
 from uno_tui.net.broker import Broker
 from uno_tui.net.mqtt import MqttLink
 from uno_tui.runtime.playing.guest import welcome_wait_s
@@ -55,3 +56,40 @@ async def examine(broker: Broker, code: str) -> Examination:
         return so_far._replace(host_s=connection.round_trip.seconds)
     finally:
         await link.close()
+
+
+async def page_trouble(broker: Broker, code: str) -> Problem | None:
+    """What would stop the static page. A browser takes no pin, and no authority of ours."""
+    name, inbox = table_of(code), os.urandom(8)
+    link = MqttLink(Broker(broker.address._replace(pin=None), broker.password))
+    packets: asyncio.Queue[bytes] = asyncio.Queue()
+    handshakes: list[PageHandshake] = []
+    try:
+        await link.open(topics.to_guest(name, inbox), packets.put_nowait, lambda: None)
+        if link.trouble:
+            is_private = link.trouble.code == "untrusted_certificate"
+            return Problem("not_public", address=link.address) if is_private else link.trouble
+        async with asyncio.timeout(welcome_wait_s([link])):
+            while True:
+                handshakes.append(PageHandshake(code, inbox, os.urandom))
+                link.send(topics.to_host(name), handshakes[-1].packet)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LONGEST_HELLO_S):
+                        version = await _version_in_a_welcome(packets, handshakes)
+                    is_newer = version > PAGE_VERSION
+                    other = Problem("host_is_newer" if is_newer else "host_is_older")
+                    return None if version == PAGE_VERSION else other
+    except TimeoutError:
+        return Problem("host_is_older")  # It has just answered a terminal.
+    finally:
+        await link.close()
+
+
+async def _version_in_a_welcome(
+    packets: asyncio.Queue[bytes], handshakes: list[PageHandshake]
+) -> int:
+    while True:
+        packet = await packets.get()
+        for handshake in handshakes:
+            with suppress(Unreadable):
+                return handshake.accept(packet)[0].version

@@ -12,11 +12,18 @@ SHIPPED = (
 )
 """Someone else's server."""
 SHIPPED_SPECTATORS = 4
+DEFAULT_PAGE_URL = ""
+"""Where the project publishes the static page. It has no site yet."""
 
 
 def usual_relays(settings: Settings) -> tuple[str, ...]:
     """The relays to use when none is named: those in the settings, or else the shipped one."""
     return tuple(dict.fromkeys(settings.relays or SHIPPED))
+
+
+def usual_page_url(settings: Settings) -> str:
+    """The page to link to when none is named. Empty if there is none."""
+    return settings.page_url or DEFAULT_PAGE_URL
 
 
 def is_shipped(address: Address) -> bool:

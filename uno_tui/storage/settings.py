@@ -11,6 +11,7 @@ from pathlib import Path
 
 from uno_protocol.address import read_broker
 from uno_protocol.invite import MAX_BROKERS
+from uno_protocol.link import read_page_url
 from uno_protocol.options import Value, read_options, spelling
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.text import checked_name
@@ -53,6 +54,8 @@ class Settings:
     """The relays for `--relay` to use in place of the shipped one."""
     agreed_relays: tuple[str, ...] = ()
     """The servers that the player has agreed to use as relays."""
+    page_url: str = ""
+    """Where the static page is, for the link that a host shows."""
 
 
 Setting = Value | tuple[str, ...]
@@ -134,8 +137,11 @@ def _items(key: str, value: str) -> tuple[str, ...]:
 def _setting(key: str, value: str) -> dict[str, Setting]:
     if spelling(key) in _LISTS:
         return {spelling(key): _items(spelling(key), value)}
+    if spelling(key) == "page_url":
+        return {"page_url": value.strip() and read_page_url(value)}
     if spelling(key) != "name":
-        return dict(read_options([(key, value)], dict.fromkeys(("name", *_LISTS), ("",)) | CHOICES))
+        others = dict.fromkeys(("name", "page_url", *_LISTS), ("",))
+        return dict(read_options([(key, value)], others | CHOICES))
     if "\ufffd" in value:
         raise BadInput("not_unicode")
     return {"name": checked_name(value)}

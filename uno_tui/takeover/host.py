@@ -99,6 +99,11 @@ class MovableHost(Host):
         return min((at for at in times if at is not None), default=None)
 
     @property
+    def is_standing_by(self) -> bool:
+        """Whether this is an heir's table, and the match is still with its old host."""
+        return self._gathering is not None and self._gathering.started_at is None
+
+    @property
     def is_done(self) -> bool:
         """Whether the table has retired and shown the way for long enough, and may be closed."""
         is_due = self._done_at is not None and self.table.now >= self._done_at

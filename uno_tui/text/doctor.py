@@ -160,6 +160,12 @@ def round_trip(broker_s: float, host_s: float | None) -> Finding:
     )
 
 
+def browsers(trouble: Problem | None) -> Finding:
+    if trouble:
+        return Finding("wrong", _("Browsers"), explain(trouble))
+    return Finding("ok", _("Browsers"), _("the host answers a page"))
+
+
 def host(trouble: Problem | None) -> Finding:
     if trouble:
         return Finding("wrong", _("Host"), explain(trouble))

@@ -95,6 +95,7 @@ ToPage = TableToken | Seat | Frame | End
 
 _RETURNS: dict[str, Return] = {
     "door_closed": "by_itself",
+    "table_is_moving": "by_itself",
     "table_ended": "never",
     "table_moved": "never",
     "wrong_link": "never",

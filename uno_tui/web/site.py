@@ -21,11 +21,14 @@ _TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+COMMON_POLICY = (
+    "base-uri 'none'; form-action 'none'; "
     # With no policy to make trusted types, the browser refuses to parse any string as HTML.
     "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    f"frame-ancestors 'none'; {COMMON_POLICY}"
 )
 
 
@@ -40,7 +43,7 @@ class File(NamedTuple):
 def files() -> dict[str, File]:
     """All that is served, read once. No request ever leads to the disk."""
     contents = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _TYPES}
-    contents["words.json"] = json.encode({each: _words_in(each) for each in LANGUAGES})
+    contents["words.json"] = json.encode({each: words_in(each) for each in LANGUAGES})
     return {
         name: File(
             _TYPES[Path(name).suffix],
@@ -52,6 +55,7 @@ def files() -> dict[str, File]:
     }
 
 
-def _words_in(language: str) -> dict[str, str]:
+@cache
+def words_in(language: str) -> dict[str, str]:
     with using(Locale(language)):
         return page_words()

@@ -7,6 +7,7 @@ complete -c uno-tui -l verify -d 'check a replay file' -r -F
 complete -c uno-tui -l stats -d 'print your statistics'
 complete -c uno-tui -l status -d 'list the tables that are open here'
 complete -c uno-tui -l doctor -d 'say what is wrong here, or on the way to a table' -f
+complete -c uno-tui -l page -d 'write the page for browsers, to put on any https site' -r -f
 complete -c uno-tui -l simulate -d 'let bots play, one for each --bot' -r -f
 complete -c uno-tui -l name -d 'your name at the table' -r -f
 complete -c uno-tui -l lang -d 'your language' -r -f -a 'en es fr pt ru zh'
@@ -24,7 +25,7 @@ complete -c uno-tui -l pace -d 'how long a bot waits before a move' -r -f
 complete -c uno-tui -l players -d 'start as soon as so many seats are taken' -r -f
 complete -c uno-tui -l turn-time -d 'move for a player who takes longer' -r -f
 complete -c uno-tui -l club -d 'open your club, with its invite and standings' -r -f
-complete -c uno-tui -l without -d 'drop a club\'s web, ssh, relay, broker or players' -r -f
+complete -c uno-tui -l without -d 'drop a club\'s web, ssh, page, relay, broker or players' -r -f
 complete -c uno-tui -l headless -d 'host with no screen and no seat'
 complete -c uno-tui -l once -d 'with --headless: exit after one match'
 complete -c uno-tui -l new-invite -d 'replace a club\'s invite, and lose nothing'
@@ -37,6 +38,7 @@ complete -c uno-tui -l ca-file -d 'trust this private certificate authority' -r 
 complete -c uno-tui -l ssh -d 'let friends in with plain ssh (port 2222)' -f
 complete -c uno-tui -l web -d 'let friends in with a browser (port 8661)' -f
 complete -c uno-tui -l web-url -d 'that page\'s address behind a proxy or a tunnel' -r -f
+complete -c uno-tui -l page-url -d 'where your --page is: one link for phones and terminals' -r -f
 complete -c uno-tui -l json -d 'with no screen: print JSON lines'
 complete -c uno-tui -l seed -d 'repeat a simulation exactly' -r -f
 complete -c uno-tui -l debug -d 'write more to the diagnostic log'

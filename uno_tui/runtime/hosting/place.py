@@ -57,7 +57,7 @@ class WebDoor(Protocol):
 
 
 OpenDoors = Callable[["Place"], Awaitable[None]]
-"""Opens the doors that a place's options ask for and it lacks, and sets its `ssh` and `web`."""
+"""Opens the doors that a place's options ask for and it lacks: `ssh`, `web`, `links.pages`."""
 
 
 class Acquaintance(NamedTuple):
@@ -138,6 +138,11 @@ class Place:
     @property
     def network(self) -> "HostNetwork | None":
         return self.links.network
+
+    @property
+    def link(self) -> str:
+        """The one link for browsers and terminals, if there is a page that can reach here."""
+        return self.links.pages.link if self.links.pages else ""
 
     @property
     def own_target(self) -> JoinTarget | None:
@@ -321,7 +326,8 @@ class Place:
             self.hosted_club.halt(ending)
         for hosted in tables:
             hosted.stop(ending)
-        await asyncio.gather(*(door.close() for door in (self.ssh, self.web) if door))
+        doors = self.ssh, self.web, self.links.pages
+        await asyncio.gather(*(door.close() for door in doors if door))
         if self._earlier_invites:
             await self._earlier_invites.close()
         await self.links.close(after_goodbye=for_good)

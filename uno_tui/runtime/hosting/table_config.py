@@ -38,6 +38,7 @@ class NetworkOptions(Struct, frozen=True, omit_defaults=True):
     web: bool = False
     web_port: int | None = None
     web_url: str | None = None
+    page_url: str | None = None
 
 
 def fresh_key() -> bytes:

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Container, Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from uno_protocol import topics
 from uno_protocol.invite import Invite, table_of
+from uno_protocol.page_channel import is_from_a_page
 from uno_protocol.problem import Problem
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.net.link import MemoryLink
@@ -23,6 +24,20 @@ GOODBYE_S = 1.0
 """For the last word to reach the guests, before the embedded broker cuts them off."""
 
 
+class RelayDoor(Protocol):
+    """The door for pages that come by the brokers, as far as the links and the lobby know it."""
+
+    @property
+    def link(self) -> str: ...
+
+    @property
+    def has_guests(self) -> bool: ...
+
+    def receive(self, route: int, packet: bytes) -> None: ...
+
+    async def close(self) -> None: ...
+
+
 class TableLinks:
     """One invite's packets, in and out. Nothing arrives until `attach` has been called."""
 
@@ -31,6 +46,7 @@ class TableLinks:
         """For how many more than one table's there must be room. Set it before `open`."""
         self.network: HostNetwork | None = None
         """None for a game against bots, which opens no port."""
+        self.pages: RelayDoor | None = None
         self._name = table_of(code)
         self._near = MemoryLink({})
         self._routes = Routes(topics.to_host(self._name), self._receive, self._link_changed)
@@ -96,8 +112,13 @@ class TableLinks:
             return network.link.trouble is not None
         if network.relay_trouble is None:
             return False
+        if self.pages and self.pages.has_guests:  # Their clients are in this process; they are not.
+            return True
         links = self._routes.links
         return not everyone_is_on([route for route, link in enumerate(links) if not link.trouble])
+
+    def is_down(self, route: int) -> bool:
+        return any(link.trouble for link in self._routes.links[route : route + 1])
 
     def send(self, outgoing: Iterable[OutgoingPacket]) -> None:
         links = self._routes.links
@@ -126,7 +147,10 @@ class TableLinks:
             await self.network.embedded.stop(GOODBYE_S if after_goodbye else 0)
 
     def _receive(self, route: int, packet: bytes) -> None:
-        self._deliver(route, packet)
+        if self.pages and is_from_a_page(packet):
+            self.pages.receive(route, packet)
+        else:
+            self._deliver(route, packet)
 
     def _link_changed(self, route: int) -> None:
         self._tell_news()

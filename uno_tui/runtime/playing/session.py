@@ -223,6 +223,7 @@ async def _host(
                 hosted=hosted,
                 bind=bind,
                 unasked=heir,
+                open_doors=open_doors,
             )
         )
     await session.begin()
@@ -253,10 +254,12 @@ async def join_table(
     heir: bool = False,
     bind: str | None = None,
     seat: HeldSeat | None = None,
+    open_doors: OpenDoors | None = None,
 ) -> Session:
     """Sit down at a table. If it is not there, a newcomer is told, and one with a seat waits.
 
     An `heir` takes the table over without being asked, and would then listen on `bind`.
+    Any guest who comes to host calls `open_doors`, so that pages can follow.
     """
     from uno_tui.net.mqtt import MqttLink
 
@@ -279,7 +282,9 @@ async def join_table(
     async def host_again(store: Path) -> Session:
         """This player had taken the match over, and the others are waiting for that table."""
         try:
-            return await _host(read_table(store), identity, None, credentials.login, seat, heir)
+            return await _host(
+                read_table(store), identity, open_doors, credentials.login, seat, heir
+            )
         except BaseException:
             seat.release(for_good=False)
             raise
@@ -297,6 +302,7 @@ async def join_table(
         bind=bind,
         unasked=heir,
         by_hosts_broker=by_hosts_broker,
+        open_doors=open_doors,
     )
     session.follow(takeover)
     # Saved before the host hears of it: a seat whose key is lost could never be taken again.
@@ -306,7 +312,9 @@ async def join_table(
         try:
             if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
                 again = partial(join_table, target, name, login, bot=bot, watch=watch, heir=heir)
-                return await again(sees_hall=sees_hall, bind=bind, seat=member)
+                return await again(
+                    sees_hall=sees_hall, bind=bind, seat=member, open_doors=open_doors
+                )
             await guest.open()
         except Problem as silence:
             if silence.code != "no_such_table" or not (news := takeover.follow_referral()):

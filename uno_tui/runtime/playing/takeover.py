@@ -22,7 +22,7 @@ from uno_tui.host.saved_table import TableOptions
 from uno_tui.host.states import HostState
 from uno_tui.net.addresses import address_towards, is_specific
 from uno_tui.net.link import Link
-from uno_tui.runtime.hosting.place import Place, open_place
+from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import (
     NetworkOptions,
     TableConfig,
@@ -93,6 +93,7 @@ class RunningTakeover:
         bind: str | None = None,
         unasked: bool = False,
         by_hosts_broker: bool = False,
+        open_doors: OpenDoors | None = None,
     ) -> None:
         """`by_hosts_broker`: the guest's link ends with the host, whatever the invite's do."""
         identity = guest.client.identity
@@ -112,7 +113,7 @@ class RunningTakeover:
         )
         if seat and seat.file.club:
             guest.client.own_club = seat.file.club.key
-        self._by_hosts_broker = by_hosts_broker
+        self._by_hosts_broker, self._open_doors = by_hosts_broker, open_doors
         self._guest, self._credentials, self._hosted = guest, credentials, hosted
         self._retired: Place | None = None
         self._relays: Sequence[str] = ()
@@ -197,7 +198,8 @@ class RunningTakeover:
                 host_key=key,
                 seat_key=client.identity.seat_key,
             )
-            hosted = await open_place(TableToOpen(config), None, self._credentials.login, gathering)
+            login = self._credentials.login
+            hosted = await open_place(TableToOpen(config), self._open_doors, login, gathering)
         except Problem as problem:
             _log.warning("The standby table did not open: %s", problem.code)
             self.machine.failed(asyncio.get_running_loop().time())

@@ -10,6 +10,9 @@ SENTENCES: dict[ProblemCode, str] = {
     "flag_takes_no_value": N_("{flag} takes no value; see --help."),
     "flags_clash": N_("{flag} does not go with {other}; leave one out."),
     "flag_needs": N_("{flag} only works with {other}."),
+    "bad_page_url": N_(
+        "“{value}” is not the address of a page that browsers trust; write https://HOST/PATH."
+    ),
     "bad_seconds": N_("{option} takes seconds from {low} to {high}, not “{value}”."),
     "bad_set": N_("--set takes KEY=VALUE, such as target=200, not “{value}”."),
     "too_many_bots": N_("There is room for {most} bots at this table at most; lower --bots."),

@@ -17,6 +17,7 @@ SENTENCES: dict[ProblemCode, str] = {
     ),
     "store_damaged": N_("{path} is damaged and was left untouched; move it away to go on."),
     "no_room_on_disk": N_("{path} cannot be opened because its disk is full; free some space."),
+    "not_our_page": N_("{path} is another page, and was left as it is; name an empty folder."),
     "not_saved": N_("{path} could not be saved: {detail}."),
     "table_not_saved": N_("{path} cannot be written, so this table cannot be resumed if it stops."),
     "disk_full": N_(

@@ -28,6 +28,7 @@ SENTENCES: dict[ProblemCode, str] = {
         "If that was a mistake, ask them to let you come back, and then join again."
     ),
     "replaced": N_("Your seat is now being played from another terminal."),
+    "table_is_moving": N_("The table is moving to another host…"),
     "table_moved": N_(
         "The table has moved to another host, where SSH and browsers cannot follow. "
         "A bot plays your seat; to come back with uno-tui, ask the new owner for the invite, "

@@ -29,6 +29,10 @@ SENTENCES: dict[ProblemCode, str] = {
     "broker_refused": N_("The broker at {address} turned the connection down; ask who runs it."),
     "broker_unavailable": N_("The broker at {address} is not available just now; try again soon."),
     "still_connecting": N_("{address} has not answered yet."),
+    "no_websocket": N_(
+        "The link names no relay that a browser can use. "
+        "Copy all of it, or ask the host for a relay with wss://."
+    ),
     "not_a_websocket": N_("{url} takes no WebSocket (HTTP {status}); check the path."),
     "bad_proxy": N_("https_proxy must be http://[USER:PASSWORD@]HOST:PORT, or socks5://."),
     "no_proxy_there": N_("The proxy {proxy} does not answer; correct https_proxy, or unset it."),
@@ -95,6 +99,10 @@ SENTENCES: dict[ProblemCode, str] = {
     ),
     "untrusted_certificate": N_(
         "The certificate of {address} is not trusted ({detail}); name its issuer with --ca-file."
+    ),
+    "not_public": N_(
+        "Browsers do not trust the certificate of {address}; it needs a public one, "
+        "such as Caddy gets by itself."
     ),
     "expired_certificate": N_(
         "The certificate of {address} has expired, or is not valid yet; "

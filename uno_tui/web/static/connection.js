@@ -1,4 +1,8 @@
 // The WebSocket to the door. It comes back by itself until the door says that it should not.
+// In the static page, ../relay/connection.js takes this file's place.
+
+import { recall, remember } from "./device.js";
+import { address, keepSeat, keepTable, tokens } from "./link.js";
 
 const SILENCE_MS = 8000;
 const FIRST_RETRY_MS = 250;
@@ -33,18 +37,34 @@ export class Connection {
     return isOpen;
   }
 
+  /** Keep something for this page's next load. */
+  remember(name, value) {
+    remember(name, value);
+  }
+
   #dial() {
     this.#hangUp();
-    const address = new URL("socket", location.href);
-    address.protocol = address.protocol.replace("http", "ws");
-    this.#socket = new WebSocket(address);
-    this.#socket.onopen = () => this.send(this.#listener.hello(this.#unasked));
+    const socket = new URL("socket", location.href);
+    socket.protocol = socket.protocol.replace("http", "ws");
+    this.#socket = new WebSocket(socket);
+    this.#socket.onopen = () =>
+      this.send({
+        ...this.#listener.hello(this.#unasked),
+        ...tokens(),
+        address,
+        name: recall("name"),
+      });
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();
     this.#after(SILENCE_MS, () => this.#lose());
   }
 
   #receive(message) {
+    if (message.is === "table") keepTable(message.token);
+    if (message.is === "seat") {
+      remember("name", message.name);
+      keepSeat(message.token);
+    }
     if (message.is === "end") {
       this.#wanted = message.comes_back === "by_itself";
       this.#retry();

@@ -3,14 +3,13 @@
 import { catchBack, onBack } from "./back.js";
 import { showTalk } from "./bubbles.js";
 import { Connection } from "./connection.js";
-import { recall, remember } from "./device.js";
+import { recall } from "./device.js";
 import { draw } from "./dom.js";
 import { forgetDrafts, restoreDrafts } from "./drafts.js";
 import { announce, prepare } from "./effects.js";
 import { followTheCursor } from "./hall.js";
 import { drawWithHand } from "./hand.js";
 import { listen } from "./input.js";
-import { address, keepSeat, keepTable, tokens } from "./link.js";
 import { page, sheet } from "./page.js";
 import { guardTaps, noteLayout } from "./taps.js";
 import { firstKnown, speak } from "./text.js";
@@ -44,36 +43,22 @@ const state = {
 const due = { effects: [], entries: [], drawing: 0 };
 
 const connection = new Connection({
-  hello: (unasked) => ({
-    ...tokens(),
-    address,
-    page: pageId,
-    unasked,
-    name: recall("name"),
-    preferences,
-  }),
+  hello: (unasked) => ({ page: pageId, unasked, preferences }),
   message(message) {
-    if (message.is === "table") keepTable(message.token);
-    if (message.is === "seat") takeSeat(message);
     if (message.is === "frame") takeFrame(message);
     if (message.is === "end") update({ online: false, end: message });
   },
   loss: () => update({ online: false, failed: true }),
 });
 
-function takeSeat({ name, token }) {
-  remember("name", name);
-  keepSeat(token);
-}
-
 function takeFrame({ language, changes, log, afresh, effects }) {
-  if (changes.preferences?.name) remember("name", changes.preferences.name);
+  if (changes.preferences?.name) connection.remember("name", changes.preferences.name);
   if (!(afresh || log.length || effects.length || Object.keys(changes).length)) return;
   const before = afresh ? { log: [] } : state.display;
   const display = { ...before, ...changes, log: [...before.log, ...log].slice(-LOG_KEPT) };
   if (changes.preferences || afresh) {
     preferences = { ...preferences, ...changes.preferences, language };
-    remember("preferences", preferences);
+    connection.remember("preferences", preferences);
   }
   Object.assign(state, { display, online: true, failed: false, end: null });
   due.effects.push(...effects);

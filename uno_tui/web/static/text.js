@@ -1,5 +1,6 @@
 // The controller's lines and paragraphs, and the few words that are the page's own.
 
+import { catalogues } from "./catalogues.js";
 import { el } from "./dom.js";
 
 /** A letter with its marks, or a whole emoji. */
@@ -8,7 +9,6 @@ const FIRST_HUE = 20;
 const GOLDEN_ANGLE = 137.5;
 
 const hues = new Map();
-const catalogues = await (await fetch("words.json")).json();
 
 /** The page's own labels, in the language last given to `speak`. */
 export const words = {};

@@ -1,0 +1,135 @@
+"""The handshake and the sealed channel between a host and a page that comes through a relay.
+
+They have the shape of a terminal's, in what a browser has built in: AES-GCM and JSON.
+`uno_tui/web/relay/sealing.js` is the page's half.
+"""
+
+from hashlib import sha256
+from struct import Struct
+from typing import TypeVar
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from msgspec import DecodeError, json
+
+from uno_protocol.club import ClubProof, check_club
+from uno_protocol.handshake import Hello, Welcome
+from uno_protocol.invite import code_of
+from uno_protocol.keys import Entropy, derive, public_key, sign, verify
+from uno_protocol.wire import Unreadable
+
+PAGE_VERSION = 1
+"""Of all that a page and a host say to each other, displays and intents included.
+
+A published page outlives a release, so raise this when such a page could no longer draw a frame.
+"""
+
+PAGE_HELLO, PAGE_WELCOME, PAGE_SEALED = 4, 5, 6
+
+_HEADER = Struct(">B8sQ")  # PAGE_SEALED, the channel's id, the counter
+
+Greeting = TypeVar("Greeting", Hello, Welcome)
+
+
+def is_from_a_page(packet: bytes) -> bool:
+    return packet[:1] in (bytes([PAGE_HELLO]), bytes([PAGE_SEALED]))
+
+
+class PageGreetings:
+    """The cipher of a page's hellos and their welcomes. Only holders of the invite read them."""
+
+    def __init__(self, code: str, entropy: Entropy) -> None:
+        self._cipher = AESGCM(derive(code.encode(), b"uno page greeting"))
+        self._entropy = entropy
+
+    def seal(self, kind: int, greeting: Hello | Welcome) -> bytes:
+        head, nonce = bytes([kind]), self._entropy(12)
+        return head + nonce + self._cipher.encrypt(nonce, json.encode(greeting), head)
+
+    def open(self, packet: bytes, kind: type[Greeting]) -> Greeting:
+        try:
+            plain = self._cipher.decrypt(packet[1:13], packet[13:], packet[:1])
+            return json.decode(plain, type=kind)
+        except (InvalidTag, ValueError, DecodeError, RecursionError):
+            raise Unreadable from None
+
+
+class PageChannel:
+    """One side's end of an encrypted channel, in which each direction counts its packets."""
+
+    def __init__(self, id: bytes, transcript: bytes, sending: bytes, receiving: bytes) -> None:
+        self.id, self.transcript = id, transcript
+        self._sending, self._receiving = AESGCM(sending), AESGCM(receiving)
+        self._sent = self._received = 0
+
+    def seal(self, plain: bytes) -> bytes:
+        self._sent += 1
+        header = _HEADER.pack(PAGE_SEALED, self.id, self._sent)
+        return header + self._sending.encrypt(self._sent.to_bytes(12), plain, header)
+
+    def open(self, packet: bytes) -> bytes:
+        """A packet that is repeated or late is Unreadable, like a forged one."""
+        header, sealed = packet[: _HEADER.size], packet[_HEADER.size :]
+        if not sealed or (counter := _HEADER.unpack(header)[2]) <= self._received:
+            raise Unreadable
+        try:
+            plain = self._receiving.decrypt(counter.to_bytes(12), sealed, header)
+        except InvalidTag:
+            raise Unreadable from None
+        self._received = counter
+        return plain
+
+
+class PageHandshake:
+    """The page's half of one handshake, for a program that asks as a page would."""
+
+    def __init__(self, code: str, inbox: bytes, entropy: Entropy) -> None:
+        self._code, self._greetings = code, PageGreetings(code, entropy)
+        self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
+        self._hello = Hello(PAGE_VERSION, inbox, self._ephemeral.public_key().public_bytes_raw())
+        self.packet = self._greetings.seal(PAGE_HELLO, self._hello)
+
+    def accept(self, packet: bytes) -> tuple[Welcome, PageChannel]:
+        """Raises Unreadable unless this is the invite's host, answering this very hello."""
+        welcome = self._greetings.open(packet, Welcome)
+        if code_of(welcome.key) != self._code:
+            raise Unreadable
+        transcript = _transcript(self._hello, welcome.version, welcome.key, welcome.ephemeral)
+        verify(welcome.key, welcome.signature, b"uno page host" + transcript)
+        if welcome.club:
+            check_club(welcome.club, welcome.key)
+        id, to_host, to_page = _keys(self._ephemeral, welcome.ephemeral, transcript)
+        return welcome, PageChannel(id, transcript, sending=to_host, receiving=to_page)
+
+
+def answer_page(
+    hello: Hello, host_key: bytes, club: ClubProof | None, entropy: Entropy
+) -> tuple[Welcome, PageChannel]:
+    """The host's half of a handshake. A page of another version learns from it who is older."""
+    ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
+    key, offered = public_key(host_key), ephemeral.public_key().public_bytes_raw()
+    transcript = _transcript(hello, PAGE_VERSION, key, offered)
+    id, to_host, to_page = _keys(ephemeral, hello.ephemeral, transcript)
+    signature = sign(host_key, b"uno page host" + transcript)
+    welcome = Welcome(PAGE_VERSION, key, offered, signature, club)
+    return welcome, PageChannel(id, transcript, sending=to_page, receiving=to_host)
+
+
+def seat_statement(channel: PageChannel) -> bytes:
+    """What a page signs with its own key. It names the host, so no other host can use it."""
+    return b"uno page seat" + channel.transcript
+
+
+def _transcript(hello: Hello, version: int, host_key: bytes, ephemeral: bytes) -> bytes:
+    said = bytes([hello.version, version]) + hello.inbox + hello.ephemeral + host_key + ephemeral
+    return sha256(b"uno page handshake" + said).digest()
+
+
+def _keys(own: X25519PrivateKey, other: bytes, transcript: bytes) -> tuple[bytes, bytes, bytes]:
+    try:
+        shared = own.exchange(X25519PublicKey.from_public_bytes(other))
+    except ValueError:
+        raise Unreadable from None
+    keys = derive(shared, b"uno page channel" + transcript, 72)
+    return keys[:8], keys[8:40], keys[40:]

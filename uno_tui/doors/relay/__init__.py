@@ -1,0 +1,1 @@
+"""The way in for the static page, which meets its host on a relay as a terminal does."""

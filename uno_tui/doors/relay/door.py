@@ -1,0 +1,109 @@
+"""The relay door: which of the pages that say hello on a place's brokers come in, and as whom."""
+
+import asyncio
+import os
+from contextlib import suppress
+from functools import partial
+
+from uno_protocol.keys import derive
+from uno_protocol.link import link_of
+from uno_protocol.page_channel import PAGE_HELLO
+from uno_protocol.sealing import channel_id
+from uno_protocol.text import plain, plain_name
+from uno_protocol.wire import Unreadable
+from uno_tui.client.client import Identity, Vouched
+from uno_tui.controller.situation import Door
+from uno_tui.doors.pages import PageGuests
+from uno_tui.doors.relay.following import PageTakeover
+from uno_tui.doors.relay.handshakes import Handshakes
+from uno_tui.doors.relay.link import RelayLink
+from uno_tui.doors.relay.messages import Claim
+from uno_tui.doors.tokens import SeatClaim
+from uno_tui.host.outbox import OutgoingPacket
+from uno_tui.runtime.hosting.place import Place
+from uno_tui.runtime.playing.guest import Guest
+
+
+class RelayDoor:
+    """It opens no port. A page needs the invite, and its seat belongs to its own key."""
+
+    def __init__(self, place: Place, page_url: str) -> None:
+        self.dropped = 0
+        """How many packets could not be read, or came too fast."""
+        self._place, self._page_url = place, page_url
+        club = place.club.proof if place.club else None
+        self._handshakes = Handshakes(place.config.host_key, club, os.urandom)
+        self._guests = PageGuests(place)
+        self._links: dict[bytes, RelayLink] = {}
+        self._stays: set[asyncio.Task[None]] = set()
+        self._is_closing = False
+
+    @property
+    def link(self) -> str:
+        """What the host passes on, if there is a page and the invite suits it."""
+        return link_of(self._page_url, self._place.invite)
+
+    @property
+    def has_guests(self) -> bool:
+        return bool(self._links)
+
+    def receive(self, route: int, packet: bytes) -> None:
+        now = asyncio.get_running_loop().time()
+        try:
+            if link := self._links.get(channel_id(packet)):
+                link.receive(packet)
+            elif not self._is_open:
+                raise Unreadable
+            elif packet[0] == PAGE_HELLO:
+                handshake = self._handshakes.greet(packet, route, now)
+                self._publish(handshake.hello.inbox, route, handshake.welcome)
+            else:
+                self._begin_stay(route, packet, now)
+        except Unreadable:
+            self.dropped += 1
+
+    async def close(self) -> None:
+        """Return once every page has been told."""
+        self._is_closing = True
+        # If the table has ended for good, the host's farewell is on its way to each client.
+        await asyncio.sleep(0)
+        self._guests.admission.close()
+        await asyncio.gather(*self._stays)
+
+    @property
+    def _is_open(self) -> bool:
+        """A page goes to the first host that answers, so an heir who only stands by does not."""
+        place = self._place
+        return bool(place.invite) and not (self._is_closing or place.table.host.is_standing_by)
+
+    def _publish(self, inbox: bytes, route: int, packet: bytes) -> None:
+        self._place.links.send([OutgoingPacket(inbox, packet, route)])
+
+    def _begin_stay(self, route: int, packet: bytes, now: float) -> None:
+        hello, stream, claim = self._handshakes.complete(packet, now)
+        publish = partial(self._publish, hello.inbox, route)
+        link = RelayLink(stream, publish, partial(self._place.links.is_down, route))
+        self._links[stream.channel.id] = link
+        stay = asyncio.create_task(self._serve(stream.channel.id, link, claim))
+        self._stays.add(stay)
+        stay.add_done_callback(self._stays.discard)
+
+    async def _serve(self, id: bytes, link: RelayLink, claim: Claim) -> None:
+        config, hello = self._place.config, claim.hello
+        # The client's private key only gives its secrets for the deals.
+        seat = SeatClaim(derive(config.door_key, b"uno page deals" + claim.key), "", claim.key)
+        door = Door("web", "", link_of(plain(hello.address), self._place.invite))
+
+        def guest_of(identity: Identity) -> Guest:
+            vouched = Vouched(claim.key, config.host_key)
+            guest = self._guests.guest_of(identity._replace(vouched=vouched))
+            guest.before_flush = PageTakeover(guest.client, link.tell).step
+            return guest
+
+        try:
+            with suppress(ConnectionError):
+                name = plain_name(hello.name) if claim.follows else ""
+                await self._guests.serve(link, hello, seat, door, guest_of, name)
+            await link.close()
+        finally:
+            del self._links[id]
