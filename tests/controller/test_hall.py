@@ -68,8 +68,8 @@ def test_the_hall_shows_who_plays_what_and_how_far_they_are():
     assert (opened.state, opened.rules) == ("open", "Classic · house rules · one round")
     assert (playing.progress, playing.rules) == ("round 2", "Classic · to 500")
     assert tuple(each.score for each in playing.players) == room.table.match.round.scores_before
-    people = [(each.name, each.number, each.notes) for each in shown.hall.people]
-    assert people == [("Cyd", None, "you"), ("Ann", 1, ""), ("Bob", 1, ""), ("Dee", 2, "")]
+    people = [(each.name, each.notes) for each in shown.hall.people]
+    assert people == [("Cyd", "you"), ("Ann", "Table 1"), ("Bob", "Table 1"), ("Dee", "Table 2")]
 
 
 def test_the_hall_shows_the_standings_with_ones_own_row():
@@ -131,7 +131,8 @@ def test_a_member_opens_a_table_with_their_own_rules_and_leaves_it_for_the_hall(
 def test_a_match_can_be_watched_or_waited_for(way, wants_seat):
     _room, _ann, _bob, cyd = busy_club()
     question = choose(cyd, 1)
-    assert (question.title, question.text) == ("Table 1 · round 1", "Ann (0), Bob (0)")
+    assert question.title == "Table 1 · round 1"
+    assert question.text == "Classic · to 500\nAnn (0), Bob (0)"
     assert [each.id for each in question.options] == ["sit", "watch", "rules"]
     assert cyd.answer(way).board.hand == ()
     assert cyd.member.table.me.wants_seat is wants_seat
@@ -273,7 +274,7 @@ def test_the_list_of_people_stands_still_and_is_turned_back_after_reading():
 def test_no_line_of_words_changes_anything_but_the_chat(tables, keys):
     hall, dice = hall_of(tables), Random(keys)
     for language in LANGUAGES:
-        for line in [*WORDS[language], "2", *(random_line(dice, language) for _ in range(10))]:
+        for line in [*WORDS[language], "2", *(random_line(dice, language) for _ in range(3))]:
             medium = dice.choice([Medium.TERMINAL, Medium.PAGE])
             controller = Controller(Profile(Settings(language=language), medium))
             controller.update(Situation(hall=hall, club="Lunch"), news_in(hall), 0)

@@ -8,19 +8,23 @@ from random import Random
 from typing import NamedTuple
 
 from tools.harness.club_scene import as_club, give_a_past
+from tools.harness.hall import ClubRoom
 from tools.harness.running import until
 from tools.harness.scenes import next_round, play_round
 from tools.harness.seated import PILE, Seated
+from tools.harness.visitors import Onlooker, Visitor, hall_of
 from tools.harness.web import BarePage
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import PickDare, React, Say, SetLastRound, Start, ToLobby
+from uno_tui.controller.bot_offer import WAIT_S
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Moment
-from uno_tui.controller.intents import Do, Seek, TapCard
-from uno_tui.controller.profile import Medium
+from uno_tui.controller.intents import ChooseTable, Do, Seek, TapCard
+from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Door
 from uno_tui.dialogs.answers import Back
 from uno_tui.languages import LANGUAGES
+from uno_tui.storage.settings import Settings
 from uno_tui.text.language import Locale, using
 from uno_tui.text.web import ending
 from uno_tui.web.messages import End, Frame, Frames, encode
@@ -241,8 +245,34 @@ async def clubs(record):
         await record.take_dialog("joining", table, ActionId.CLUB, "members", "2", "join", "3")
 
 
+async def halls(record):
+    in_view = (".top button", ".prompt", ".bottom button", ".tables > :first-child")
+    for tables, most_seats in ((0, 0), (2, 0), (4, 6), (100, 10)):
+        hall = hall_of(tables, [name[:13].strip() for name in LONG_NAMES], most_seats)
+        onlooker = Onlooker(hall, Profile(Settings(), Medium.PAGE))
+        record.take(f"hall with {tables} tables", onlooker, *in_view)
+    for name, intent in (("table", ChooseTable(1003)), ("people", Do(ActionId.PEOPLE))):
+        onlooker.send(intent)
+        record.take(f"{name} from the hall", onlooker, *IN_A_DIALOG)
+        onlooker.send(Back(onlooker.display().question.id))
+    room, *_players = ClubRoom.playing()
+    visitor = Visitor(room.join(LONG_NAMES[0]), Medium.PAGE)
+    visitor.do(ActionId.PLAY_NOW)
+    visitor.look(after_s=WAIT_S)
+    record.take("bots on offer", visitor, ".bottom button", ".prompt", '[data-key="play_bots"]')
+
+
 async def screens_at_a_table():
     record = Recorder()
-    for scenes in (lobbies, classic_rounds, large_hands, flip_rounds, results, replays, clubs):
+    for scenes in (
+        lobbies,
+        classic_rounds,
+        large_hands,
+        flip_rounds,
+        results,
+        replays,
+        halls,
+        clubs,
+    ):
         await scenes(record)
     return record.screens

@@ -20,6 +20,7 @@ class ActionId(StrEnum):
     PLAY_NOW = auto()
     OPEN_TABLE = auto()
     MORE_TABLES = auto()
+    TO_TABLES = auto()
     TABLE = auto()
     TO_HALL = auto()
     PLAY_BOTS = auto()

@@ -116,7 +116,8 @@ class HallController:
         label = _("choose a table")
         if id is None:
             first, last = (partial(self.point_at, self._ids[place]) for place in (0, -1))
-            return [command("down", first, label, shown_as="↑↓"), command("up", last)]
+            down = Command(ActionId.TO_TABLES, "down", first, label, group="cursor", shown_as="↑↓")
+            return [down, command("up", last)]
         return [
             Command(ActionId.TABLE, "", partial(self.choose, id), group="cursor"),
             command("down right", partial(self._step, 1), label, shown_as="↑↓"),
@@ -152,11 +153,12 @@ class HallController:
         context, hall = self._context, self._hall
         if context.situation.is_moving:
             return sentence("On your way…", "dim")
-        if context.profile.medium is not Medium.TERMINAL:
-            return sentence("Play now, or choose a table.", "strong")
-        if self._under_cursor is not None:
+        has_keys = context.profile.medium is Medium.TERMINAL
+        if has_keys and self._under_cursor is not None:
             return sentence("Press enter to join or watch this table.", "strong")
-        if context.cursor not in (None, ActionId.TABLE, ActionId.PLAY_NOW) or hall.table_page:
+        enter_plays = has_keys and context.cursor in (None, ActionId.TABLE, ActionId.PLAY_NOW)
+        # Only the first page tells whether any table has room.
+        if not enter_plays or hall.table_page:
             return sentence("Play now, or choose a table.", "strong")
         if any(each.has_room for each in hall.tables):
             return sentence("Press enter to play: a table has room.", "strong")
@@ -164,9 +166,10 @@ class HallController:
 
     def _person(self, person: Present) -> PersonRow:
         is_you = person.member == self._hall.you.member
-        notes = _("you") if is_you else "", _("operator") if person.operator else ""
-        role = "text" if person.table else "strong"
-        return PersonRow(person.table or None, person.name, role, listed(filter(None, notes)))
+        if person.table:
+            return PersonRow(person.table, person.name, "text", table_name(person.table))
+        notes = _("you") if is_you else _("operator") if person.operator else ""
+        return PersonRow(None, person.name, "strong", notes)
 
     def _open_people(self) -> None:
         """The list stands still while it is read, until its page is turned."""

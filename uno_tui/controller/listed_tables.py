@@ -50,14 +50,14 @@ def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
     items = [
         Item("sit", _way_to_a_seat(hall, listing), partial(context.ask, GoTo(listing.id))),
         Item("watch", _("Watch"), partial(context.ask, GoTo(listing.id, watch=True))),
-        Item("rules", _("Rules"), rules, shown.rules),
+        Item("rules", _("Rules"), rules),
     ]
     if hall.you.operator:
         close = Item("close", _("Close this table"), partial(context.ask, CloseTable(listing.id)))
         warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
         items.append(confirmed(context, close, warning))
     players = listed(map(with_score, shown.players))
-    return choice(f"{shown.name} · {shown.progress}", items, text=players)
+    return choice(f"{shown.name} · {shown.progress}", items, text=f"{shown.rules}\n{players}")
 
 
 def with_score(player: ListedPlayer) -> str:

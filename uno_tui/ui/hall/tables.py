@@ -18,7 +18,7 @@ _COLOURS = {"open": "G", "playing": "B", "idle": "W"}
 _SMALLEST, _LARGEST = Size(20, 6), Size(40, 10)
 """Of a table's place in the grid, with the gap to the next."""
 _LEAST_PLATE = 7
-_CELLS_FOR_RULES = 48
+_CELLS_FOR_A_MARGIN, _CELLS_FOR_RULES = 24, 48
 
 
 def paint_tables(canvas: Canvas, hall: Hall, has_colours: bool) -> int:
@@ -54,18 +54,17 @@ def _grid(area: Region, count: int) -> list[Region] | None:
     if width < _SMALLEST.width or height < _SMALLEST.height:
         return None
     across = ceil(count / ceil(count / across))
-    left = area.x + (area.width - across * width) // 2
     top = area.y + (area.height + 1 - ceil(count / across) * height) // 2
-    margin = 1 if width > 24 else 0
-    return [
-        Region(
-            left + place % across * width + margin,
-            top + place // across * height,
-            width - 1 - margin,
-            height - 1,
+    margin = int(width > _CELLS_FOR_A_MARGIN)
+    places: list[Region] = []
+    for row, first in enumerate(range(0, count, across)):
+        in_row = min(across, count - first)
+        left = area.x + (area.width - in_row * width) // 2 + margin
+        places += (
+            Region(left + place * width, top + row * height, width - 1 - margin, height - 1)
+            for place in range(in_row)
         )
-        for place in range(count)
-    ]
+    return places
 
 
 def _paint_table(canvas: Canvas, area: Region, table: ListedTable, has_colours: bool) -> None:

@@ -124,8 +124,10 @@ def _people(hall: Hall, width: int, height: int) -> list[Line]:
 
 def _person(person: PersonRow, width: int) -> Line:
     name = [("● ", "line" if person.number else "good"), (person.name, person.role)]
-    notes = [(f"  {person.notes}", "dim")] if person.notes else []
-    return _apart([*name, *notes], [(str(person.number or ""), "dim")], width)
+    notes = [(person.notes, "dim")]
+    if width_of([*name, *notes]) >= width:
+        notes = [(str(person.number or ""), "dim")]
+    return _apart(name, notes, width)
 
 
 def _leaders(standings: Standings, width: int) -> list[Line]:

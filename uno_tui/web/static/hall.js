@@ -99,6 +99,6 @@ function present({ number, name, notes }) {
     { key: name, "data-seated": number !== null },
     avatar(name),
     el("bdi.name", {}, name),
-    (notes || number) && el("small", {}, notes || String(number)),
+    notes && el("small", {}, notes),
   );
 }
