@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tools.harness.hall import ClubRoom
 from tools.harness.table import Room
 from uno_protocol import transfer
 from uno_protocol.club_queries import MembersQuery, OverviewQuery, RatingQuery, ReplayQuery
@@ -212,3 +213,14 @@ def test_members_are_not_joined_while_either_is_in_a_match(evening):
     assert ann.ask(JoinMembers(twin, bob)) == ann.ask(JoinMembers(bob, twin)) == "member_in_match"
     assert ann.ask(JoinMembers(twin, twin)) == "no_such_member"
     assert len(room.club.members.present) == 4
+
+
+def test_two_members_at_two_tables_keep_the_place_that_is_in_use():
+    room = ClubRoom()
+    ann, bob, twin = room.join_as_operator("Ann"), room.join("Bob"), room.join("Bob")
+    assert twin.open_table() is None
+    bob.online = False
+    room.wait(12)
+    assert "Bob" in ann.table.names
+    assert ann.ask(JoinMembers(id_of(room, "Bob 2"), id_of(room, "Bob"))) is None
+    assert (ann.table.names, twin.table.names) == (("Ann",), ("Bob",))

@@ -28,7 +28,7 @@ def give_a_past(table, matches=12):
     for number, name in enumerate(ABSENT):
         club.members.enrol(public_key(bytes([100 + number]) * 32), name)
     host, *others = club.members.present
-    for seed in range(matches):
+    for seed in range(100, 100 + matches):
         seated = [host, *dice.sample(others, 2)]
         dice.shuffle(seated)
         record = random_match(seed, names=[each.name for each in seated], rules=ONE_ROUND)

@@ -75,12 +75,15 @@ def _join(
     club.join(other.keys[0], into.keys[0])
     for table in tables:
         _keep_one_place(table, into)
+    places = [(table, each) for table in tables for each in table.members if each.key in keys]
+    for table, place in sorted(places, key=lambda at: not at[0].is_here(at[1]))[1:]:
+        seating.drop(table, place)
     _announce(tables, notice)
     return None
 
 
 def _keep_one_place(table: Table, member: KnownMember) -> None:
-    """Of the places that a member now has, the one in use stays, with the tally of all."""
+    """Of a member's places at one table, the one in use stays, with the tally of all."""
     saved = table.saved
 
     def use(place: Member) -> tuple[bool, ...]:
