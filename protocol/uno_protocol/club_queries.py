@@ -72,6 +72,7 @@ class PastMatch(Struct, frozen=True, array_like=True):
     winners: Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
     others: Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
     """The best first."""
+    rated: bool = True
 
 
 class Overview(_Tagged, frozen=True, tag="overview"):

@@ -96,7 +96,8 @@ def _past_match(club: Records, result: Result) -> PastMatch:
     for each in sorted(result.placings, key=lambda placing: placing.place):
         names[each.won].append(club.members.with_id(each.member).name if each.member else each.name)
     winners, others = tuple(names[True]), tuple(names[False])
-    return PastMatch(result.match, result.started, result.preset, winners, others)
+    is_rated = club.ledger.is_rated(result.match)
+    return PastMatch(result.match, result.started, result.preset, winners, others, is_rated)
 
 
 def _member_rows(club: Records, asker: ClubMember) -> Iterator[MemberRow]:

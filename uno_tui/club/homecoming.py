@@ -56,7 +56,7 @@ class Homecoming:
     def is_confirmed(self, match: bytes) -> bool:
         """Whether two members agree on how a match ended elsewhere."""
         try:
-            return self._confirmed(self._club.ledger.testimonies(match)) is not None
+            return self._is_confirmed_by(self._club.ledger.testimonies(match))
         except Problem:
             return False
 
@@ -68,14 +68,13 @@ class Homecoming:
         if member is None or member.removed or not any(key in member.keys for key in dealt.keys):
             return Receipt(bring.match, "settled")
         before = ledger.testimonies(bring.match)
-        if self._confirmed(before) or any(each.member == member.id for each in before):
+        if self._is_confirmed_by(before) or any(each.member == member.id for each in before):
             return Receipt(bring.match, "settled" if ledger.result(bring.match) else "refused")
         if bring.part.total > MOST_BYTES:
             return Receipt(bring.match, "refused")
         download = self._download(member, bring.match)
-        if bring.part.offset != download.wanted.offset or not bring.part.data:
-            return Receipt(bring.match, "more", download.wanted.offset)
-        if (data := download.take(bring.part)) is None:
+        is_next = bring.part.data and bring.part.offset == download.wanted.offset
+        if not (is_next and (data := download.take(bring.part))):
             return Receipt(bring.match, "more", download.wanted.offset)
         del self._downloads[member.id, bring.match]
         return self._weigh(dealt, member, data, before)
@@ -104,18 +103,18 @@ class Homecoming:
         if end.missed <= dealt.rounds:
             witnesses.append(member.id)
         testimony = Testimony(match, member.id, digest_of(packed), tuple(witnesses))
-        is_confirmed = self._confirmed([*before, testimony]) is not None
+        is_confirmed = self._is_confirmed_by([*before, testimony])
         if self._club.record_testimony(testimony, finished, is_confirmed):
             self.on_counted(finished.record)
         return Receipt(match, "settled")
 
-    def _confirmed(self, testimonies: list[Testimony]) -> bytes | None:
-        """The digest of the rounds for which two members vouch, if there are such."""
+    def _is_confirmed_by(self, testimonies: list[Testimony]) -> bool:
+        """Whether two members vouch for the same rounds."""
         vouching: dict[bytes, set[ClubMember]] = {}
         for each in testimonies:
             members = map(self._club.members.with_id, each.witnesses)
             vouching.setdefault(each.digest, set()).update(members)
-        return next((digest for digest, members in vouching.items() if len(members) > 1), None)
+        return any(len(members) > 1 for members in vouching.values())
 
 
 def _as_dealt(dealt: DealtMatch, end: MatchEnd, packed: list[bytes]) -> FinishedMatch:

@@ -266,7 +266,8 @@ def _named(name: str) -> str:
 
 def _outcome(past: PastMatch) -> str:
     names = listed(map(_named, past.winners))
-    return ngettext("{names} won", "{names} won", len(past.winners), names=names)
+    won = ngettext("{names} won", "{names} won", len(past.winners), names=names)
+    return won if past.rated else _("{outcome} (unrated)", outcome=won)
 
 
 def _graph(course: tuple[int, ...]) -> Graph:

@@ -378,7 +378,10 @@ class GuestTakeover:
         wants_roster = (
             self._client.joined and table and table.roster not in (0, self._roster_number)
         )
-        return [FetchRoster(table.roster, self.standbys.next)] if table and wants_roster else []
+        if not (table and wants_roster):
+            return []
+        is_used = self.standbys.is_used or table.stage != "lobby"
+        return [FetchRoster(table.roster, self.standbys.next if is_used else None)]
 
     def _is_offered(self) -> bool:
         table = self._client.table

@@ -61,6 +61,7 @@ class MovableHost(Host):
         self.referrals = Referrals(table, host_key)
         self._gathering, self._dealt = gathering, DealtNotes(table)
         self._offers, self._witnesses = Offers(table), rivals.Witnesses(table)
+        self._wanting_rosters: set[Member] = set()
         self._rivals: list[Invite] = []
         self._rivals_at = -1
         """The revision of the table from which they were listed."""
@@ -229,18 +230,22 @@ class MovableHost(Host):
     def _serve(self, connection: GuestConnection, member: Member, message: ToHost) -> None:
         if isinstance(message, Ping):
             self._dealt.guest_holds(member, message.rounds)
-        if isinstance(message, FetchRoster):
-            self._send_roster(connection, member, message)
-        else:
+        if not isinstance(message, FetchRoster):
             super()._serve(connection, member, message)
+            return
+        self._wanting_rosters.add(member)
+        if message.next_standby != member.standby:  # Or else its match has begun in the meantime.
+            member.next_standby = checked_standby(self.table, member.key, message.next_standby)
 
-    def _send_roster(self, connection: GuestConnection, member: Member, fetch: FetchRoster) -> None:
-        table = self.table
-        if fetch.next_standby != member.standby:  # Or else its match has begun in the meantime.
-            member.next_standby = checked_standby(table, member.key, fetch.next_standby)
-        if self.is_saved and (update := roster_update(table)):
-            warrant = warrant_for(table, update.roster, member, self._host_key)
-            self._outbox.send(connection, replace(update, warrant=warrant))
+    def _tell_everyone(self) -> None:
+        """A roster waits for the disk as an update does, so a busy table still sends it at once."""
+        super()._tell_everyone()
+        wanting, self._wanting_rosters = self._wanting_rosters, set()
+        if wanting and (update := roster_update(self.table)):
+            for member in filter(wanting.__contains__, self.table.members):
+                if connection := self._connections.by_member.get(member.id):
+                    warrant = warrant_for(self.table, update.roster, member, self._host_key)
+                    self._outbox.send(connection, replace(update, warrant=warrant))
 
     def _grant(self, member: Member, request: Request) -> Refusal | None:
         match request:

@@ -28,6 +28,8 @@ class Standbys:
         seat = self.seat_in(copy.roster) if copy and goes_on else None
         self.present = seat.standby if seat and seat.standby else self._add(entropy(16))
         self.next = self._add(entropy(16))
+        self.is_used = False
+        """Whether `present` has been shown in a match. Until then it is kept for the first."""
 
     def salts_for(self, roster: Roster) -> tuple[bytes, ...]:
         """Those to keep on disk beside a roster."""
@@ -41,6 +43,7 @@ class Standbys:
         return next((each for each in own if each.standby in self._salts), None)
 
     def see(self, roster: Roster) -> None:
+        self.is_used |= roster.match is not None
         if (seat := self.seat_in(roster)) and seat.standby == self.next:
             self.present, self.next = self.next, self._add(self._entropy(16))
             self._salts = dict(list(self._salts.items())[-_REMEMBERED:])
