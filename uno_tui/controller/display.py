@@ -265,6 +265,9 @@ class ListedTable(Struct, frozen=True, kw_only=True):
     """An `open` one has a seat for a newcomer."""
     rules: str
     progress: str
+    watchers: int
+    watchers_label: str
+    """Empty if there are none."""
     players: tuple[ListedPlayer, ...]
     focused: bool = False
 

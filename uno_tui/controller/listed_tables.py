@@ -37,7 +37,9 @@ def listed_table(listing: Listing, focused: bool = False) -> ListedTable:
         rules=" · ".join(
             filter(None, (words.preset_title(listing.preset), house_rules, words.length(rules)))
         ),
-        progress=" · ".join(filter(None, (_progress(listing), _watchers(listing)))),
+        progress=_progress(listing),
+        watchers=listing.watchers,
+        watchers_label=_watchers(listing),
         players=tuple(players),
         focused=focused,
     )
@@ -57,7 +59,8 @@ def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
         warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
         items.append(confirmed(context, close, warning))
     players = listed(map(with_score, shown.players))
-    return choice(f"{shown.name} · {shown.progress}", items, text=f"{shown.rules}\n{players}")
+    text = "\n".join(filter(None, (shown.rules, players, shown.watchers_label)))
+    return choice(f"{shown.name} · {shown.progress}", items, text=text)
 
 
 def with_score(player: ListedPlayer) -> str:

@@ -37,6 +37,11 @@ def read(hall: Hall, typed: str) -> ChooseTable | list[str] | None:
 
 
 def _table(table: ListedTable) -> str:
-    parts = table.progress, table.rules, listed(map(with_score, table.players))
+    parts = (
+        table.progress,
+        table.rules,
+        listed(map(with_score, table.players)),
+        table.watchers_label,
+    )
     progress, *rest = (aloud([(each, "text")]) for each in parts if each)
     return " ".join([labelled(table.name, progress), *rest])

@@ -73,7 +73,8 @@ def _paint_table(canvas: Canvas, area: Region, table: ListedTable, has_colours: 
     inside, y = area.shrink((0, 1, 0, 1)), area.y + (area.height - 3) // 2
     name = f"▶ {table.name} ◀" if table.focused else f" {table.name} "
     canvas.centred(inside, y, [(name, _name_role(table))])
-    for row, text in enumerate((table.rules, table.progress), y + 1):
+    progress = " · ".join(filter(None, (table.progress, table.watchers_label)))
+    for row, text in enumerate((table.rules, progress), y + 1):
         canvas.centred(inside, row, [(leading_parts(text, inside.width), role)])
     half = ceil(len(table.players) / 2)
     for row, players in ((area.y, table.players[:half]), (area.bottom - 1, table.players[half:])):
@@ -126,7 +127,7 @@ def _paint_list(canvas: Canvas, tables: Sequence[ListedTable]) -> None:
     height = max(1, canvas.height - (len(tables) > canvas.height))
     first = next((place for place, each in enumerate(tables) if each.focused), 0)
     first = max(0, min(first // height * height, len(tables) - height))
-    columns = [[each.progress.partition(" · ")[0] for each in tables]]
+    columns = [[each.progress for each in tables]]
     if canvas.width >= _CELLS_FOR_RULES:
         columns.append([leading_parts(each.rules, canvas.width // 3) for each in tables])
     digits = max(len(str(each.number)) for each in tables)

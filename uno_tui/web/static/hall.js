@@ -1,16 +1,19 @@
 // A club's hall: its tables, who is here, and the standings.
 
-import { el } from "./dom.js";
+import { el, icon } from "./dom.js";
 import { standings } from "./standings.js";
 import { avatar, line } from "./text.js";
 
 const FELTS = { open: "G", playing: "B", idle: "W" };
 const PLAYERS_AT_A_RIM = 3;
+const PEOPLE_SHOWN = 16;
 
 let tableUnderCursor;
 
 export function hall(display) {
   const { banner, tables, tables_title, no_tables, people, people_title, unlisted } = display.hall;
+  const shown = people.slice(0, PEOPLE_SHOWN);
+  const others = people.length - shown.length + unlisted;
   return el(
     "div.hall.scrolls",
     {},
@@ -30,7 +33,7 @@ export function hall(display) {
       "section.box.present",
       {},
       el("h2", {}, people_title),
-      el("ul", {}, people.map(present), unlisted > 0 && el("li.unlisted", {}, `+${unlisted}`)),
+      el("ul", {}, shown.map(present), others > 0 && el("li.unlisted", {}, `+${others}`)),
     ),
     display.standings.map(standings),
   );
@@ -43,7 +46,8 @@ export function followTheCursor() {
   tableUnderCursor = table;
 }
 
-function listedTable({ id, name, state, rules, progress, players, focused }) {
+function listedTable(table) {
+  const { id, name, state, rules, progress, watchers, watchers_label, players, focused } = table;
   const half = Math.ceil(players.length / 2);
   return el(
     "button.listed",
@@ -55,7 +59,20 @@ function listedTable({ id, name, state, rules, progress, players, focused }) {
       "data-cursor": focused,
     },
     el("span.felt"),
-    el("span.about", {}, el("b", {}, name), el("span", {}, rules), el("em", {}, progress)),
+    el(
+      "span.about",
+      {},
+      el("b", {}, name),
+      el("span.its-rules", {}, rules),
+      el("em", {}, progress),
+      watchers > 0 &&
+        el(
+          "span.watchers",
+          { role: "img", "aria-label": watchers_label },
+          icon("icon-view"),
+          String(watchers),
+        ),
+    ),
     rim(players.slice(0, half)),
     rim(players.slice(half)),
   );
