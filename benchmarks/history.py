@@ -15,14 +15,18 @@ from tools.harness.chance import random_match
 from tools.harness.processes import LOOPBACK, UNO, Processes
 from uno_protocol.rules import Rules
 from uno_tui.storage.history import index_matches, past_matches, save_match
+from uno_tui.storage.own_rating import own_rating
 
 MATCHES, REPEATS = 10_000, 9
 
 
 def fill_history() -> None:
-    """Twenty real matches to 500, each stored five hundred times under another id."""
+    """Twenty real matches to 500, half against bots, each stored five hundred times."""
     for seed in range(20):
-        save_match(random_match(seed, ("Ana", f"Friend {seed}", "Boris", "Chloé"), Rules()), 0)
+        names, is_alone = ("Ana", f"Friend {seed}", "Boris", "Chloé"), seed % 2
+        kinds = ["person", *["bot" if is_alone else "person"] * 3]
+        levels = [None, *["normal" if is_alone else None] * 3]
+        save_match(random_match(seed, names, Rules(), kinds=kinds), 0, levels=levels)
     real = past_matches()
     copies = [
         replace(real[n % len(real)], started=n, file=f"{n}.uno") for n in range(MATCHES - len(real))
@@ -31,6 +35,7 @@ def fill_history() -> None:
         os.link(real[past.started % len(real)].path, past.path)
     index_matches([(past.started.to_bytes(16), past) for past in copies])
     assert len(past_matches()) == MATCHES
+    assert own_rating(past_matches()), "as after each match against bots"
 
 
 def _times(processes: Processes, home: Path) -> tuple[float, float, float]:

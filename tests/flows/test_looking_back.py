@@ -1,16 +1,13 @@
-"""Past games, the ladder, the statistics, and the tables sat at before."""
+"""Past games, the statistics, and the tables sat at before."""
 
 import json
-from random import Random
 
 import pytest
 
 from tools.harness.chance import random_match
 from tools.harness.running import ON_LOOPBACK, until
-from tools.harness.stage import click_on, new_app, press, see, session_of, shown
-from uno_protocol.requests import MakeMove
+from tools.harness.stage import click_on, new_app, press, see
 from uno_protocol.rules import Rules
-from uno_tui.bots.easy import easy
 from uno_tui.cli import main, reports
 from uno_tui.flows.past_game import PastGame
 from uno_tui.host.policies import UNATTENDED
@@ -29,7 +26,7 @@ from uno_tui.text.share import describe_highlight, result_lines
 
 ONE_ROUND = Rules(scoring="none")
 
-HOSTED = HostedPlayer("Ana", 3, 2, 7, "Friday", 1520)
+HOSTED = HostedPlayer("Ana", 3, 2, 7, "Friday", 1520, True)
 
 
 def save_against_bots(level, won, lost=0, preset="classic", first_seed=0):
@@ -83,27 +80,6 @@ async def test_a_replay_jumps_to_its_big_moments():
         assert app.clipboard.split("\n") == result_lines(record)
 
 
-async def test_the_ladder_offers_the_next_level_and_counts_the_match_played_there():
-    save_against_bots("easy", won=4)
-    save_against_bots("normal", won=1, lost=2, first_seed=10)
-    app = new_app()
-    async with app.run_test() as pilot:
-        await click_on(pilot, "Climb the ladder")
-        await see(app, "▶ Against normal")
-        assert all(each in shown(app) for each in ("✓ 3 of 3", "1 of 3", "0 of 3"))
-        await press(pilot, "down", "enter")
-        await see(app, "deals and")
-        guest, dice = session_of(app).guest, Random(1)
-        assert [each.level for each in guest.table.seats] == [None, "hard"]
-        while guest.table.stage != "over":
-            table = guest.table
-            if table.view.my_turn and not guest.client.requests:
-                guest.ask(MakeMove(table.decision, easy(table.view, [], dice)))
-            await until(lambda table=table: guest.table is not table)
-        await until(lambda: len(past_matches()) == 8)
-    assert [each.level for each in past_matches() if each.players[0].name == "Di"] == ["hard"]
-
-
 def test_statistics_by_level_and_by_rules(capsys):
     save_against_bots("hard", won=1, lost=2)
     save_against_bots("easy", won=2, preset="french", first_seed=10)
@@ -144,23 +120,26 @@ def test_a_host_who_never_played_sees_the_leaderboard(capsys, monkeypatch):
             "rounds_won": 7,
             "club": "Friday",
             "rating": 1520,
+            "is_guess": True,
         }
     ]
     assert main(["--stats"]) == 0
     said = capsys.readouterr().out
-    assert said.splitlines()[1].split() == ["Ana", "3", "2", "7"] and "No match" not in said
+    heading, row, note = (line.split() for line in said.splitlines())
+    assert (heading[:2], row) == (["Friday", "Rating"], ["Ana", "1520?", "3", "2"])
+    assert "guess:" in note
 
 
 def test_plain_mode_says_every_table_of_the_statistics():
     save_against_bots("hard", won=1, lost=1)
     said = statistics_aloud(statistics(past_matches(), [HOSTED]))
-    assert said[1:] == [
+    assert said[2:] == [
         "Level.",
         "hard. Matches: 2. Wins: 1.",
         "Rules.",
         "Classic. Matches: 2. Wins: 1.",
-        "At your tables.",
-        "Ana. Matches: 3. Wins: 2. Rounds: 7.",
+        "Friday.",
+        "Ana. Rating: about 1520. Matches: 3. Wins: 2.",
     ]
 
 

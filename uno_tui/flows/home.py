@@ -6,7 +6,7 @@ from uno_protocol.problem import Problem
 from uno_tui.controller.menu import help_dialog
 from uno_tui.controller.settings import settings_dialog
 from uno_tui.dialogs.stack import Dialogs, report
-from uno_tui.flows import clubs, hosting, joining, ladder, looking_back
+from uno_tui.flows import clubs, hosting, joining, looking_back
 from uno_tui.flows.arrival import arrive, has_name
 from uno_tui.flows.plan import DoorPlan, Plan
 from uno_tui.flows.port import Flow, FrontEnd, Pick, show
@@ -49,7 +49,6 @@ def choices() -> list[Pick[Flow]]:
         *([Pick[Flow](_("Resume a table"), hosting.resume)] if has_tables else []),
         Pick(_("Past games"), looking_back.past_games),
         Pick(_("Statistics"), looking_back.show_statistics),
-        Pick(_("Climb the ladder"), ladder.climb),
         Pick(_("Clubs"), clubs.all_clubs),
         Pick(_("Settings"), change_settings),
     ]

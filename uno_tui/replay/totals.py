@@ -37,6 +37,15 @@ class HostedPlayer(Struct):
     rounds_won: int
     club: str
     rating: int
+    is_guess: bool
+
+
+class RatingCourse(Struct):
+    """A player's rating against bots, and the latest values that led to it, the oldest first."""
+
+    rating: int
+    is_guess: bool
+    course: list[int]
 
 
 class Statistics(Struct):
@@ -50,6 +59,7 @@ class Statistics(Struct):
     by_rules: dict[str, WinCount] = {}
     """All matches, by preset, the most played first."""
     hosted: list[HostedPlayer] = []
+    rating: RatingCourse | None = None
 
 
 def scores_by_round(names: Iterable[str], rounds: Sequence[Sequence[int]]) -> dict[str, list[int]]:

@@ -51,8 +51,13 @@ class MatchSummary(Struct, frozen=True, gc=False):
     """For each seat of a finished match, how many did better."""
     rounds_won: int = 0
     missed_unos: int = 0
-    level: str | None = None
+    level: Level | None = None
     """That of the strongest bot played against, if it is known. A replay does not hold it."""
+    levels: tuple[Level | None, ...] = ()
+    """That of each seat which a bot of the host played. Rows of 2.0 have none."""
+    teams: bool = False
+    rated: bool = True
+    """False if the player had help, so that the match says nothing of their strength."""
 
     def __post_init__(self) -> None:
         if self.seat is not None and not 0 <= self.seat < len(self.players):
@@ -71,6 +76,7 @@ def save_match(
     seat: int | None,
     warn: Callable[[Problem], None] | None = None,
     levels: Sequence[Level | None] = (),
+    rated: bool = True,
 ) -> Path:
     """Write the replay, index it and return its path. Saving more rounds later replaces both.
 
@@ -78,10 +84,9 @@ def save_match(
     or raised if there is none. Whatever fails stays in the backlog. `levels` has the level of each
     seat that a bot of the host plays.
     """
-    started = datetime.fromtimestamp(record.tag.started, UTC)
-    path = data_folder("replays") / f"{started:%Y-%m-%d-%H%M}-{record.tag.id.hex()[:8]}.uno"
+    path = replay_path(record)
     record = replace(record, rounds=list(record.rounds))
-    add_to_index = partial(_add_to_index, record, path, seat, _level(record, seat, levels))
+    add_to_index = partial(_add_to_index, record, path, seat, tuple(levels), rated)
     try:
         # First, so that an index which has to be made does not guess at this match's seat.
         backlog.write((path, seat, bool(record.winners), "index"), add_to_index)
@@ -94,7 +99,14 @@ def save_match(
     return path
 
 
-def _add_to_index(record: MatchRecord, path: Path, seat: int | None, level: Level | None) -> None:
+def replay_path(record: MatchRecord) -> Path:
+    started = datetime.fromtimestamp(record.tag.started, UTC)
+    return data_folder("replays") / f"{started:%Y-%m-%d-%H%M}-{record.tag.id.hex()[:8]}.uno"
+
+
+def _add_to_index(
+    record: MatchRecord, path: Path, seat: int | None, levels: tuple[Level | None, ...], rated: bool
+) -> None:
     """Index a match for this seat, and finish it for any other of this account that left early."""
     record = record if record.winners else _finished_replay(path, record) or record
     with _index() as db:
@@ -110,8 +122,14 @@ def _add_to_index(record: MatchRecord, path: Path, seat: int | None, level: Leve
             before = known.get(each)
             summary = _summary(record, each, path.name)
             if before is None or before.scores != summary.scores:
-                its_level = (before and before.level) or (level if each == seat else None)
-                _insert(db, [(record.tag.id, replace(summary, level=its_level))])
+                if each == seat:
+                    level = _level(record, seat, levels)
+                    summary = replace(summary, level=level, levels=levels, rated=rated)
+                if before and before.level:
+                    summary = replace(summary, level=before.level, levels=before.levels)
+                if before and not before.rated:
+                    summary = replace(summary, rated=False)
+                _insert(db, [(record.tag.id, summary)])
 
 
 def _finished_replay(path: Path, of: MatchRecord) -> MatchRecord | None:
@@ -206,6 +224,7 @@ def _summary(record: MatchRecord, seat: int | None, file: str) -> MatchSummary:
         places,
         rounds_won,
         missed,
+        teams=record.rules.teams,
     )
 
 

@@ -13,6 +13,7 @@ from uno_tui.replay.totals import (
     scores_by_round,
 )
 from uno_tui.storage.history import MatchSummary
+from uno_tui.storage.own_rating import own_rating
 
 
 def statistics(newest_first: list[MatchSummary], hosted: Iterable[HostedPlayer] = ()) -> Statistics:
@@ -20,7 +21,7 @@ def statistics(newest_first: list[MatchSummary], hosted: Iterable[HostedPlayer] 
 
     `hosted` has the standings of the account's own clubs, which are passed on as it is.
     """
-    stats = Statistics(hosted=list(hosted))
+    stats = Statistics(hosted=list(hosted), rating=own_rating(newest_first))
     scored = None
     for past in reversed(newest_first):
         if past.seat is None or not past.places:

@@ -50,7 +50,15 @@ def hosted_leaderboard() -> list[HostedPlayer]:
     for store in own_clubs():
         with suppress(Problem):
             rows += [
-                HostedPlayer(member.name, *totals[:3], store.settings.name, round(totals.rating.mu))
-                for member, totals in store.read_club().standings()
+                HostedPlayer(
+                    member.name,
+                    matches,
+                    wins,
+                    rounds,
+                    store.settings.name,
+                    rating.shown,
+                    rating.is_guess,
+                )
+                for member, (matches, wins, rounds, rating) in store.read_club().standings()
             ]
     return rows
