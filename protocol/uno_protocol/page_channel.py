@@ -28,6 +28,8 @@ A published page outlives a release, so raise this when such a page could no lon
 PAGE_HELLO, PAGE_WELCOME, PAGE_SEALED = 4, 5, 6
 
 _HEADER = Struct(">B8sQ")  # PAGE_SEALED, the channel's id, the counter
+_LATEST = 64
+"""A packet may be overtaken by fewer than so many."""
 
 Greeting = TypeVar("Greeting", Hello, Welcome)
 
@@ -61,7 +63,9 @@ class PageChannel:
     def __init__(self, id: bytes, transcript: bytes, sending: bytes, receiving: bytes) -> None:
         self.id, self.transcript = id, transcript
         self._sending, self._receiving = AESGCM(sending), AESGCM(receiving)
-        self._sent = self._received = 0
+        self._sent = 0
+        self._received = {0}
+        """The counters among the latest that have come."""
 
     def seal(self, plain: bytes) -> bytes:
         self._sent += 1
@@ -69,15 +73,16 @@ class PageChannel:
         return header + self._sending.encrypt(self._sent.to_bytes(12), plain, header)
 
     def open(self, packet: bytes) -> bytes:
-        """A packet that is repeated or late is Unreadable, like a forged one."""
+        """A packet that is repeated or very late is Unreadable, like a forged one."""
         header, sealed = packet[: _HEADER.size], packet[_HEADER.size :]
-        if not sealed or (counter := _HEADER.unpack(header)[2]) <= self._received:
+        counter, too_late = int.from_bytes(header[9:]), max(self._received) - _LATEST
+        if not sealed or counter in self._received or counter <= too_late:
             raise Unreadable
         try:
             plain = self._receiving.decrypt(counter.to_bytes(12), sealed, header)
         except InvalidTag:
             raise Unreadable from None
-        self._received = counter
+        self._received = {each for each in self._received if each > too_late} | {counter}
         return plain
 
 

@@ -1,7 +1,8 @@
 """Messages that arrive once and in order, over a page's channel, whose packets may not.
 
 A message goes in numbered pieces. Every packet says how many the other side's have been heard
-without a gap, and those after a gap are sent again. `uno_tui/web/relay/stream.js` is the page's.
+without a gap, and the first that is missing is sent again.
+`uno_tui/web/relay/stream.js` is the page's.
 """
 
 from collections import deque
@@ -14,10 +15,12 @@ from uno_protocol.round_trip import RoundTrip
 from uno_protocol.wire import Unreadable
 
 _HEAD = Struct(">II?H")  # heard; this piece's number, or 0; whether more follow; its length
-SMALL_ROOM, LARGE_ROOM = 256 - _HEAD.size, 3072 - _HEAD.size
+SMALL_ROOM, LARGE_ROOM = 256 - _HEAD.size, 3968 - _HEAD.size
 """The two sizes to which a piece is padded. A large one holds any hand, on any table."""
 
 _IN_FLIGHT = 8
+_MOST_EARLY = 32
+"""How far beyond a gap a piece may be, and still be kept."""
 _THIN_S = 0.5
 """If a piece takes this much longer than the handshake did, only one is sent at a time."""
 _ACKNOWLEDGE_S = 0.05
@@ -45,6 +48,7 @@ class PageStream:
         self._window = _IN_FLIGHT
         self._unacknowledged: deque[_Piece] = deque()
         self._in_flight = self._acknowledged = self._heard = 0
+        self._early: dict[int, tuple[bytes, bool]] = {}
         self._arriving = b""
         self._resend_at = now
         self._speak_at = now + PING_S
@@ -67,26 +71,28 @@ class PageStream:
             for start in range(0, size, room)
         )
 
-    def receive(self, packet: bytes, now: float) -> bytes | None:
-        """Return the message that this packet completes, if any. Raises Unreadable."""
+    def receive(self, packet: bytes, now: float) -> list[bytes]:
+        """Return the messages that this packet completes. Raises Unreadable."""
         plain = self.channel.open(packet)
         if len(plain) < _HEAD.size:
             raise Unreadable
         heard, number, more, length = _HEAD.unpack_from(plain)
-        if len(self._arriving) + length > self._longest:
+        if len(self._arriving) + len(plain) > self._longest:
             raise Unreadable
         self.heard_at = now
         self._take_acknowledgement(heard, now)
         if number:
             self._speak_at = min(self._speak_at, now + _ACKNOWLEDGE_S)
-        if number != self._heard + 1:
-            return None
-        self._heard = number
-        self._arriving += plain[_HEAD.size : _HEAD.size + length]
-        if more:
-            return None
-        message, self._arriving = self._arriving, b""
-        return message
+        if self._heard < number <= self._heard + _MOST_EARLY:
+            self._early[number] = plain[_HEAD.size : _HEAD.size + length], more
+        messages = []
+        while piece := self._early.pop(self._heard + 1, None):
+            data, more = piece
+            self._heard, self._arriving = self._heard + 1, self._arriving + data
+            if not more:
+                messages.append(self._arriving)
+                self._arriving = b""
+        return messages
 
     def flush(self, now: float) -> list[bytes]:
         """Return the packets to send now."""
@@ -117,12 +123,10 @@ class PageStream:
         count = heard - self._acknowledged
         if not 0 < count <= len(self._unacknowledged):
             return
-        *_, last = [self._unacknowledged.popleft() for _piece in range(count)]
+        pieces = [self._unacknowledged.popleft() for _piece in range(count)]
         self._acknowledged, self._in_flight = heard, max(0, self._in_flight - count)
-        if last.sendings == 1:
-            took_s = now - last.sent_at
+        if all(piece.sendings == 1 for piece in pieces):
+            took_s = now - pieces[-1].sent_at
             self._round_trip.measure(took_s)
             self._window = 1 if took_s > self._handshake_s + _THIN_S else _IN_FLIGHT
-        elif self._round_trip.seconds <= self._handshake_s + _THIN_S:
-            self._window = _IN_FLIGHT
         self._resend_at = now + self._round_trip.timeout_s

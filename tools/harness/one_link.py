@@ -161,7 +161,7 @@ class RelayedPage(AsyncExitStack):
                 self.welcome, channel = self._handshake.accept(packet)
                 self.stream = PageStream(channel, self.now - self._began, self.now, 2**20)
             elif self.stream:
-                if message := self.stream.receive(packet, self.now):
+                for message in self.stream.receive(packet, self.now):
                     self._take(inflated(message))
                 self._flush()
         except Unreadable:

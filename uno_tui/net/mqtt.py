@@ -20,6 +20,8 @@ from uno_tui.net.mqtt_client import MqttClient
 
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 0.25, 4.0
 _ECHO_S = 2.0
+_MARK_BYTES = 9
+"""The smallest packet to ourselves: a zero, and what tells this link from others."""
 _SLOWEST_BYTES_A_SECOND = 1000
 _UNAVAILABLE, _BAD_LOGIN = 136, (134, 135)
 
@@ -40,6 +42,8 @@ class MqttLink:
         self._client: MqttClient | None = None
         self._echoes: dict[int, asyncio.Event] = {}
         """The packets to ourselves that are awaited, by their size."""
+        self._mark = b"\0" + secrets.token_bytes(_MARK_BYTES - 1)
+        """Two links may lead to one broker, and each then hears what the other sends itself."""
         self._tried = asyncio.Event()
         self._was_up = False
         self._task: asyncio.Task[None] | None = None
@@ -61,7 +65,7 @@ class MqttLink:
             return
         if (client := self._client) and self.trouble is None:
             # Once this comes back, the broker has passed on all before it, and may stop too.
-            await self._echo(client, 1, 1 + 2 * self.round_trip_s)
+            await self._echo(client, 1 + 2 * self.round_trip_s)
         self._task.cancel()
         self._tried.set()
         await asyncio.wait([self._task])
@@ -148,11 +152,11 @@ class MqttLink:
     async def _hears_itself(self, client: MqttClient) -> bool:
         async with asyncio.timeout(2 * streams.ANSWER_S + 4 * self.round_trip_s):
             await client.subscribe(self._topic)
-        return await self._echo(client, 1, _ECHO_S + 4 * self.round_trip_s)
+        return await self._echo(client, _ECHO_S + 4 * self.round_trip_s)
 
     async def _largest_packet(self, client: MqttClient, most: int) -> int:
         """Find by bisection how large a packet the broker passes, up to `most` bytes."""
-        passes, fails, size = 1, most + 1, most
+        passes, fails, size = _MARK_BYTES, most + 1, most
         while size > passes:
             if await self._passes(client, size):
                 passes = size
@@ -165,18 +169,18 @@ class MqttLink:
         """A broker keeps the order of a topic, so a small packet marks the end of the wait."""
         arrived = self._echoes[size] = asyncio.Event()
         try:
-            client.publish(self._echo_topic, bytes(size))
+            client.publish(self._echo_topic, self._mark.ljust(size, b"\0"))
             wait_s = streams.ANSWER_S + 4 * self.round_trip_s + 2 * size / _SLOWEST_BYTES_A_SECOND
-            if not await self._echo(client, 1, wait_s):
+            if not await self._echo(client, wait_s):
                 raise Problem("broker_lost", address=self.address)
         finally:
             del self._echoes[size]
         return arrived.is_set()
 
-    async def _echo(self, client: MqttClient, size: int, wait_s: float) -> bool:
-        """Send zeros to our own topic, and return whether they came back in time."""
-        arrived = self._echoes[size] = asyncio.Event()
-        client.publish(self._echo_topic, bytes(size))
+    async def _echo(self, client: MqttClient, wait_s: float) -> bool:
+        """Send the mark to our own topic, and return whether it came back in time."""
+        arrived = self._echoes[_MARK_BYTES] = asyncio.Event()
+        client.publish(self._echo_topic, self._mark)
         with suppress(TimeoutError):
             async with asyncio.timeout(wait_s):
                 await arrived.wait()
@@ -185,7 +189,7 @@ class MqttLink:
     def _arrive(self, packet: bytes) -> None:
         if not packet.startswith(b"\0"):
             asyncio.get_running_loop().call_soon(self._deliver, packet, context=self._context)
-        elif awaited := self._echoes.get(len(packet)):
+        elif packet.startswith(self._mark) and (awaited := self._echoes.get(len(packet))):
             awaited.set()
 
     async def _try_the_other_scheme(self) -> Problem | None:

@@ -61,7 +61,7 @@ class Handshakes:
         if handshake is None or handshake.hello.version != PAGE_VERSION:
             raise Unreadable
         stream = PageStream(handshake.channel, now - handshake.welcomed_at, now, MESSAGE_BYTES)
-        claim = read_claim(stream.receive(packet, now) or b"", stream.channel)
+        claim = read_claim(b"".join(stream.receive(packet, now)), stream.channel)
         self._forget_up_to(handshake)
         return handshake.hello, stream, claim
 

@@ -32,7 +32,7 @@ class RelayLink:
 
     def receive(self, packet: bytes) -> None:
         """Raises Unreadable."""
-        if message := self._stream.receive(packet, self._loop.time()):
+        for message in self._stream.receive(packet, self._loop.time()):
             self._arrived.put_nowait(message)
         self._pump()
 
@@ -55,7 +55,7 @@ class RelayLink:
             await self._until(lambda: self._stream.has_room)
 
     async def messages(self) -> AsyncIterator[bytes]:
-        while message := await self._arrived.get():
+        while (message := await self._arrived.get()) is not None:
             yield message
 
     async def close(self) -> None:

@@ -166,8 +166,8 @@ export class RelayConnection {
         const host = await this.#search?.take(packet);
         if (host) await this.#claimSeat(host, broker);
       } else {
-        const message = await this.#stream?.receive(packet).catch(() => null);
-        if (message) this.#take(message);
+        const messages = await this.#stream?.receive(packet).catch(() => null);
+        for (const message of messages ?? []) if (this.#stream) this.#take(message);
       }
     });
   }

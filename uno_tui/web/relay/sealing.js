@@ -17,6 +17,8 @@ export const WELCOME = 5;
 const HELLO = 4;
 const SEALED = 6;
 const HEADER_BYTES = 17;
+/** A packet may be overtaken by fewer than so many. */
+const LATEST = 64;
 
 const { subtle } = crypto;
 
@@ -86,7 +88,7 @@ class Channel {
   #sending;
   #receiving;
   #sent = 0;
-  #received = 0;
+  #received = [0];
 
   constructor(id, transcript, sending, receiving) {
     this.transcript = transcript;
@@ -101,13 +103,14 @@ class Channel {
     return joined(header, await this.#sending.seal(fromNumber(counter, 12), header, plain));
   }
 
-  /** Rejects a packet that is repeated or late, like a forged one. */
+  /** Rejects a packet that is repeated or very late, like a forged one. */
   async open(packet) {
     const [header, sealed] = [packet.slice(0, HEADER_BYTES), packet.slice(HEADER_BYTES)];
     const counter = toNumber(header.slice(9));
-    if (counter <= this.#received) throw new Error("late");
+    const tooLate = Math.max(...this.#received) - LATEST;
+    if (counter <= tooLate || this.#received.includes(counter)) throw new Error("late");
     const plain = await this.#receiving.open(fromNumber(counter, 12), header, sealed);
-    this.#received = counter;
+    this.#received = [...this.#received.filter((each) => each > tooLate), counter];
     return plain;
   }
 }

@@ -5,8 +5,9 @@ import { fromNumber, joined, toNumber } from "./bytes.js";
 
 const HEAD_BYTES = 11;
 const SMALL_ROOM = 256 - HEAD_BYTES;
-const LARGE_ROOM = 3072 - HEAD_BYTES;
-const MOST_UNACKNOWLEDGED = 32;
+const LARGE_ROOM = 3968 - HEAD_BYTES;
+/** Of pieces that are unacknowledged, and of those that are kept beyond a gap. */
+const MOST_WAITING = 32;
 const SHORTEST_TIMEOUT_MS = 700;
 /** Less than the host's, so that its beat always draws one, even in a tab whose timers sleep. */
 const BEAT_MS = 1500;
@@ -20,6 +21,7 @@ export class Stream {
   #unacknowledged = [];
   #numbered = 0;
   #heard = 0;
+  #early = new Map();
   #arriving = [];
   #resendAt = 0;
   #speakAt = Date.now() + BEAT_MS;
@@ -33,9 +35,7 @@ export class Stream {
   /** Returns whether it was taken. It then arrives once, or not at all if this stream ends. */
   send(message) {
     const data = joined(JSON.stringify(message));
-    if (data.length > LARGE_ROOM || this.#unacknowledged.length >= MOST_UNACKNOWLEDGED) {
-      return false;
-    }
+    if (data.length > LARGE_ROOM || this.#unacknowledged.length >= MOST_WAITING) return false;
     if (!this.#unacknowledged.length) this.#resendAt = Date.now() + this.#timeout;
     const room = data.length > SMALL_ROOM ? LARGE_ROOM : SMALL_ROOM;
     this.#unacknowledged.push({ number: ++this.#numbered, data, room });
@@ -43,20 +43,26 @@ export class Stream {
     return true;
   }
 
-  /** Resolves to the message that this packet completes, if any. Rejects an unreadable one. */
+  /** Resolves to the messages that this packet completes. Rejects an unreadable one. */
   async receive(packet) {
     const plain = await this.#channel.open(packet);
     const field = (start, end) => toNumber(plain.slice(start, end));
     const [heard, number, more, length] = [field(0, 4), field(4, 8), field(8, 9), field(9, 11)];
     this.heardAt = Date.now();
     this.#unacknowledged = this.#unacknowledged.filter((piece) => piece.number > heard);
-    const isNext = number === this.#heard + 1;
-    if (isNext) this.#heard = number;
+    if (number > this.#heard && number <= this.#heard + MOST_WAITING) {
+      this.#early.set(number, { more, data: plain.slice(HEAD_BYTES, HEAD_BYTES + length) });
+    }
+    const messages = [];
+    while (this.#early.has(this.#heard + 1)) {
+      const piece = this.#early.get(++this.#heard);
+      this.#early.delete(this.#heard);
+      this.#arriving.push(piece.data);
+      if (!piece.more) messages.push(inflated(this.#arriving.splice(0)));
+    }
     if (number) this.#speakAt = 0;
     this.flush();
-    if (!isNext) return null;
-    this.#arriving.push(plain.slice(HEAD_BYTES, HEAD_BYTES + length));
-    return more ? null : inflated(this.#arriving.splice(0));
+    return Promise.all(messages);
   }
 
   /** Send what is due. */
