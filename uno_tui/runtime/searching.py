@@ -1,7 +1,8 @@
-"""The links that a search for other tables needs: one to each broker, for as long as it lasts."""
+"""The links that searches for other tables need: one to each broker, for as long as they last."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
+from functools import partial
 from typing import Any
 
 from uno_protocol import topics
@@ -13,43 +14,69 @@ from uno_tui.takeover.search import Search
 
 
 class SearchLinks:
-    def __init__(
-        self, search: Search, credentials: Credentials, changed: Callable[[], None]
-    ) -> None:
-        """`changed` is called after the search has received something."""
+    """The searches that are sent through it share its links, and so must all have its inbox."""
+
+    def __init__(self, inbox: bytes, credentials: Credentials) -> None:
         self.credentials = credentials
-        self._search, self._changed = search, changed
+        self._inbox = inbox
+        self._searches: dict[Search, Callable[[], None]] = {}
         self._links: dict[Address, Link] = {}
+        self._wanted: dict[Search, set[Address]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def send(self, packets: Iterable[tuple[Invite, bytes]]) -> None:
-        """Dial the brokers that the search now wants, hang up on the others, and send."""
+    def send(
+        self, search: Search, packets: Iterable[tuple[Invite, bytes]], changed: Callable[[], None]
+    ) -> None:
+        """Send for a search. `changed` is called after it may have received something."""
         ways_to = self.credentials.ways_to
-        wanted = {address for invite in self._search.invites for address in ways_to(invite)}
-        for address in wanted - self._links.keys():
-            link = self._links[address] = self.credentials.link_to(address)
-            topic = topics.to_guest(topics.ANY_TABLE, self._search.inbox)
-            self._in_background(link.open(topic, self._receive, self._link_changed))
-        for address in self._links.keys() - wanted:
-            self._in_background(self._links.pop(address).close())
+        wanted = {address for invite in search.invites for address in ways_to(invite)}
+        if not wanted:
+            self.forget(search)
+            return
+        self._searches[search] = changed
+        if wanted != self._wanted.get(search):
+            self._wanted[search] = wanted
+            self._redial()
         for invite, packet in packets:
             for address in ways_to(invite):
                 self._links[address].send(topics.to_host(invite.table), packet)
 
+    def forget(self, search: Search) -> None:
+        if self._wanted.pop(search, None):
+            del self._searches[search]
+            self._redial()
+
     async def close(self) -> None:
-        self._search.look_at([], 0)
-        self.send([])
+        for search in list(self._searches):
+            search.look_at([], 0)
+            self.forget(search)
         await asyncio.gather(*self._tasks)
+
+    def _redial(self) -> None:
+        """Dial the brokers that are wanted now, and hang up on the others."""
+        wanted = {address for addresses in self._wanted.values() for address in addresses}
+        for address in wanted - self._links.keys():
+            link = self._links[address] = self.credentials.link_to(address)
+            topic = topics.to_guest(topics.ANY_TABLE, self._inbox)
+            deliver, changed = partial(self._receive, address), partial(self._link_changed, address)
+            self._in_background(link.open(topic, deliver, changed))
+        for address in self._links.keys() - wanted:
+            self._in_background(self._links.pop(address).close())
 
     def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 
-    def _receive(self, packet: bytes) -> None:
-        self._search.receive(packet, asyncio.get_running_loop().time())
-        self._changed()
+    def _at(self, address: Address) -> list[tuple[Search, Callable[[], None]]]:
+        return [each for each in self._searches.items() if address in self._wanted[each[0]]]
 
-    def _link_changed(self) -> None:
-        if any(link.trouble is None for link in self._links.values()):
-            self._search.link_came_up(asyncio.get_running_loop().time())
-            self._changed()
+    def _receive(self, address: Address, packet: bytes) -> None:
+        for search, changed in self._at(address):
+            search.receive(packet, asyncio.get_running_loop().time())
+            changed()
+
+    def _link_changed(self, address: Address) -> None:
+        if (link := self._links.get(address)) and link.trouble is None:
+            for search, changed in self._at(address):
+                search.link_came_up(asyncio.get_running_loop().time())
+                changed()

@@ -101,7 +101,6 @@ class HostedClub:
     def stop(self, host: MovableHost) -> None:
         hosted = self.tables.pop(host)
         hosted.dissolve()
-        self._in_background(self._links.end_search(host.search))
         self._close_store(hosted, for_good=True)
 
     def pump(self, happen: Callable[[float], None] = lambda now: None) -> None:

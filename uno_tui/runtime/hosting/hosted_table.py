@@ -29,6 +29,7 @@ class HostedTable:
 
     def __init__(self, host: MovableHost, links: TableLinks, store: TableStore) -> None:
         self.host = host
+        host.search.inbox = links.search_inbox
         self.fault: Exception | None = None
         """A bug of ours has stopped the table. Whoever runs it must raise this."""
         self.is_done = False
@@ -101,6 +102,7 @@ class HostedTable:
     def _halt(self) -> None:
         self.is_running = False
         self._timer.cancel()
+        self._links.end_search(self.host.search)
         if self._thinking:
             self._thinking.cancel()
 

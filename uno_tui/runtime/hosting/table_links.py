@@ -1,6 +1,7 @@
 """The links on which a table meets its guests: one in memory, and one to each broker."""
 
 import asyncio
+import os
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
@@ -52,7 +53,9 @@ class TableLinks:
         self._routes = Routes(topics.to_host(self._name), self._receive, self._link_changed)
         self._deliver: Callable[[int, bytes], None] = lambda route, packet: None
         self._changed: Callable[[], None] = lambda: None
-        self._search_links: dict[Search, SearchLinks] = {}
+        self.search_inbox = os.urandom(8)
+        """That of every table's search for its rivals, so that they need one link to a broker."""
+        self._search_links: SearchLinks | None = None
         self._outages: Outages | None = None
         self._news_listeners: list[Callable[[Problem], None]] = []
 
@@ -75,6 +78,7 @@ class TableLinks:
         # A match that was begun must not depend on the relay to be reopened.
         await self.network.open(waits_for_relays=not is_new)
         self._outages = Outages(self.network)
+        self._search_links = SearchLinks(self.search_inbox, self.network.credentials)
 
     def attach(self, deliver: Callable[[int, bytes], None], changed: Callable[[], None]) -> None:
         """Pass on each packet with its route, and each change of a link."""
@@ -86,14 +90,13 @@ class TableLinks:
 
     async def add_relays(self, urls: Sequence[str]) -> None:
         """Listen on relays too. A failure is raised as a Problem, and is not told as an outage."""
-        assert self.network
+        assert self.network and self._search_links
         outages, self._outages = self._outages, None
         try:
             await self.network.add_relays(urls)
         finally:
             self._outages = outages
-        for links in self._search_links.values():
-            links.credentials = self.network.credentials
+        self._search_links.credentials = self.network.credentials
 
     def tell_news_to(self, listener: Callable[[Problem], None]) -> None:
         """Have `listener` told when a broker or a relay goes or comes back."""
@@ -130,18 +133,16 @@ class TableLinks:
         self, search: Search, packets: Iterable[tuple[Invite, bytes]], heard: Callable[[], None]
     ) -> None:
         """Send for one table's search. `heard` is called when an answer has come."""
-        if self.network and search.invites and search not in self._search_links:
-            self._search_links[search] = SearchLinks(search, self.network.credentials, heard)
-        if links := self._search_links.get(search):
-            links.send(packets)
+        if self._search_links:
+            self._search_links.send(search, packets, heard)
 
-    async def end_search(self, search: Search) -> None:
-        if links := self._search_links.pop(search, None):
-            await links.close()
+    def end_search(self, search: Search) -> None:
+        if self._search_links:
+            self._search_links.forget(search)
 
     async def close(self, after_goodbye: bool) -> None:
         self._news_listeners.clear()
-        searches = map(self.end_search, list(self._search_links))
+        searches = [self._search_links.close()] if self._search_links else []
         await asyncio.gather(self._routes.close(), *searches)
         if self.network and self.network.embedded:
             await self.network.embedded.stop(GOODBYE_S if after_goodbye else 0)

@@ -117,7 +117,7 @@ class RunningTakeover:
         self._guest, self._credentials, self._hosted = guest, credentials, hosted
         self._retired: Place | None = None
         self._relays: Sequence[str] = ()
-        self._links = SearchLinks(self.machine.search, credentials, guest.pump)
+        self._links = SearchLinks(self.machine.search.inbox, credentials)
         self._timer = WakeTimer(guest.pump)
         self._work: asyncio.Task[None] | None = None
         guest.before_flush = self._step
@@ -164,7 +164,7 @@ class RunningTakeover:
                     self._hosted = None
                 case MoveTo(invite, is_own):
                     self._move(invite, is_own)
-        self._links.send(machine.search.flush(now))
+        self._links.send(machine.search, machine.search.flush(now), self._guest.pump)
         self._timer.wake_by(machine.search.wake_at())
         return machine.chance, machine.host_is_gone, machine.state, machine.roster
 
