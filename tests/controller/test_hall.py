@@ -132,7 +132,7 @@ def test_a_match_can_be_watched_or_waited_for(way, wants_seat):
     _room, _ann, _bob, cyd = busy_club()
     question = choose(cyd, 1)
     assert question.title == "Table 1 · round 1"
-    assert question.text == "Classic · to 500\nAnn (0), Bob (0)"
+    assert question.text == "Classic · to 500 · Ann (0), Bob (0)"
     assert [each.id for each in question.options] == ["sit", "watch", "rules"]
     assert cyd.answer(way).board.hand == ()
     assert cyd.member.table.me.wants_seat is wants_seat

@@ -10,6 +10,7 @@ from tools.harness.chance import random_match
 from tools.harness.club_scene import as_club, give_a_past
 from tools.harness.running import ON_LOOPBACK
 from tools.harness.stage import Stage, new_app, press, see
+from tools.harness.visitors import app_in, hall_of
 from uno_protocol.address import Address
 from uno_protocol.requests import AddBot
 from uno_tui.storage.history import save_match
@@ -174,3 +175,22 @@ def test_club(compare, size, keys, until):
         await see(pilot.app, until)
 
     compare(stage.app, size, go)
+
+
+HALLS = {
+    "two": (2, USUAL, "", {}),
+    "two-phone": (2, PHONE, "", {}),
+    "four-russian": (4, USUAL, "down", {"language": "ru"}),
+    "five-huge": (5, HUGE, "", {}),
+    "hundred": (100, USUAL, "down down", {}),
+    "hundred-phone": (100, PHONE, "up", {"language": "fr"}),
+    "hundred-roomy": (100, ROOMY, "", {}),
+    "ascii": (3, USUAL, "down", {"ascii": True, "theme": "plain"}),
+    "table-phone": (3, PHONE, "up enter", {}),
+}
+
+
+@pytest.mark.parametrize(("tables", "size", "keys", "looks"), HALLS.values(), ids=HALLS)
+def test_hall(compare, tables, size, keys, looks):
+    app, enter = app_in(hall_of(tables), **looks)
+    compare(app, size, enter, keys.split())

@@ -59,7 +59,7 @@ def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
         warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
         items.append(confirmed(context, close, warning))
     players = listed(map(with_score, shown.players))
-    text = "\n".join(filter(None, (shown.rules, players, shown.watchers_label)))
+    text = " · ".join(filter(None, (shown.rules, players, shown.watchers_label)))
     return choice(f"{shown.name} · {shown.progress}", items, text=text)
 
 

@@ -49,6 +49,7 @@ export function followTheCursor() {
 function listedTable(table) {
   const { id, name, state, rules, progress, watchers, watchers_label, players, focused } = table;
   const half = Math.ceil(players.length / 2);
+  const hasScores = half < PLAYERS_AT_A_RIM && players.every(({ score }) => score !== null);
   return el(
     "button.listed",
     {
@@ -73,12 +74,12 @@ function listedTable(table) {
           String(watchers),
         ),
     ),
-    rim(players.slice(0, half)),
-    rim(players.slice(half)),
+    rim(players.slice(0, half), hasScores),
+    rim(players.slice(half), hasScores),
   );
 }
 
-function rim(players) {
+function rim(players, hasScores) {
   const shown = players.slice(0, PLAYERS_AT_A_RIM - (players.length > PLAYERS_AT_A_RIM));
   const others = players.length - shown.length;
   return el(
@@ -88,9 +89,8 @@ function rim(players) {
       el(
         "span.sitter",
         { key: name },
-        avatar(name),
+        el("span.face", {}, avatar(name), hasScores && el("small", {}, String(score))),
         el("bdi.name", {}, name),
-        score !== null && el("small", {}, String(score)),
       ),
     ),
     others > 0 && el("span.others", {}, `+${others}`),
