@@ -26,7 +26,7 @@ def paint_tables(canvas: Canvas, hall: Hall, has_colours: bool) -> int:
     tables, whole = hall.tables, canvas.whole
     places = _grid(whole, len(tables))
     if places is None:
-        _paint_list(canvas, tables)
+        _paint_list(canvas, hall)
         return 1
     # The place for one more is shown wherever it leaves the others large enough.
     roomier = _grid(whole, len(tables) + 1)
@@ -122,8 +122,9 @@ def _paint_free_place(canvas: Canvas, area: Region) -> None:
     canvas.spot(area, Do(ActionId.OPEN_TABLE))
 
 
-def _paint_list(canvas: Canvas, tables: Sequence[ListedTable]) -> None:
+def _paint_list(canvas: Canvas, hall: Hall) -> None:
     """A row for each, in the stretch that has the cursor."""
+    tables = hall.tables
     height = max(1, canvas.height - (len(tables) > canvas.height))
     first = next((place for place, each in enumerate(tables) if each.focused), 0)
     first = max(0, min(first // height * height, len(tables) - height))
@@ -145,6 +146,7 @@ def _paint_list(canvas: Canvas, tables: Sequence[ListedTable]) -> None:
         hidden = {"↑": first, "↓": len(tables) - first - height}
         note = "  ".join(f"{sign} {count}" for sign, count in hidden.items() if count)
         canvas.put(2, height, note, "dim")
+        canvas.flush_right(canvas.width - 1, height, hall.tables_title, "dim")
 
 
 def _names(players: Sequence[ListedPlayer], width: int) -> Line:
