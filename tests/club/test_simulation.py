@@ -58,3 +58,8 @@ def test_a_club_that_counts_a_match_again_as_it_rates_it_is_caught(monkeypatch):
 def test_a_club_that_rates_on_one_members_word_is_caught(monkeypatch):
     monkeypatch.setattr(Homecoming, "_is_confirmed_by", lambda self, testimonies: bool(testimonies))
     is_caught("a forgery moved a rating", a_guest_forges_a_round)
+
+
+def test_a_club_that_never_believes_its_members_is_caught(monkeypatch):
+    monkeypatch.setattr(Homecoming, "_is_confirmed_by", lambda self, testimonies: False)
+    is_caught("a confirmed match was not rated")

@@ -77,6 +77,8 @@ class ClubWorld(TakeoverWorld):
         self.ledger, self.ledger_is_full = ledger_in_memory(), False
         self.ledger.transaction = self._failing(self.ledger.transaction)
         self.match, self.held_rounds, self.own_ending = None, [], None
+        self._endings, self._ends = [], []
+        """The finished matches that honest guests have seen, and what each meant to bring home."""
 
     def table_type(self, host_key):
         return RunningClub if host_key in self.club_keys else RunningTable
@@ -104,14 +106,21 @@ class ClubWorld(TakeoverWorld):
         if self.dice.random() < 0.3:
             self.clock.after(self.dice.uniform(0, 30), self._fill_the_ledger)
         super().play()
-        self._run_until(lambda: len(self._tables()) == 1, "a retired table stayed open")
-        endings = [
-            [pack(each) for each in computer.copy.finished.rounds]
-            for computer in self._alive()
-            if computer.copy.is_over and not computer.forges
-        ]
-        self._next_evening()
-        self._conclude(endings)
+        while True:
+            self._run_until(lambda: len(self._tables()) == 1, "a retired table stayed open")
+            honest = [each for each in self._alive() if not each.forges]
+            self._ends += [(computer, end) for computer in honest for end in computer.ends]
+            self._endings += [
+                each.copy.finished for each in honest if each.copy and each.copy.is_over
+            ]
+            self._next_evening()
+            self._run_until(
+                lambda: self._all_is_home() or self._has_moved(), "a match never came home"
+            )
+            if not self._has_moved():
+                break
+            self._run_until(self._is_settled, "more or less than one host was left")
+        self._conclude()
 
     def _return_after_the_end(self, host):
         """Every host of a club returns, in `_next_evening`."""
@@ -149,7 +158,10 @@ class ClubWorld(TakeoverWorld):
         for mishap in (self._fill_the_ledger, lambda: self._crash(dice.choice(self.computers))):
             if dice.random() < 0.5:
                 self._later(20, mishap)
-        self._run_until(self._all_is_home, "a match never came home")
+
+    def _has_moved(self):
+        """Whether the club's table has been taken over once more."""
+        return any(each.host.table.saved.takeovers for each in self._hosts())
 
     def forge_an_ending(self, computer):
         """Have a guest claim to have seen the match end otherwise, from its first round on."""
@@ -187,15 +199,28 @@ class ClubWorld(TakeoverWorld):
         if any(each.rating != NEWCOMER for each in totals):
             require(rounds and set(rounds) <= self.audit.real_rounds, "a forgery moved a rating")
 
-    def _conclude(self, endings):
+    def _is_vouched_for(self, computer, end):
+        """Whether a guest who took part in all of another's deals brings that one's signature."""
+        signer, held = code_of(end.signed.signature[:32]), self.held_rounds
+        return (
+            end.missed <= len(held)
+            and [pack(each) for each in end.signed.rounds[: len(held)]] == held
+            and signer in self.ledger.dealt(self.match).standbys
+            and self.audit.hosts[signer] is not computer
+        )
+
+    def _conclude(self):
         rounds, held = self._counted(), self.held_rounds
+        endings = [[pack(each) for each in ending.rounds] for ending in self._endings]
         if self.own_ending:
             require(rounds == self.own_ending, "the club's own ending did not win")
             require(self.ledger.is_rated(self.match), "the club's own ending was not rated")
         elif any(each[: len(held)] == held for each in endings):
             require(rounds, "a finished match did not count")
-            self.harm["came home"] += 1
-            self.harm["came home unrated"] += not self.ledger.is_rated(self.match)
+            is_rated = self.ledger.is_rated(self.match)
+            is_confirmed = any(self._is_vouched_for(*each) for each in self._ends)
+            require(is_rated or not is_confirmed, "a confirmed match was not rated")
+            self.harm["came home" if is_rated else "came home unrated"] += 1
         else:
             self.harm["ended without a round of the club's"] += bool(endings)
         totals = self.ledger.totals().values()

@@ -9,6 +9,7 @@ from tests.faults.audit import require
 from uno_protocol.invite import code_of, read_invite
 from uno_protocol.keys import public_key
 from uno_protocol.messages import Part
+from uno_protocol.problem import Problem
 from uno_protocol.table import under_way
 from uno_protocol.takeover_keys import signer_of
 from uno_protocol.wire import pack
@@ -124,6 +125,8 @@ class TakeoverAudit:
             if isinstance(event, RoundRevealed):
                 flaw = check_deal(*event).flaw
                 require(not flaw, f"a false alarm: {flaw}")
+            elif isinstance(event, Problem):
+                self.world.harm[f"told of {event.code}"] += 1
 
     def _see(self, computer):
         table, audit = computer.client.table, computer.client.audit

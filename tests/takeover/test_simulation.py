@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from tests.faults.audit import Broken, require
 from tests.faults.computers import Computer
+from tests.faults.takeover_audit import TakeoverAudit
 from tests.faults.takeovers import simulate_takeovers
 from uno_protocol.requests import HandOver
+from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.host import Host
 from uno_tui.host.states import HostState
 from uno_tui.takeover import gathering, rivals
@@ -182,6 +184,17 @@ def test_an_heir_that_blames_the_host_for_the_relay_is_caught(monkeypatch):
 def test_a_result_that_comes_without_its_record_is_caught(monkeypatch):
     monkeypatch.setattr(Host, "_with_the_record", lambda self, update, room: update)
     is_caught("a result that was shown did not stand", the_host_dies_as_it_names_the_winner)
+
+
+@pytest.mark.parametrize("is_too_long", [False, True])
+def test_a_result_whose_record_nobody_got_is_not_lost_in_silence(monkeypatch, is_too_long):
+    if is_too_long:
+        monkeypatch.setattr(UpdateWindow, "spare_bytes", 0)
+        monkeypatch.setattr(TakeoverAudit, "gathered", lambda self, gathering, table: None)
+    for seed in range(3):
+        world = simulate_takeovers(seed, the_host_dies_as_it_names_the_winner)
+        guests = len(world.computers) - 1
+        assert world.harm["told of result_lost"] == guests * is_too_long
 
 
 def test_a_host_that_reopens_a_finished_match_is_caught(monkeypatch):
