@@ -40,7 +40,7 @@ class Played(NamedTuple):
 def _matches(length: str, bots: tuple[str, ...]) -> int:
     """Fewer where they are long, and where the loser is hardly in doubt."""
     if len(bots) == 4:
-        return 1000 if length == "one round" else 200
+        return 1000
     return (1000 if length == "one round" else 200) // (4 if "random" in bots else 1)
 
 

@@ -12,7 +12,7 @@ LUCK_FADES = 0.35
 """Luck shrinks by the number of rounds to this power."""
 LONGEST_MATCH = 20
 """In rounds. One that is longer says no more, so that no single match settles a rating."""
-DRIFT = 5
+DRIFT = 2
 """The model's tau: how much someone's strength may change from one match to the next."""
 GUESS_SIGMA = 120
 
