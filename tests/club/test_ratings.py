@@ -22,7 +22,7 @@ def result(*placings):
 
 
 @pytest.mark.parametrize("seats", [2, 4])
-@pytest.mark.parametrize("length, matches", [("one round", 400), ("to 500", 120)])
+@pytest.mark.parametrize("length, matches", [("one round", 600), ("to 500", 400)])
 def test_ratings_order_the_bots_as_new_members(length, matches, seats):
     ratings = next(islice(league(tables_of(length, seats), seed=1), matches - 1, None))
     assert is_in_order(ratings) and not ratings["normal"].is_guess

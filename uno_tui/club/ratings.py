@@ -8,7 +8,7 @@ from uno_tui.club.results import Placing, Result
 
 LUCK_OF_A_ROUND = 360
 """The model's beta for a match of one round. It only sets the scale."""
-LUCK_FADES = 0.35
+LUCK_FADES = 0.28
 """Luck shrinks by the number of rounds to this power."""
 LONGEST_MATCH = 20
 """In rounds. One that is longer says no more, so that no single match settles a rating."""
