@@ -315,6 +315,34 @@ def test_long_lists_come_a_page_at_a_time_with_the_tables_that_have_room_first()
     assert (ann.hall.table_page, len(ann.hall.people)) == (1, count + 1 - PEOPLE_A_PAGE)
 
 
+@pytest.mark.parametrize(("tables", "gathered_s"), [(2, 1), (TABLES_A_PAGE + 1, 4)])
+def test_however_much_changes_the_hall_is_told_only_so_often(tables, gathered_s):
+    room = ClubRoom()
+    owners = [room.join(f"Guest {number}") for number in range(tables)]
+    for owner in owners[1:]:
+        owner.open_table()
+    ann = room.join("Ann")
+    room.wait(5)
+    before = ann.client._seq
+    for change in range(60):
+        owners[0].ask(SetRules("classic", replace(ONE_ROUND, target=2 + change)))
+        room.wait(0.2)
+    assert ann.client._seq - before == pytest.approx(12 / gathered_s, abs=1)
+    room.wait(gathered_s)
+    assert ann.hall.tables[0].rules == owners[0].table.rules
+
+
+def test_a_table_is_opened_once_though_its_opener_hears_of_it_only_after_it_has_closed():
+    room, _ann, _bob, cyd = busy_club()
+    cyd.client.ask(OpenTable("classic", ONE_ROUND))
+    room._guests_speak()
+    cyd.online = False
+    room.wait(40)
+    cyd.online = True
+    room.wait(10)
+    assert (cyd.where, numbers(room), cyd.answers[-1].refusal) == (HALL, [1], None)
+
+
 def test_the_limit_on_tables():
     room, _ann, _bob, cyd, _dee = two_matches()
     room.tables.most = 2

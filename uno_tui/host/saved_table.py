@@ -170,3 +170,5 @@ class SavedTable(Struct):
     number: int = FIRST_TABLE
     opened_by: int | None = None
     """The club's member who opened it."""
+    opened_with: int = 0
+    """The number of the request in the hall by which they did, if they made one."""

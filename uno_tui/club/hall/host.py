@@ -81,8 +81,12 @@ class HallHost:
 
     def call(self, key: bytes, table: int) -> None:
         """A table has saved a place for this key. If its holder is in the hall, tell them."""
-        member = self.hall.club.members.with_key(key)
-        if visitor := member and self.hall.visitors.get(member.id):
+        hall = self.hall
+        saved, member = hall.tables.by_id[table].table.saved, hall.club.members.with_key(key)
+        if saved.opened_by and saved.opened_with > hall.last_answer(saved.opened_by)[0]:
+            hall.answer(saved.opened_by, saved.opened_with, None)
+            hall.touch()
+        if visitor := member and hall.visitors.get(member.id):
             visitor.called_to = table
             self._urgent[visitor] = None
 
@@ -155,13 +159,14 @@ class HallHost:
     def _state(self) -> tuple[int, ...]:
         """It differs whenever there may be something new to show."""
         hall = self.hall
-        return hall.revision, hall.tables.changes, hall.club.members.revision, self._arrivals
+        members, tables = hall.club.members, hall.tables
+        return hall.saved.logged, hall.revision, tables.changes, members.revision, self._arrivals
 
     def _next_round_at(self) -> float:
         hall = self.hall
         if self._state == self._told or not hall.visitors:
             return inf
-        if hall.revision != self._told[0]:
+        if hall.saved.logged != self._told[0]:
             return self._round_at + CHAT_GATHER_S
         is_crowded = len(hall.tables.by_id) > TABLES_A_PAGE
         return self._round_at + (CROWDED_GATHER_S if is_crowded else GATHER_S)

@@ -27,19 +27,21 @@ from uno_tui.host.saved_table import Member
 def take(hall: Hall, visitor: Visitor, number: int, request: Request) -> None:
     """Answer a new request, unless its sender is about to be called to a table.
 
-    The call is also all the answer to opening a table. So that counts once, and just when the
-    table's own store has it.
+    A new table keeps the number of the request that opened it, which is answered only once that
+    table is saved. So it counts once, whichever of the two stores a crash leaves behind.
     """
     key, member = visitor.connection.handshake.key, visitor.connection.member
     if hall.tables.holding(key):
         return
-    refusal = _grant(hall, visitor, hall.club.members.with_id(member), request)
+    refusal = _grant(hall, visitor, hall.club.members.with_id(member), number, request)
     if refusal or not isinstance(request, OpenTable):
         hall.answer(member, number, refusal)
         visitor.shown = None
 
 
-def _grant(hall: Hall, visitor: Visitor, member: ClubMember, request: Request) -> Refusal | None:
+def _grant(
+    hall: Hall, visitor: Visitor, member: ClubMember, number: int, request: Request
+) -> Refusal | None:
     key = visitor.connection.handshake.key
     match request:
         case Say(text):
@@ -49,7 +51,7 @@ def _grant(hall: Hall, visitor: Visitor, member: ClubMember, request: Request) -
         case Browse():
             visitor.pages = request
         case OpenTable():
-            return _open_table(hall, member, key, request)
+            return _open_table(hall, member, key, number, request)
         case CloseTable(table):
             return _close_table(hall, member, table)
         case OperatorsRequest():
@@ -86,12 +88,15 @@ def _rename(hall: Hall, member: ClubMember, key: bytes, wanted: str) -> Refusal 
     return None
 
 
-def _open_table(hall: Hall, member: ClubMember, key: bytes, request: OpenTable) -> Refusal | None:
+def _open_table(
+    hall: Hall, member: ClubMember, key: bytes, number: int, request: OpenTable
+) -> Refusal | None:
     tables, usual = hall.tables, hall.tables.usual_options()
     if refusal := request.rules.clash() or tables.refusal_to_open(member.id):
         return refusal
     options = replace(usual, preset=request.preset, rules=request.rules)
     table = tables.new_table(options, member.id, hall.now)
+    table.saved.opened_with = number
     join = Join(key, b"", member.name, 0, bot=member.kind == "guest_bot")
     owner = arrivals.admit(table, join, is_operator=False)
     assert isinstance(owner, Member)
