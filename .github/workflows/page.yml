@@ -1,5 +1,5 @@
 # Publishes the static page at https://OWNER.github.io/REPOSITORY/. Run it from the Actions tab,
-# and again after an upgrade. See docs/web.md.
+# and again after an upgrade. See docs/link.md.
 name: Publish the page
 
 on:

@@ -5,13 +5,12 @@ They have the shape of a terminal's, in what a browser has built in: AES-GCM and
 """
 
 from hashlib import sha256
-from struct import Struct
 from typing import TypeVar
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from msgspec import DecodeError, json
+from msgspec import DecodeError, Struct, json
 
 from uno_protocol.club import ClubProof, check_club
 from uno_protocol.handshake import Hello, Welcome
@@ -27,7 +26,7 @@ A published page outlives a release, so raise this when such a page could no lon
 
 PAGE_HELLO, PAGE_WELCOME, PAGE_SEALED = 4, 5, 6
 
-_HEADER = Struct(">B8sQ")  # PAGE_SEALED, the channel's id, the counter
+_HEADER_BYTES = 17  # PAGE_SEALED, the channel's id, the counter
 _LATEST = 64
 """A packet may be overtaken by fewer than so many."""
 
@@ -45,7 +44,7 @@ class PageGreetings:
         self._cipher = AESGCM(derive(code.encode(), b"uno page greeting"))
         self._entropy = entropy
 
-    def seal(self, kind: int, greeting: Hello | Welcome) -> bytes:
+    def seal(self, kind: int, greeting: Struct) -> bytes:
         head, nonce = bytes([kind]), self._entropy(12)
         return head + nonce + self._cipher.encrypt(nonce, json.encode(greeting), head)
 
@@ -69,12 +68,12 @@ class PageChannel:
 
     def seal(self, plain: bytes) -> bytes:
         self._sent += 1
-        header = _HEADER.pack(PAGE_SEALED, self.id, self._sent)
+        header = bytes([PAGE_SEALED]) + self.id + self._sent.to_bytes(8)
         return header + self._sending.encrypt(self._sent.to_bytes(12), plain, header)
 
     def open(self, packet: bytes) -> bytes:
         """A packet that is repeated or very late is Unreadable, like a forged one."""
-        header, sealed = packet[: _HEADER.size], packet[_HEADER.size :]
+        header, sealed = packet[:_HEADER_BYTES], packet[_HEADER_BYTES:]
         counter, too_late = int.from_bytes(header[9:]), max(self._received) - _LATEST
         if not sealed or counter in self._received or counter <= too_late:
             raise Unreadable

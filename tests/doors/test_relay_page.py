@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tools.harness import mosquitto
+from tools.harness.caddy import caddy
 from tools.harness.one_link import Relay, play_by_taps
 from tools.harness.processes import Processes, free_port
 from tools.harness.running import Running, new_table, play, until
@@ -21,10 +22,12 @@ from uno_protocol.invite import read_invite
 from uno_protocol.requests import HandOver, Say, Start
 from uno_protocol.rules import Rules
 from uno_protocol.table import Said
+from uno_tui.cli import main
 from uno_tui.cli.doors import open_doors
 from uno_tui.controller.stage import Context
 from uno_tui.doors.relay import handshakes
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
+from uno_tui.runtime.doctor import page_trouble
 from uno_tui.runtime.hosting.clubs import club_named
 from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import fresh_key, read_table
@@ -167,6 +170,73 @@ async def test_a_page_finds_the_heir_of_a_host_who_has_died(evening, monkeypatch
     await expect(page.locator(".held")).to_have_count(3)
 
 
+async def test_a_late_friend_is_told_who_hosts_now_and_gets_there_by_the_old_link(evening):
+    ann = await evening.host_as("Ann")
+    link = ann.hosted.link
+    bob = await evening.join_by(link, "Борис Николаевич", heir=True)
+    await until(lambda: (copy := bob.takeover.machine.copy) and copy.warrants)
+    ann.guest.ask(HandOver(bob.guest.table.you))
+    await until(lambda: bob.hosted and bob.hosted.present == 2)
+
+    page = await evening.pages.open(link, before=in_a_hurry)
+    await expect(page.locator(".sentence")).to_contain_text("Борис Николаевич hosts now")
+    assert not bob.hosted.links.pages.has_guests
+    await page.get_by_role("button", name="Go to the table").tap()
+    await page.locator(".question input").fill("Cyd")
+    await page.keyboard.press("Enter")
+    await is_heard(page, bob.hosted, "sorry, I am late")
+
+
+async def test_the_hall_works_on_it(evening):
+    club = await evening.open_club("Lunch")
+    guests = [(await evening.join_by(club.link, name)).guest for name in ("Ann", "Bob")]
+    guests[0].ask(Start())
+    await until(lambda: club.table.host.table.in_match)
+    page = await evening.pages.sit(club.link, "Cyd")
+    await expect(page.locator('.game[data-stage="hall"]')).to_contain_text("Bob")
+    await page.keyboard.press("Enter")
+    await expect(page.locator(".person .name").first).to_have_text("Cyd")
+    await page.reload()
+    await expect(page.locator(".person .name").first).to_have_text("Cyd")
+    assert len(club.tables) == 2
+
+
+async def test_the_clubs_own_server_serves_the_page_and_asks_for_its_password(
+    evening, processes, tmp_path, monkeypatch
+):
+    inner, port = free_port(), free_port()
+    assert main(["--page", str(tmp_path / "site")]) == 0
+    recipe = (mosquitto.SHIPPED / "Caddyfile").read_text().replace("/srv/uno", f"{tmp_path}/site")
+    with mosquitto.open_folder() as secrets:
+        behind = mosquitto.shipped("behind-caddy.conf", inner)
+        password = mosquitto.public(processes, secrets, more=behind).broker.password
+        monkeypatch.setenv("UNO_TUI_BROKER_PASSWORD", password)
+        await evening.enter_async_context(caddy(tmp_path, port, inner, recipe=recipe))
+        network = {
+            "relays": (f"wss://uno@localhost:{port}/mqtt",),
+            "page_url": f"https://localhost:{port}/",
+            "ca_file": str(tmp_path / "caddy/pki/authorities/local/root.crt"),
+        }
+        place = await evening.open(evening.table(**network))
+        page = await evening.pages.open(place.link, ignore_https_errors=True)
+        question = page.locator(".question")
+        await expect(question).to_contain_text(f"Password of uno at localhost:{port}")
+        for typed, then in ("wrong", "That login was refused."), (password, "Your name"):
+            await page.locator("input[type=password]").fill(typed)
+            await page.keyboard.press("Enter")
+            await expect(question).to_contain_text(then)
+        await page.locator(".question input").fill("Ann")
+        await page.keyboard.press("Enter")
+        await is_heard(page, place, "in at last")
+        kept = await page.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
+        assert "Ann" in kept and password not in kept
+
+        trouble = await page_trouble(place.network.relays[0].broker, place.code)
+        assert trouble.code == "not_public"
+        await page.reload()
+        await expect(question).to_contain_text("Password of uno")
+
+
 async def test_a_seat_is_kept_through_a_reload_a_locked_phone_and_a_restart(evening):
     place = await evening.open()
     page = await evening.pages.sit(place.link, "Ann")
@@ -260,19 +330,17 @@ async def test_no_line_is_lost_or_said_twice_on_a_relay_that_loses_repeats_and_d
     assert door.dropped > 0
 
 
-@pytest.mark.parametrize(
-    "mangled",
-    [
-        lambda link: link + ").",
-        lambda link: link.replace("+", "%2B"),
-        lambda link: link.replace("+", "%20"),
-        lambda link: link.replace("/#", "/?utm_source=chat#").lower(),
-    ],
-)
-async def test_the_link_works_however_a_chat_leaves_it(evening, mangled):
-    place = await evening.open()
-    page = await evening.pages.open(mangled(place.link))
-    await expect(page.locator(".question h2")).to_have_text("Your name")
+async def test_the_link_works_however_a_chat_leaves_it(evening):
+    link, page = (await evening.open()).link, await evening.pages.open("about:blank")
+    for mangled in (
+        link + ").",
+        link.replace("+", "%2B"),
+        link.replace("+", "%20"),
+        link.replace("/#", "/?utm_source=chat#").lower(),
+    ):
+        await page.goto("about:blank")
+        await page.goto(mangled)
+        await expect(page.locator(".question h2")).to_have_text("Your name")
 
 
 async def test_a_cut_link_is_said_to_be_so_and_can_be_pasted_whole(evening):

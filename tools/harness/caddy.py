@@ -1,4 +1,4 @@
-"""Caddy on loopback, with a Caddyfile from docs/ and a certificate of its own making."""
+"""Caddy on loopback, with one of our Caddyfiles and a certificate of its own making."""
 
 import asyncio
 import re
@@ -21,8 +21,9 @@ _OPTIONS = """{
 
 
 @asynccontextmanager
-async def caddy(folder, port, inner_port, page="web.md"):
-    (recipe,) = re.findall(r"```caddyfile\n(.*?)```", (_DOCS / page).read_text(), re.S)
+async def caddy(folder, port, inner_port, page="web.md", recipe=None):
+    if recipe is None:
+        (recipe,) = re.findall(r"```caddyfile\n(.*?)```", (_DOCS / page).read_text(), re.S)
     recipe = recipe.replace("games.example {", f"localhost:{port} {{\n tls internal")
     recipe = re.sub(r"127.0.0.1:\d+", f"127.0.0.1:{inner_port}", recipe)
     (folder / "Caddyfile").write_text(_OPTIONS + recipe)

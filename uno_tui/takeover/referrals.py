@@ -2,12 +2,19 @@
 
 from uno_protocol.handshake import HELLO, Greetings, Hello
 from uno_protocol.invite import code_of
+from uno_protocol.page_channel import PAGE_HELLO, PageGreetings
 from uno_protocol.referral import REFERRAL, issue_warrant, refer
 from uno_protocol.takeover import Roster, Warrant
 from uno_protocol.wire import Unreadable
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
 from uno_tui.host.token_bucket import TokenBucket
+
+_CIPHERS: dict[bytes, type[Greetings | PageGreetings]] = {
+    bytes([HELLO]): Greetings,
+    bytes([PAGE_HELLO]): PageGreetings,
+}
+"""A terminal and a page are each answered in the form of their hello."""
 
 
 def warrant_for(table: Table, roster: Roster, member: Member, host_key: bytes) -> Warrant | None:
@@ -35,9 +42,10 @@ class Referrals:
 
     def answer(self, code: str, packet: bytes, now: float) -> tuple[bytes, bytes] | None:
         """For a hello to the invite with this code: the guest's inbox, and the packet for it."""
-        if packet[:1] != bytes([HELLO]) or (warrant := self.warrants.get(code)) is None:
+        cipher, warrant = _CIPHERS.get(packet[:1]), self.warrants.get(code)
+        if not (cipher and warrant):
             return None
-        greetings = Greetings(code, self._table.entropy)
+        greetings = cipher(code, self._table.entropy)
         try:
             hello: Hello = greetings.open(packet, Hello)
         except Unreadable:

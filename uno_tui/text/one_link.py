@@ -10,7 +10,7 @@ _LABELS = ("connecting", "lost", "come_back", "ok")
 
 
 def words_before_a_host() -> dict[str, str]:
-    """By the page's names for them. It fills in `{address}` and `{user}` itself."""
+    """By the page's names for them. It fills in the fields in braces itself."""
     address, user, labels = "{address}", "{user}", page_words()
     return {name: labels[name] for name in _LABELS} | {
         "old_browser": _(
@@ -30,6 +30,7 @@ def words_before_a_host() -> dict[str, str]:
         ),
         "turned_down": _(SENTENCES["broker_refused"], address=address),
         "host_away": _("The relay answers, but the host is away. This page waits for them."),
+        "heir_hosts": _(SENTENCES["heir_hosts"], name="{name}"),
         "login": _("The broker wants a login"),
         "password": _("Password of {user} at {address}", user=user, address=address),
         "wrong_password": _("That login was refused."),

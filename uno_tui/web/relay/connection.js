@@ -10,7 +10,7 @@ import { asking, ending, language, sentence } from "./entrance.js";
 import { readInvite } from "./invite.js";
 import { Memory } from "./memory.js";
 import { Broker } from "./mqtt.js";
-import { hasTheCurves, newSeatKey, proveSeat, VERSION, WELCOME } from "./sealing.js";
+import { hasTheCurves, newSeatKey, proveSeat, REFERRAL, VERSION, WELCOME } from "./sealing.js";
 import { Search } from "./search.js";
 import { Stream } from "./stream.js";
 
@@ -31,6 +31,8 @@ export class RelayConnection {
   #inbox = randomBytes(8);
   #brokers = [];
   #memory = null;
+  /** The codes of heirs to whom the link has led, while its own host was silent. */
+  #referred = [];
   #search = null;
   #stream = null;
   #ticking;
@@ -105,8 +107,10 @@ export class RelayConnection {
   #beginSearch(said, goHomeAfter) {
     const home = this.#invite.code;
     const last = this.#memory?.get("at") ?? home;
-    const codes = new Set([last, home, ...(this.#memory?.get("heirs") ?? [])]);
-    const after = (code) => (code === last ? 0 : code === home ? goHomeAfter : ASK_OTHERS_MS);
+    const codes = new Set([last, home, ...this.#referred, ...(this.#memory?.get("heirs") ?? [])]);
+    const first = [last, ...this.#referred];
+    const after = (code) =>
+      first.includes(code) ? 0 : code === home ? goHomeAfter : ASK_OTHERS_MS;
     const places = [...codes].map((code) => ({ code, after: after(code) }));
     this.#search = new Search(this.#inbox, places);
     this.#stream = null;
@@ -122,7 +126,9 @@ export class RelayConnection {
     if (this.#answer || (up.length ? this.#search.waited < SAY_AWAY_MS : isTrying)) return;
     const locked = this.#brokers.find(({ needsPassword }) => needsPassword);
     const [{ state, address }] = this.#brokers;
-    if (locked && !this.#unasked) this.#askForThePassword(locked);
+    const { referral } = this.#search;
+    if (referral && !this.#referred.includes(referral.code)) this.#offer(referral);
+    else if (locked && !this.#unasked) this.#askForThePassword(locked);
     else if (locked?.state === "wrong_password") this.#close("wrong_password", "if_asked");
     else if (!up.length) this.#say(state === "refused" ? "turned_down" : "no_relay", address.name);
     else if (this.#said !== "by_the_host") this.#say("host_away");
@@ -131,6 +137,12 @@ export class RelayConnection {
   #say(why, address) {
     if (why !== this.#said) this.#listener.message(ending(why, "by_itself", { address }));
     this.#said = why;
+  }
+
+  /** The guest is told who hosts, and goes there only by choice. */
+  #offer({ code, name }) {
+    this.#referred = [code];
+    this.#close("heir_hosts", "if_asked", { name });
   }
 
   #askForTheLink(error) {
@@ -165,6 +177,8 @@ export class RelayConnection {
       if (packet[0] === WELCOME) {
         const host = await this.#search?.take(packet);
         if (host) await this.#claimSeat(host, broker);
+      } else if (packet[0] === REFERRAL) {
+        await this.#search?.noteReferral(packet);
       } else {
         const messages = await this.#stream?.receive(packet).catch(() => null);
         for (const message of messages ?? []) if (this.#stream) this.#take(message);
@@ -175,7 +189,8 @@ export class RelayConnection {
   async #claimSeat({ code, club, version, channel, topic, handshakeMs }, broker) {
     if (version !== VERSION) return this.#close(version > VERSION ? "old_page" : "old_host");
     const follows = code !== this.#invite.code;
-    const memory = Memory.of(code, club, follows ? this.#memory : null);
+    const followed = follows ? (this.#memory ?? Memory.of(this.#invite.code)) : null;
+    const memory = Memory.of(code, club, followed);
     // Kept before the host hears of it: a seat whose key is lost could never be taken again.
     if (!memory.get("key")) memory.set("key", await newSeatKey());
     memory.set("at", code);
@@ -184,6 +199,7 @@ export class RelayConnection {
     const preferences = memory.get("preferences") ?? { language };
     const hello = { ...this.#listener.hello(this.#unasked), token: "", address, name, preferences };
     this.#memory = memory;
+    this.#referred = [];
     this.#search = this.#answer = null;
     this.#stream = new Stream(channel, handshakeMs, (packet) => broker.publish(topic, packet));
     this.#stream.broker = broker;
@@ -207,9 +223,9 @@ export class RelayConnection {
     this.#stop();
   }
 
-  #close(why, comesBack = "never") {
+  #close(why, comesBack = "never", fields = { address }) {
     this.#stop();
-    this.#listener.message(ending(why, comesBack, { address }));
+    this.#listener.message(ending(why, comesBack, fields));
   }
 
   #stop() {

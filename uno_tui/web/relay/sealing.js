@@ -14,6 +14,7 @@ import {
 
 export const VERSION = 1;
 export const WELCOME = 5;
+export const REFERRAL = 7;
 const HELLO = 4;
 const SEALED = 6;
 const HEADER_BYTES = 17;
@@ -53,6 +54,7 @@ export async function proveSeat(seatKey, channel) {
 /**
  * Begin a handshake: its `packet` is the hello, and `accept` takes the welcome to that.
  * `accept` rejects anything else, and gives the host's `version`, its `club` and the `channel`.
+ * `refer` takes an heir's answer in the host's place, and gives the heir's `code` and `name`.
  */
 export async function greet(code, inbox, ephemeral, nonce = randomBytes(12)) {
   const { publicKey, privateKey } = ephemeral ?? (await newEphemeral());
@@ -61,11 +63,15 @@ export async function greet(code, inbox, ephemeral, nonce = randomBytes(12)) {
   const hello = { version: VERSION, inbox: toBase64(inbox), ephemeral: toBase64(own) };
   const sealed = await cipher.seal(nonce, joined([HELLO]), joined(JSON.stringify(hello)));
 
-  async function accept(packet) {
+  async function read(packet) {
     const plain = await cipher.open(packet.slice(1, 13), packet.slice(0, 1), packet.slice(13));
-    const welcome = JSON.parse(new TextDecoder().decode(plain));
+    return JSON.parse(new TextDecoder().decode(plain));
+  }
+
+  async function accept(packet) {
+    const welcome = await read(packet);
     const [host, offered] = [welcome.key, welcome.ephemeral].map(fromBase64);
-    if (toCode(await digest("uno invite", host)) !== code) throw new Error("another host");
+    await checkCode(host, code);
     const said = [[VERSION, welcome.version], inbox, own, host, offered];
     const transcript = await digest("uno page handshake", ...said);
     await verify(host, welcome.signature, joined("uno page host", transcript));
@@ -79,7 +85,17 @@ export async function greet(code, inbox, ephemeral, nonce = randomBytes(12)) {
     return { version: welcome.version, club, channel };
   }
 
-  return { packet: joined([HELLO], nonce, sealed), accept };
+  async function refer(packet) {
+    const { warrant, key, signature } = await read(packet);
+    const [host, heir] = [warrant.host, key].map(fromBase64);
+    await Promise.all([checkCode(host, code), checkCode(heir, warrant.heir)]);
+    await verify(host, warrant.signature, statementOf(warrant));
+    await verify(heir, signature, joined("uno referral", inbox));
+    if (Date.now() >= 1000 * warrant.expires) throw new Error("expired");
+    return { code: warrant.heir, name: warrant.name };
+  }
+
+  return { packet: joined([HELLO], nonce, sealed), accept, refer };
 }
 
 /** Each direction counts its packets. Let each call finish before the next of its kind. */
@@ -113,6 +129,26 @@ class Channel {
     this.#received = [...this.#received.filter((each) => each > tooLate), counter];
     return plain;
   }
+}
+
+async function checkCode(publicKey, code) {
+  if (toCode(await digest("uno invite", publicKey)) !== code) throw new Error("another key");
+}
+
+/** What a host signs for an heir: these four as a msgpack array, each in its shortest form. */
+function statementOf({ heir, name, match, expires }) {
+  const [text, id] = [joined(String(name)), fromBase64(match)];
+  const texts = joined([0xb4], heir, text.length < 32 ? [0xa0 + text.length] : [0xd9, text.length]);
+  return joined(
+    "uno heir",
+    [0x94],
+    texts,
+    text,
+    [0xc4, id.length],
+    id,
+    [0xce],
+    fromNumber(expires, 4),
+  );
 }
 
 /** The club's key, once it and the host's have each signed the other. */

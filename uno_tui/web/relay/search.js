@@ -7,6 +7,8 @@ const LONGEST_PAUSE_MS = 3000;
 const OPEN_HANDSHAKES = 5;
 
 export class Search {
+  /** The heir who has answered at one of the places, on the word of its host. */
+  referral = null;
   #inbox;
   #places;
   #since;
@@ -39,12 +41,18 @@ export class Search {
     this.#helloAt = Math.min(Date.now() + this.#pause, this.#since + Math.min(...next));
     this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
     for (const { code } of due) {
-      const { packet, accept } = await greet(code, this.#inbox);
+      const { packet, accept, refer } = await greet(code, this.#inbox);
       const topic = `uno/1/${await tableOf(code)}/host`;
-      this.#handshakes.push({ code, topic, accept, sentAt: Date.now() });
+      this.#handshakes.push({ code, topic, accept, refer, sentAt: Date.now() });
       for (const broker of brokers) broker.publish(topic, packet);
     }
     this.#handshakes = this.#handshakes.slice(-OPEN_HANDSHAKES * this.#places.length);
+  }
+
+  async noteReferral(packet) {
+    for (const { refer } of this.#handshakes.slice(-this.#places.length)) {
+      this.referral = await refer(packet).catch(() => this.referral);
+    }
   }
 
   /** The host that this welcome proves, or null. */
