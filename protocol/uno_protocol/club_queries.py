@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from uno_protocol.limits import MAX_SEATS
+from uno_protocol.personal import TOKEN_PATTERN
 from uno_protocol.table import Kind, Preset
 
 MOST_ROWS = 100
@@ -39,7 +40,11 @@ class MembersQuery(_Tagged, frozen=True, tag="members"):
     """Asks for all the members. Only an operator is told."""
 
 
-ClubQuery = OverviewQuery | RatingQuery | ReplayQuery | MembersQuery
+class PersonalQuery(_Tagged, frozen=True, tag="personal"):
+    """Asks for what the asker's personal link and commands are made of."""
+
+
+ClubQuery = PersonalQuery | OverviewQuery | RatingQuery | ReplayQuery | MembersQuery
 
 
 class ShownRating(Struct, frozen=True, array_like=True):
@@ -110,5 +115,18 @@ class MemberList(_Tagged, frozen=True, tag="members"):
     members: tuple[MemberRow, ...]
 
 
-ClubAnswer = Overview | OwnRating | ReplayText | MemberList | None
+class PersonalWays(_Tagged, frozen=True, tag="personal"):
+    """A way that the club lacks is empty. People paste these into a shell, so each has a shape."""
+
+    token: Annotated[str, Meta(pattern=rf"\A({TOKEN_PATTERN})?\Z")] = ""
+    at_doors: Annotated[str, Meta(pattern=r"\A[a-z2-7]*\Z")] = ""
+    """The token, with whatever else a door asks for."""
+    invite: Annotated[str, Meta(pattern=r"\A(uno[\w.:%/+=-]+)?\Z")] = ""
+    ssh_host: Annotated[str, Meta(pattern=r"\A[\w.:%-]*\Z")] = ""
+    ssh_port: _Count = 0
+    web: Annotated[str, Meta(pattern=r"\A(https?://.+)?\Z")] = ""
+    """The page's address."""
+
+
+ClubAnswer = PersonalWays | Overview | OwnRating | ReplayText | MemberList | None
 """None if there is nothing to show to this asker."""

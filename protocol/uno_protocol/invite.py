@@ -2,7 +2,8 @@
 
     unos://first.example:8883/CODE+user=uno+pin=…+wss://second.example:443+path=/mqtt+end
 
-The code is a fingerprint of the host's public key. What follows it is optional.
+The code is a fingerprint of the host's public key. What follows it is optional. A member's
+personal command has their token in a last part, `+me=…`, which is no part of the `Invite`.
 """
 
 import html
@@ -15,6 +16,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from uno_protocol.address import SCHEMES, Address, address_of, http_path, read_host_port
+from uno_protocol.personal import TOKEN_PATTERN
 from uno_protocol.problem import BadInput
 from uno_protocol.text import plain
 
@@ -128,6 +130,20 @@ def read_invite(pasted: str) -> Invite:
         raise faults[0] if faults else BadInput("not_an_invite")
     copies = (each for each in invites if each.code == invites[0].code)
     return max(copies, key=lambda each: len(str(each)))
+
+
+def with_personal_token(invite: str, token: str) -> str:
+    return f"{invite.removesuffix('+end')}+me={token}+end"
+
+
+def personal_token_in(pasted: str) -> str:
+    """The token that came with an invite, if one did. Raises BadInput if it is damaged."""
+    text = _GAPS.sub("", _unescaped(pasted[:_LONGEST_PASTE])).lower()
+    if whole := re.search(rf"\+me=({TOKEN_PATTERN})\+", text):
+        return whole[1]
+    if "+me=" in text:
+        raise BadInput("invite_damaged")
+    return ""
 
 
 def _unescaped(text: str) -> str:

@@ -8,6 +8,7 @@ from uno_protocol.club import ClubProof
 from uno_protocol.club_queries import ClubQuery
 from uno_protocol.deal import Bytes32
 from uno_protocol.hall import HallView
+from uno_protocol.personal import PersonalProof
 from uno_protocol.requests import Refusal, Request
 from uno_protocol.table import Entry, TableId, TableView
 from uno_protocol.takeover import FINISHED_MATCHES, Rank, Roster, Standby, Warrant
@@ -44,6 +45,8 @@ class Join(_Message, frozen=True, tag="join"):
     """The guest gives up their place at any other table. Otherwise such a place comes first."""
     vouched: bool = False
     """The signature is the host's own, for a page whose client runs in the host's process."""
+    personal: PersonalProof | None = None
+    """Adds `key` to the member whose personal token this proves."""
 
 
 class Ping(_Message, frozen=True, tag="ping"):
@@ -234,6 +237,8 @@ Farewell = Literal[
     "replaced",
     "table_ended",
     "club_full",
+    "wrong_personal_token",
+    "another_member",
     "club_crowded",
     "too_many_tables",
     "too_many_own",

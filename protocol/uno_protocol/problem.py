@@ -66,6 +66,8 @@ ProblemCode = Literal[
     "club_closed",
     "no_club_replay",
     "club_full",
+    "wrong_personal_token",
+    "another_member",
     "club_crowded",
     "too_many_tables",
     "too_many_own",

@@ -12,8 +12,8 @@ import pytest
 
 from tools.harness.processes import wait_for
 from tools.harness.ssh import NAME_PROMPT, WAY_BACK, Door, guest_processes, ssh_key
+from uno_tui.club.tokens import Tokens
 from uno_tui.doors.ssh.auth import Authenticator
-from uno_tui.doors.tokens import Tokens
 
 ALTERNATE_SCREEN = b"\x1b[?1049h"
 
@@ -24,7 +24,9 @@ async def test_a_key_that_is_only_offered_never_counts(way, order):
     """In whichever order asyncssh runs the callbacks of two requests that overlap."""
     tokens, key = Tokens(bytes(32)), asyncssh.generate_private_key("ssh-ed25519")
     connection = Mock(get_extra_info=lambda name: ("127.0.0.1", 1))
-    login = Authenticator(Mock(admission=Mock(tokens=tokens, refusal=lambda claim: None)))
+    login = Authenticator(
+        Mock(admission=Mock(tokens=tokens, refusal=lambda claim: None, is_club=False))
+    )
     login.connection_made(connection)
     for step in order:
         if step == "offer":
@@ -32,7 +34,7 @@ async def test_a_key_that_is_only_offered_never_counts(way, order):
         elif way == "no key":
             assert login.get_kbdint_challenge(tokens.table, "", "")
         else:
-            assert not await login.begin_auth(tokens.fresh().token)
+            assert not await login.begin_auth(tokens.fresh(os.urandom).token)
         assert login.session_requested() is False, "the login is not complete"
     login.auth_completed()
     assert login.session_requested()._claim != tokens.of_public_key(key.public_data)

@@ -20,12 +20,12 @@ from tools.harness.terminal import PATIENCE_S
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_tui.cli.doors import open_doors
+from uno_tui.club.tokens import Tokens
 from uno_tui.doors import admission, pending
 from uno_tui.doors.ssh import connection, session
 from uno_tui.doors.ssh import door as door_module
 from uno_tui.doors.ssh.auth import WRONG_TOKEN_S
 from uno_tui.doors.ssh.host_keys import host_keys
-from uno_tui.doors.tokens import Tokens
 from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.runtime.hosting.place import open_place
@@ -224,7 +224,7 @@ async def test_a_connection_that_asks_for_no_game_is_ended(door, tmp_path, monke
 async def test_a_flood_is_read_no_faster_than_the_limit(door, monkeypatch):
     monkeypatch.setattr(connection, "BYTES_PER_S", 1024 * 1024)
     options = {"known_hosts": None, "agent_path": None, "config": None, "client_keys": None}
-    token = Tokens(bytes(32)).fresh().token
+    token = Tokens(bytes(32)).fresh(bytes).token
     async with asyncssh.connect("127.0.0.1", door.port, username=token, **options) as link:
         began = time.monotonic()
         for _ in range(48):

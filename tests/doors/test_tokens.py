@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from uno_tui.doors.tokens import Tokens
+from uno_tui.club.tokens import Tokens
 
 TOKENS = Tokens(b"d" * 32)
 CLAIM = TOKENS.of_public_key(b"a key")

@@ -16,9 +16,9 @@ from tools.harness.seated import NAMES
 from tools.harness.web import DESKTOP, PHONE, WITH_WEB, Pages, WebTable, chromium, layout_faults
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import Remove, Say
+from uno_tui.club.tokens import Tokens
 from uno_tui.controller.stage import Context
 from uno_tui.doors.http import connection
-from uno_tui.doors.tokens import Tokens
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

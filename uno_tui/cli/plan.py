@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
+from uno_protocol.invite import personal_token_in
 from uno_protocol.problem import BadInput, Problem
 from uno_tui.cli import tables
 from uno_tui.cli.doors import open_doors
@@ -35,6 +36,7 @@ def plan_of(
         named=flags.name is not None,
         watch=bool(flags.watch),
         heir=bool(flags.heir),
+        personal_token=personal_token_in(flags.join) if isinstance(flags.join, str) else "",
         open_doors=open_doors,
         warning=fault or (remember(**changes) if changes else None),
         **start,

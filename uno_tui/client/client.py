@@ -28,6 +28,7 @@ from uno_protocol.messages import (
     ToHost,
     Update,
 )
+from uno_protocol.personal import prove_personal
 from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import OpenTable, Refusal, Request
@@ -64,6 +65,8 @@ class Identity(NamedTuple):
     """Otherwise a club takes this guest the quickest way to a table."""
     vouched: Vouched | None = None
     """The place belongs to this key instead, and `seat_key` only gives the secrets for deals."""
+    personal_token: str = ""
+    """That of the member whom this key is to become."""
 
 
 class Destination(NamedTuple):
@@ -212,8 +215,8 @@ class Client:
             match self.connection.receive(packet, now, route):
                 case Channel() as channel:
                     self.joined, self._seq, self._attempts = False, 0, {}
-                    self._joining = self._join(channel)
                     self.club = self._believed(self._welcome.club, self._is_at_first_table)
+                    self._joining = self._join(channel)
                 case Update() as update:
                     self._take(update, now)
                 case HallUpdate() as update if self.identity.sees_hall:
@@ -325,6 +328,8 @@ class Client:
             table, watch, heard = self.destination.table, self.destination.watch, 0
         proof = prove_operator(channel, operator_key) if operator_key else b""
         vouched = self.identity.vouched
+        token = self.identity.personal_token if self.club else ""
+        is_first = not (self.table or self.hall)
         return Join(
             vouched.key if vouched else public_key(key),
             vouch_for_seat(channel, *vouched) if vouched else prove_seat(channel, key),
@@ -339,6 +344,7 @@ class Client:
             hall=self.identity.sees_hall,
             table=table,
             moves=self.destination is not None and self.destination.on_purpose,
+            personal=prove_personal(token, channel.transcript) if token and is_first else None,
             vouched=vouched is not None,
         )
 

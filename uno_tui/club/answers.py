@@ -15,11 +15,13 @@ from uno_protocol.club_queries import (
     OverviewQuery,
     OwnRating,
     PastMatch,
+    PersonalQuery,
     RatingQuery,
     ReplayQuery,
     ReplayText,
     ShownRating,
 )
+from uno_tui.club.devices import Devices
 from uno_tui.club.ledger import Ledger, Totals
 from uno_tui.club.members import ClubMember, Members
 from uno_tui.club.ratings import NEWCOMER, Rating
@@ -33,6 +35,7 @@ class Records(Protocol):
     """The part of a `Club` that answers are read from."""
 
     members: Members
+    devices: Devices | None
     ledger: Ledger
 
     def totals_of(self, member: ClubMember) -> Totals: ...
@@ -43,6 +46,8 @@ class Records(Protocol):
 def answer(club: Records, asker: ClubMember, query: ClubQuery) -> ClubAnswer:
     """Raises a Problem if the ledger fails."""
     match query:
+        case PersonalQuery():
+            return club.devices.ways_of(asker) if club.devices else None
         case OverviewQuery():
             return _overview(club, asker)
         case RatingQuery(match):

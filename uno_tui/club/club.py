@@ -15,6 +15,7 @@ from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Kind, Standing
 from uno_tui.club import answers, ratings
+from uno_tui.club.devices import Devices
 from uno_tui.club.homecoming import Homecoming
 from uno_tui.club.ledger import Ledger, Testimony, Totals
 from uno_tui.club.members import ClubMember, Members
@@ -42,6 +43,8 @@ class Club:
     def __init__(self, proof: ClubProof, ledger: Ledger) -> None:
         self.proof, self.ledger = proof, ledger
         self.members = Members(ledger.members())
+        self.devices: Devices | None = None
+        """Set by the place that opens the club, which has its tokens and its addresses."""
         self.homecoming = Homecoming(self)
         self._totals = ledger.totals()
         self._joins = self._joins_counted = 0

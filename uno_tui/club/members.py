@@ -79,6 +79,9 @@ class Members:
     def with_key(self, key: bytes) -> ClubMember | None:
         return self._by_key.get(key)
 
+    def with_key_beginning(self, beginning: bytes) -> ClubMember | None:
+        return next((each for key, each in self._by_key.items() if key.startswith(beginning)), None)
+
     def with_name(self, name: str) -> ClubMember | None:
         return self._by_name.get(name_key(name))
 

@@ -12,6 +12,7 @@ from uno_protocol.club_queries import (
     OverviewQuery,
     OwnRating,
     PastMatch,
+    PersonalQuery,
     RatingQuery,
     ReplayQuery,
     ReplayText,
@@ -25,6 +26,7 @@ from uno_protocol.text import plain_name
 from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.controller.club_members import MembersScreens
+from uno_tui.controller.devices import DeviceScreens
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.stage import Command, Context
@@ -49,6 +51,7 @@ class ClubScreens:
     def __init__(self, context: Context, watch: Callable[[MatchRecord], None]) -> None:
         self._context, self._watch = context, watch
         self._members = MembersScreens(context)
+        self._devices = DeviceScreens(context)
         self._overview: Overview | None = None
         self._has_no_answer = False
         self._leaders_asked: tuple[int, float] | None = None
@@ -67,7 +70,11 @@ class ClubScreens:
 
     def menu_items(self) -> list[Item]:
         name = self._context.situation.club
-        return [Item("club", _("The club"), self.open, name)] if name else []
+        return (
+            [Item("club", _("The club"), self.open, name), self._devices.menu_item()]
+            if name
+            else []
+        )
 
     def open(self) -> None:
         self._has_no_answer = False
@@ -95,6 +102,8 @@ class ClubScreens:
                 self._rating = answer if isinstance(answer, OwnRating) else None
             case ClubAnswered(ReplayQuery(), answer) if self._is_fetching_replay:
                 self._show_replay(answer.text if isinstance(answer, ReplayText) else None)
+            case ClubAnswered(PersonalQuery(), answer):
+                self._devices.answered(answer)
             case ClubAnswered(answer=MemberList() as answer):
                 self._members.rows = answer.members
             case RequestAnswered(OperatorsRequest(), refusal):

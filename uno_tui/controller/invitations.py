@@ -41,6 +41,8 @@ def copyables(situation: Situation) -> list[Copyable]:
 def _ways_in(situation: Situation) -> list[Copyable]:
     if (door := situation.door) and door.kind == "web":
         caption = _("Only for you, to take your seat on another device:")
+        if situation.club:
+            caption = _("Only for you. Keep it: it is your way back to the club, on any device:")
         warning = _("Do not share this one: whoever opens it plays as you.")
         way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back, warning)
         own_link = Copyable(way_back, "c", _("copy"), _("Copy your own link (not for sharing)"))

@@ -4,8 +4,8 @@ import asyncio
 from typing import Generic, Literal, Protocol, TypeVar
 
 from uno_protocol.limits import MAX_PRESENT, MAX_SEATS, MAX_SPECTATORS
+from uno_tui.club.tokens import SeatClaim
 from uno_tui.doors.pending import PendingConnections
-from uno_tui.doors.tokens import SeatClaim, Tokens
 from uno_tui.runtime.hosting.place import Place
 
 MAX_GUESTS = MAX_SEATS + MAX_SPECTATORS
@@ -34,7 +34,7 @@ class Admission(Generic[GuestT]):
     """
 
     def __init__(self, place: Place) -> None:
-        self.tokens = Tokens(place.config.door_key)
+        self.tokens = place.tokens
         self.pending = PendingConnections(more=MAX_PRESENT if place.club else 0)
         self.inside: dict[GuestT, SeatClaim] = {}
         """Every guest whose game runs, including one who is dismissed and has not yet left."""
@@ -49,6 +49,15 @@ class Admission(Generic[GuestT]):
         limit = MAX_GUESTS + (MAX_PRESENT if self._place.has_hall else 0)
         limit += MAX_GUESTS if self.has_place(claim) else 0
         return "door_full" if len(self.inside) >= limit else None
+
+    @property
+    def is_club(self) -> bool:
+        return self._place.club is not None
+
+    def add_device(self, personal: SeatClaim, device: SeatClaim) -> None:
+        """In a club, let a claim be the member whose personal token has admitted it."""
+        if (club := self._place.club) and club.devices:
+            club.devices.add(personal, device.key)
 
     def has_place(self, claim: SeatClaim) -> bool:
         """Whether the claim holds a seat or a spectator's place, or is in the hall."""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from uno_protocol.problem import Problem
 from uno_tui.client.client import Identity
+from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
 from uno_tui.doors.admission import Admission
-from uno_tui.doors.tokens import SeatClaim
 from uno_tui.flows.plan import DoorPlan
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest

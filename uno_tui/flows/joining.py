@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from uno_protocol.invite import read_invite
+from msgspec.structs import replace
+
+from uno_protocol.invite import Invite, personal_token_in, read_invite, with_personal_token
 from uno_protocol.problem import Problem
 from uno_protocol.text import plain_name
 from uno_tui.flows.connect import name_of, sit
@@ -54,12 +56,18 @@ async def _join_by_invite(front: FrontEnd, plan: Plan) -> None:
     title = _("Join a table")
     text = _("Paste the invite, or the whole command, that the host sent you.")
     typed, failure = "", None
-    while invite := await enter(front, title, text, read_invite, failure, value=typed):
+    while pasted := await enter(front, title, text, _read_pasted, failure, value=typed):
+        invite, token = pasted
         try:
-            await join_target(front, plan, JoinTarget(str(invite)))
+            await join_target(front, replace(plan, personal_token=token), JoinTarget(str(invite)))
             return
         except Problem as problem:
-            typed, failure = str(invite), problem
+            typed = with_personal_token(str(invite), token) if token else str(invite)
+            failure = problem
+
+
+def _read_pasted(text: str) -> tuple[Invite, str]:
+    return read_invite(text), personal_token_in(text)
 
 
 async def join_target(front: FrontEnd, plan: Plan, target: JoinTarget) -> None:
@@ -73,5 +81,12 @@ async def sit_at(
     target = target.by(plan.network.broker, plan.network.ca_file)
     join = partial(join_table, target, name, any_name=any_name, watch=plan.watch)
     await sit(
-        front, partial(join, heir=plan.heir, bind=plan.network.bind, open_doors=plan.open_doors)
+        front,
+        partial(
+            join,
+            heir=plan.heir,
+            bind=plan.network.bind,
+            open_doors=plan.open_doors,
+            personal_token=plan.personal_token,
+        ),
     )

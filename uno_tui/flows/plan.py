@@ -30,6 +30,8 @@ class Plan(Struct, frozen=True):
     warning: Problem | None = None
     to_open: TableToOpen | None = None
     target: JoinTarget | None = None
+    personal_token: str = ""
+    """It came with the invite of `target`."""
     record: MatchRecord | None = None
 
 

@@ -14,6 +14,10 @@ REFUSALS = {
     ),
     "door_full": N_("There is no room for another guest just now; try again later."),
 }
+OLD_COMMAND = N_(
+    "The club has a new ssh command. Ask for it. "
+    "To be who you were, put what it has before the @ in place of NEW:"
+)
 NO_TERMINAL = N_(
     "The game needs a terminal: run ssh in one, or add -t. "
     "To play line by line, end the command with the word plain."

@@ -9,6 +9,9 @@ from uno_tui.text.reach import link_reach
 
 _ENDINGS = {
     "wrong_link": N_("This link opens no table here; copy all of it, or ask for a new one."),
+    "old_link": N_(
+        "The club has a new link. Ask for it and open it in this browser: you will be who you were."
+    ),
     "wrong_origin": N_(
         "The table does not know this page's address. Ask the host to give it with --web-url."
     ),

@@ -60,6 +60,12 @@ class TableToken(_ToPage, frozen=True, tag="table"):
     token: str
 
 
+class EarlierTokens(_ToPage, frozen=True, tag="earlier"):
+    """Asks for the hello again, with the first seat that the browser keeps under one of these."""
+
+    tokens: list[str]
+
+
 class Seat(_ToPage, frozen=True, tag="seat"):
     """What the browser is to keep, in order to come back."""
 
@@ -91,7 +97,7 @@ class End(_ToPage, frozen=True, tag="end"):
     recap: str = ""
 
 
-ToPage = TableToken | Seat | Frame | End
+ToPage = TableToken | EarlierTokens | Seat | Frame | End
 
 _RETURNS: dict[str, Return] = {
     "door_closed": "by_itself",
@@ -99,6 +105,7 @@ _RETURNS: dict[str, Return] = {
     "table_ended": "never",
     "table_moved": "never",
     "wrong_link": "never",
+    "old_link": "never",
 }
 
 

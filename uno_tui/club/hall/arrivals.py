@@ -12,6 +12,35 @@ from uno_tui.host import seating
 from uno_tui.takeover.host import MovableHost
 
 
+def check_device(hall: Hall, join: Join, transcript: bytes, is_host: bool) -> Farewell | None:
+    """Add a key that brings a personal token, and say why it may not take its member's place."""
+    club = hall.club
+    if (
+        join.personal
+        and club.devices
+        and (why := club.devices.add_proved(join.key, join.personal, transcript))
+    ):
+        return why
+    member = club.members.with_key(join.key)
+    if member is None or is_host or not is_on_another_device(hall, member, join.key):
+        return None
+    # A laptop that wakes up must not take the place from the phone that has it now.
+    is_unasked = (join.heard or join.table is not None) and not join.moves
+    is_hosts_screen = member.role == "host" and hall.tables.first.table.policies.host_at_screen
+    return "replaced" if is_unasked or is_hosts_screen else None
+
+
+def is_on_another_device(hall: Hall, member: ClubMember, key: bytes) -> bool:
+    if visitor := hall.visitors.get(member.id):
+        return visitor.connection.handshake.key != key
+    others = set(member.keys) - {key}
+    return bool(others) and any(
+        each.key in others and host.table.is_here(each)
+        for host in hall.tables
+        for each in host.table.members
+    )
+
+
 def enrol(hall: Hall, join: Join, is_host: bool) -> ClubMember | Farewell:
     """The member who has a key that has proved itself, or why the club does not let them in."""
     club = hall.club

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from uno_protocol.hall import HALL
 from uno_protocol.handshake import VERSION
 from uno_protocol.keys import Entropy
-from uno_protocol.messages import Beat, Bring, Bye, Inquiry, Join
+from uno_protocol.messages import Beat, Bring, Bye, Farewell, Inquiry, Join
 from uno_protocol.wire import Unreadable
 from uno_tui.club.club import Club
 from uno_tui.club.hall import arrivals
@@ -131,6 +131,9 @@ class ClubHost:
             for host in self.tables:
                 if (match := host.table.saved.match) and match.tag.id == message.match:
                     self._pass_on(host, heard)
+        elif why := self._check_device(handshake, heard):
+            if handshake.bucket.take(self.hall.now):
+                self._outbox.reply(handshake, heard.route, Bye(why))
         elif not self.tables.has_hall:
             self._pass_on(self.tables.first, heard)
         elif (
@@ -144,6 +147,12 @@ class ClubHost:
             self._pass_on(own[0], heard)  # An heir, perhaps, of a table that has retired.
         else:
             self.channels.dropped += 1
+
+    def _check_device(self, handshake: Handshake, heard: Heard) -> Farewell | None:
+        if not isinstance(join := heard.message, Join) or join.key != handshake.key:
+            return None
+        is_host = self.tables.first.is_operator(handshake, heard.route, join)
+        return arrivals.check_device(self.hall, join, handshake.channel.transcript, is_host)
 
     def _join(self, handshake: Handshake, route: int, join: Join) -> None:
         is_host = self.tables.first.is_operator(handshake, route, join)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import socket
 from contextlib import suppress
 from functools import partial
@@ -14,13 +15,13 @@ from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.text import plain
 from uno_tui.client.client import Identity
+from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
 from uno_tui.doors.admission import Admission
 from uno_tui.doors.http import files
 from uno_tui.doors.http.addresses import crosses_the_internet, direct_address, is_own_origin
 from uno_tui.doors.http.connection import HANG_UP_S, LimitedConnection, PageSocket
 from uno_tui.doors.pending import Progress
-from uno_tui.doors.tokens import SeatClaim
 from uno_tui.flows.plan import DoorPlan
 from uno_tui.net.addresses import listen
 from uno_tui.runtime.hosting.place import Place
@@ -29,7 +30,7 @@ from uno_tui.runtime.playing.session import Session
 from uno_tui.text.language import Locale, using
 from uno_tui.text.web import needs_https
 from uno_tui.web.front_end import PageFrontEnd
-from uno_tui.web.messages import Hello, Seat, TableToken, end_message, read_hello
+from uno_tui.web.messages import EarlierTokens, Hello, Seat, TableToken, end_message, read_hello
 
 DEFAULT_PORT = 8661
 
@@ -92,36 +93,56 @@ class WebDoor:
     async def _serve_page(self, page: PageSocket, is_own: bool) -> None:
         hello = read_hello(await anext(page.messages(), ""))
         with suppress(ConnectionError), using(Locale(hello.settings().language)):
-            claim = self._claim_of(hello)
-            if not is_own:
-                await page.send(end_message("wrong_origin"))
-            elif claim is None:
-                await page.send(end_message("wrong_link"))
-            elif refusal := self._admission.refusal(claim):
-                await page.send(end_message(refusal))
-            elif hello.unasked and self._is_played_elsewhere(claim, hello.page):
-                await page.send(end_message("replaced"))
+            if is_own:
+                await self._judge(page, hello)
             else:
-                await self._let_in(page, hello, claim)
+                await page.send(end_message("wrong_origin"))
         await page.close()
 
-    def _claim_of(self, hello: Hello) -> SeatClaim | None:
+    async def _judge(self, page: PageSocket, hello: Hello) -> None:
         tokens = self._admission.tokens
-        if personal := tokens.of_personal(hello.token):
-            return personal
-        if tokens.opens_table(hello.token):
-            return tokens.of_personal(hello.seat) or tokens.fresh()
-        return None
+        in_link, kept = tokens.of_personal(hello.token), tokens.of_personal(hello.seat)
+        if in_link and tokens.admits(hello.token):
+            await self._admit(page, hello, in_link)
+        elif tokens.opens_table(hello.token):
+            claim = kept or await self._claim_from_before(page) or tokens.fresh(os.urandom)
+            await self._admit(page, hello, claim)
+        elif tokens.replaced and (known := in_link or kept):
+            # Kept in this browser, it will be found when the new link is opened there.
+            await page.send(TableToken(tokens.replaced[0]))
+            await page.send(Seat(known.token, hello.name))
+            await page.send(end_message("old_link"))
+        else:
+            await page.send(end_message("wrong_link"))
+
+    async def _claim_from_before(self, page: PageSocket) -> SeatClaim | None:
+        """What a browser has kept under a link that the club has since replaced."""
+        if not (tokens := self._admission.tokens).replaced:
+            return None
+        await page.send(EarlierTokens(tokens.replaced[::-1]))
+        return tokens.of_personal(read_hello(await anext(page.messages(), "")).seat)
+
+    async def _admit(self, page: PageSocket, hello: Hello, claim: SeatClaim) -> None:
+        self._admission.add_device(claim, claim)
+        if refusal := self._admission.refusal(claim):
+            await page.send(end_message(refusal))
+        elif hello.unasked and self._is_played_elsewhere(claim, hello.page):
+            await page.send(end_message("replaced"))
+        else:
+            await self._let_in(page, hello, claim)
 
     def _is_played_elsewhere(self, claim: SeatClaim, page: str) -> bool:
         """A phone that wakes up must not take the seat from the laptop that has it now."""
+        if self._place.is_on_another_device(public_key(claim.seat_key)):
+            return True
         inside = self._admission.inside.items()
         return any(its_claim == claim and guest.page != page for guest, its_claim in inside)
 
     async def _let_in(self, page: PageSocket, hello: Hello, claim: SeatClaim) -> None:
         # Behind a tunnel, only the page knows the address that works. It is shown to nobody else.
         address = plain(hello.address) or self._address
-        door = Door("web", f"{address}#{claim.token}", f"{address}#{self._admission.tokens.table}")
+        tokens = self._admission.tokens
+        door = Door("web", f"{address}#{tokens.at_doors(claim)}", f"{address}#{tokens.table}")
         known = self._place.who_is(public_key(claim.seat_key))
         guest = PageFrontEnd(page, hello, known.name if known else None)
         plan = DoorPlan(
@@ -130,7 +151,7 @@ class WebDoor:
         self._admission.pending.discard(page.connection)
         self._admission.enter(guest, claim)
         try:
-            await page.send(TableToken(self._admission.tokens.table))
+            await page.send(TableToken(tokens.table))
             await guest.play(plan)
         except ConnectionError:
             pass

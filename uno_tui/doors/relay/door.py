@@ -12,13 +12,13 @@ from uno_protocol.sealing import channel_id
 from uno_protocol.text import plain, plain_name
 from uno_protocol.wire import Unreadable
 from uno_tui.client.client import Identity, Vouched
+from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
 from uno_tui.doors.pages import PageGuests
 from uno_tui.doors.relay.following import PageTakeover
 from uno_tui.doors.relay.handshakes import Handshakes
 from uno_tui.doors.relay.link import RelayLink
 from uno_tui.doors.relay.messages import Claim
-from uno_tui.doors.tokens import SeatClaim
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest

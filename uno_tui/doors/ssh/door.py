@@ -8,7 +8,9 @@ from contextlib import suppress
 
 import asyncssh
 
+from uno_protocol.personal import ssh_command
 from uno_protocol.problem import BadInput
+from uno_tui.club.tokens import SeatClaim
 from uno_tui.doors.admission import Admission
 from uno_tui.doors.ssh.auth import Authenticator
 from uno_tui.doors.ssh.connection import LimitedConnection
@@ -16,7 +18,6 @@ from uno_tui.doors.ssh.fork_server import ForkServer
 from uno_tui.doors.ssh.host_keys import host_keys
 from uno_tui.doors.ssh.session import SshSession
 from uno_tui.doors.ssh.ticket import Ticket
-from uno_tui.doors.tokens import SeatClaim
 from uno_tui.net.addresses import listen
 from uno_tui.runtime.hosting.place import Place
 
@@ -77,12 +78,15 @@ class SshDoor:
         self.admission.pending.drop_all()
 
     def command_for(self, token: str) -> str:
-        return f"ssh -p {self.port} {token}@{self.host_name}"
+        return ssh_command(token, self.host_name, self.port)
 
     def ticket_for(self, claim: SeatClaim) -> Ticket:
         network = self._place.network
         assert network is not None
-        name, way_back = self.admission.name_of(claim), self.command_for(claim.token)
+        name, way_back = (
+            self.admission.name_of(claim),
+            self.command_for(self.admission.tokens.at_doors(claim)),
+        )
         return Ticket(self._place.code, network.broker, claim.seat_key, name, way_back)
 
 

@@ -10,13 +10,13 @@ from typing import Protocol
 from asyncssh import SSHServerChannel, SSHServerConnection, SSHServerSession
 from msgspec.structs import replace
 
+from uno_tui.club.tokens import SeatClaim
 from uno_tui.doors.admission import Admission, Dismissal
 from uno_tui.doors.pending import Progress
 from uno_tui.doors.ssh.connection import address_of
 from uno_tui.doors.ssh.fork_server import ForkServer
 from uno_tui.doors.ssh.guest_process import GuestProcess, environment
 from uno_tui.doors.ssh.ticket import EXPLAINED, Ticket
-from uno_tui.doors.tokens import SeatClaim
 from uno_tui.text import door as sentences
 from uno_tui.text.language import Locale, _, language_of, using
 
@@ -48,7 +48,10 @@ class SshSession(SSHServerSession[bytes]):
         door: SessionsDoor,
         claim: SeatClaim,
         connection: SSHServerConnection,
+        to_complete: str = "",
     ) -> None:
+        """`to_complete` is for one whose token no longer admits: their command, but for a gap."""
+        self._to_complete = to_complete
         self.connection = connection
         self.ending: asyncio.Task[None] | None = None
         """Waits for the process to end, and then closes the channel."""
@@ -79,7 +82,9 @@ class SshSession(SSHServerSession[bytes]):
         sent = {**self._channel.get_environment_bytes(), b"TERM": (terminal or "").encode()}
         self._environment = environment(sent)
         self._plain = self._plain or terminal == "dumb" or sent.get(b"ACCESSIBLE") == b"1"
-        if refusal := self._admission.refusal(self._claim):
+        if self._to_complete:
+            self._refuse(sentences.OLD_COMMAND, self._to_complete)
+        elif refusal := self._admission.refusal(self._claim):
             self._refuse(sentences.REFUSALS[refusal])
         elif terminal is None and not self._plain:
             self._refuse(sentences.NO_TERMINAL)
@@ -168,8 +173,8 @@ class SshSession(SSHServerSession[bytes]):
     def _say(self, sentence: str, *more_lines: str) -> None:
         self._write(self._lines(sentence, *more_lines))
 
-    def _refuse(self, sentence: str) -> None:
-        self._channel.write_stderr(self._lines(sentence))
+    def _refuse(self, sentence: str, *more_lines: str) -> None:
+        self._channel.write_stderr(self._lines(sentence, *more_lines))
         self._channel.exit(1)
 
     def _lines(self, sentence: str, *more_lines: str) -> bytes:

@@ -10,11 +10,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from msgspec.structs import replace
 
+from uno_protocol.club_queries import PersonalWays
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import Invite
 from uno_protocol.problem import Problem
 from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.club.club import Club
+from uno_tui.club.devices import Devices
+from uno_tui.club.hall.arrivals import is_on_another_device
+from uno_tui.club.tokens import Tokens
 from uno_tui.host.seating import admits, is_removed, known_as
 from uno_tui.host.table import Table
 from uno_tui.runtime.ending import Ending
@@ -78,6 +82,7 @@ class Place:
         """Raises a Problem if a club's hall cannot be read."""
         self.links, self.store = links, store
         self.code = store.config.code
+        self.tokens = Tokens(store.config.door_key, store.config.earlier_invites)
         self.invite: Invite | None = None
         self.ssh: SshDoor | None = None
         self.web: WebDoor | None = None
@@ -90,6 +95,7 @@ class Place:
         self._earlier_invites: EarlierInvites | None = None
         self.hosted_club: HostedClub | None = None
         if store.club:
+            store.club.devices = Devices(store.club.members, self.tokens, self._addresses)
             self.hosted_club = HostedClub(table, links, store, self._follow, self._tell_listeners)
         else:
             host = MovableHost(table, store.config.host_key, gathering)
@@ -189,6 +195,12 @@ class Place:
                 of_club.name, False, of_club.id in self.hosted_club.host.hall.visitors
             )
         return None
+
+    def is_on_another_device(self, key: bytes) -> bool:
+        """Whether the member who has this public key is here with another of theirs."""
+        hall = self.hosted_club.host.hall if self.hosted_club else None
+        member = hall.club.members.with_key(key) if hall else None
+        return bool(hall and member and is_on_another_device(hall, member, key))
 
     def refusal(self, key: bytes) -> Literal["removed", "table_closed"] | None:
         """Why this public key would not be let in now, if it would not."""
@@ -293,6 +305,14 @@ class Place:
 
         await self.until(lambda: self.fault or not any(map(is_showing, self.tables)))
         await self.close("for_good")
+
+    def _addresses(self) -> PersonalWays:
+        return PersonalWays(
+            invite=str(self.invite or ""),
+            ssh_host=self.ssh.host_name if self.ssh else "",
+            ssh_port=self.ssh.port if self.ssh else 0,
+            web=self.web.link.partition("#")[0] if self.web else "",
+        )
 
     def _republish(self) -> None:
         self.publish_ways_in()

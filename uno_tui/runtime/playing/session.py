@@ -15,7 +15,7 @@ from uno_protocol.text import plain
 from uno_tui.client.client import Identity
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
-from uno_tui.runtime.hosting.table_config import TableToOpen, read_table
+from uno_tui.runtime.hosting.table_config import TableToOpen, fresh_key, read_table
 from uno_tui.runtime.joining import Credentials, Login, brokers_at
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, table_taken_over
@@ -255,10 +255,12 @@ async def join_table(
     bind: str | None = None,
     seat: HeldSeat | None = None,
     open_doors: OpenDoors | None = None,
+    personal_token: str = "",
 ) -> Session:
     """Sit down at a table. If it is not there, a newcomer is told, and one with a seat waits.
 
-    An `heir` takes the table over without being asked, and would then listen on `bind`.
+    An `heir` takes the table over without being asked, and would then listen on `bind`. With a
+    `personal_token`, this device becomes the member whose it is.
     Any guest who comes to host calls `open_doors`, so that pages can follow.
     """
     from uno_tui.net.mqtt import MqttLink
@@ -272,7 +274,13 @@ async def join_table(
     seat = seat or take_seat(target.at(addresses) if login else target, name, any_name)
     _refuse_own_table_that_is_gone(seat)
     identity = Identity(
-        seat.file.key, seat.file.name, bot, watch, operator_key_for(target), sees_hall
+        seat.file.key,
+        seat.file.name,
+        bot,
+        watch,
+        operator_key_for(target),
+        sees_hall,
+        personal_token=personal_token,
     )
     # A bare `--join` goes by the embedded broker, which is no way to the match's next table.
     detour = addresses[0] if target.broker and not identity.operator_key else None
@@ -308,13 +316,14 @@ async def join_table(
     # Saved before the host hears of it: a seat whose key is lost could never be taken again.
     if not seat.save():
         session.warnings.append(Problem("seat_not_saved"))
+    again = partial(join_table, target, name, login, bot=bot, watch=watch, sees_hall=sees_hall)
+    again = partial(
+        again, heir=heir, bind=bind, open_doors=open_doors, personal_token=personal_token
+    )
     try:
         try:
             if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
-                again = partial(join_table, target, name, login, bot=bot, watch=watch, heir=heir)
-                return await again(
-                    sees_hall=sees_hall, bind=bind, seat=member, open_doors=open_doors
-                )
+                return await again(seat=member)
             await guest.open()
         except Problem as silence:
             if silence.code != "no_such_table" or not (news := takeover.follow_referral()):
@@ -324,14 +333,19 @@ async def join_table(
     except BaseException as failure:
         # Once the host has answered, it may have given this key a seat.
         may_be_seated = seat.returning or guest.client.connection.channel is not None
-        absent = isinstance(failure, Problem) and failure.code in _WORTH_WAITING_OUT
+        code = failure.code if isinstance(failure, Problem) else None
+        absent = code in _WORTH_WAITING_OUT
         if absent and own_store:
             await guest.close(say_goodbye=False)
             await takeover.close()
             return await host_again(own_store)
         if absent and may_be_seated and (not bot or takeover.machine.copy):
             return session
+        if code == "wrong_personal_token":
+            guest.client.club = None  # No membership has begun.
         await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")
+        if code == "another_member" and not seat.is_new:
+            return await again(seat=new_seat(target, name, fresh_key()))
         raise
     session.note_name()
     session.note_membership()

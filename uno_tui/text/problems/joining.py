@@ -20,6 +20,10 @@ SENTENCES: dict[ProblemCode, str] = {
     "too_many_own": N_("You have opened as many tables as one member may; join one of them."),
     "table_gone": N_("That table has closed."),
     "table_failed": N_("A fault has ended table {number}. The other tables go on."),
+    "wrong_personal_token": N_(
+        "The club does not know this personal command; copy it again from your other device."
+    ),
+    "another_member": N_("This device is another member of the club already."),
     "table_closed": N_("The table is closed to newcomers; ask its owner to open it."),
     "match_under_way": N_("A match is already under way; a bot can join when it is over."),
     "name_refused": N_("The host refused that name; choose another with --name."),
@@ -27,7 +31,7 @@ SENTENCES: dict[ProblemCode, str] = {
         "The owner has removed you from this table. "
         "If that was a mistake, ask them to let you come back, and then join again."
     ),
-    "replaced": N_("Your seat is now being played from another terminal."),
+    "replaced": N_("Your seat is now being played from another terminal or device."),
     "table_is_moving": N_("The table is moving to another host…"),
     "table_moved": N_(
         "The table has moved to another host, where SSH and browsers cannot follow. "

@@ -2,7 +2,7 @@
 // In the static page, ../relay/connection.js takes this file's place.
 
 import { recall, remember } from "./device.js";
-import { address, keepSeat, keepTable, tokens } from "./link.js";
+import { address, earlierSeat, keepSeat, keepTable, tokens } from "./link.js";
 
 const SILENCE_MS = 8000;
 const FIRST_RETRY_MS = 250;
@@ -61,6 +61,7 @@ export class Connection {
 
   #receive(message) {
     if (message.is === "table") keepTable(message.token);
+    if (message.is === "earlier") this.send({ ...tokens(), seat: earlierSeat(message.tokens) });
     if (message.is === "seat") {
       remember("name", message.name);
       keepSeat(message.token);

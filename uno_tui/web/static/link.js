@@ -30,7 +30,12 @@ function readLink() {
 
 /** What the door needs to find the table, and this browser's seat at it. */
 export function tokens() {
-  return { token: kept.letters, seat: kept.seat ?? storedSeat() };
+  return { token: kept.letters, seat: kept.seat ?? storedSeat(kept.letters) };
+}
+
+/** The seat that this browser had under a link that its club has replaced, the latest first. */
+export function earlierSeat(tableTokens) {
+  return tableTokens.map(storedSeat).find(Boolean) ?? "";
 }
 
 export function keepTable(token) {
@@ -49,10 +54,10 @@ export function keepSeat(token) {
   } catch {}
 }
 
-function storedSeat() {
+function storedSeat(letters) {
   try {
     const isOfThisTable = (key) =>
-      key.startsWith(SEAT_KEY) && kept.letters.includes(key.slice(SEAT_KEY.length).toLowerCase());
+      key.startsWith(SEAT_KEY) && letters.includes(key.slice(SEAT_KEY.length).toLowerCase());
     return JSON.parse(localStorage.getItem(Object.keys(localStorage).find(isOfThisTable))) ?? "";
   } catch {
     return "";

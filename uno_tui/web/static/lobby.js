@@ -61,7 +61,7 @@ function invitation({ action, caption, text, footnote, qr }, hasCursor) {
 }
 
 /** `rows` are strings of 0 and 1. */
-function qrCode(rows) {
+export function qrCode(rows) {
   const squares = rows.flatMap((row, y) =>
     [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")),
   );

@@ -1,20 +1,21 @@
 """A door's credentials. All are derived from the table's door key, so they outlast a restart.
 
 The table's token is the one that the host passes on, and lets anyone ask for a place. A personal
-token leads back to one guest's place.
+token leads back to one guest's place. When a club replaces its invite, the table's token changes.
+A personal one still says who someone is, but admits only together with that.
 """
 
-import os
 import re
 import unicodedata
-from base64 import b32decode, b32encode
+from base64 import b32encode
 from hmac import compare_digest
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from uno_protocol.keys import derive, public_key
+from uno_protocol.keys import Entropy, derive, public_key
+from uno_protocol.personal import NUMBER_BYTES, number_of
 
-_BYTES = 10
+_BYTES = NUMBER_BYTES
 _LONGEST_TEXT = 1024
 _MOST_LETTERS = 96
 """Anyone can have a text searched, and each stretch of it costs a proof."""
@@ -42,32 +43,44 @@ class SeatClaim(NamedTuple):
 class Tokens:
     """Makes and checks one table's tokens. It stores none."""
 
-    def __init__(self, door_key: bytes) -> None:
+    def __init__(self, door_key: bytes, earlier_invites: int = 0) -> None:
         self._key = door_key
-        self.table = _encode(derive(door_key, b"uno door token", _BYTES))
+        marks = [b"", *(b" %d" % number for number in range(1, earlier_invites + 1))]
+        tokens = [_encode(derive(door_key, b"uno door token" + mark, _BYTES)) for mark in marks]
+        self.table = tokens.pop()
         """The table's token."""
+        self.replaced = tokens
+        """Those that it had before, the oldest first. They open nothing."""
 
     def opens_table(self, text: str) -> bool:
         """Whether the table's token is in this text."""
         return any(compare_digest(each, self.table) for each in _candidates(text, len(self.table)))
 
-    def fresh(self) -> SeatClaim:
+    def admits(self, text: str) -> bool:
+        """Whether the holder of a personal token may come in by this text."""
+        return not self.replaced or self.opens_table(text)
+
+    def at_doors(self, claim: SeatClaim) -> str:
+        """What stands in a guest's own link or ssh command."""
+        return claim.token + self.table if self.replaced else claim.token
+
+    def fresh(self, entropy: Entropy) -> SeatClaim:
         """A new claim, for a guest who cannot be told from any other."""
-        return self._claim(os.urandom(_BYTES))
+        return self.of_number(entropy(_BYTES))
 
     def of_public_key(self, public: bytes) -> SeatClaim:
         """The claim of a guest who has proved that they hold this key."""
-        return self._claim(derive(self._key, b"uno door ssh key" + public, _BYTES))
+        return self.of_number(derive(self._key, b"uno door ssh key" + public, _BYTES))
 
     def of_personal(self, text: str) -> SeatClaim | None:
         """The claim behind a personal token in this text, if this table gave one out."""
         for token in _candidates(text, 2 * len(self.table)):
-            claim = self._claim(b32decode(token, casefold=True)[:_BYTES])
+            claim = self.of_number(number_of(token))
             if compare_digest(token, claim.token):
                 return claim
         return None
 
-    def _claim(self, number: bytes) -> SeatClaim:
+    def of_number(self, number: bytes) -> SeatClaim:
         """A personal token is the guest's number and a proof that this table gave it out."""
         proof = derive(self._key, b"uno door proof" + number, _BYTES)
         return SeatClaim(derive(self._key, b"uno door seat" + number), _encode(number + proof))
