@@ -87,7 +87,7 @@ class DoorSession:
 
     async def _sit_down(self, name: str, watch: bool) -> Session:
         ticket = self._ticket
-        identity = Identity(ticket.seat_key, name, watch=watch)
+        identity = Identity(ticket.seat_key, name, watch=watch, sees_hall=True)
         self._guest = Guest(ticket.code, identity, MqttLink(ticket.broker), keeps_records=False)
         session = Session(self._guest)
         await session.begin()

@@ -79,7 +79,7 @@ async def sit_at(
     front: FrontEnd, plan: Plan, target: JoinTarget, name: str, any_name: bool
 ) -> None:
     target = target.by(plan.network.broker, plan.network.ca_file)
-    join = partial(join_table, target, name, any_name=any_name, watch=plan.watch)
+    join = partial(join_table, target, name, any_name=any_name, watch=plan.watch, sees_hall=True)
     await sit(
         front,
         partial(

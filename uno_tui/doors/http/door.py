@@ -167,7 +167,10 @@ class WebDoor:
     ) -> Session:
         # Told before the host hears of it: a seat whose token is lost could never be taken again.
         await page.send(Seat(claim.token, name))
-        identity, link = Identity(claim.seat_key, name, watch=watch), self._place.links.guest_link()
+        identity, link = (
+            Identity(claim.seat_key, name, watch=watch, sees_hall=True),
+            self._place.links.guest_link(),
+        )
         session = Session(Guest(self._place.code, identity, link, keeps_records=False))
         try:
             await session.begin()

@@ -191,7 +191,7 @@ async def host_table(
     to_open: TableToOpen, name: str, open_doors: OpenDoors | None, login: Login | None
 ) -> Session:
     """Open a table and sit down at it, as a guest like any other on a link in memory."""
-    identity = Identity(to_open.config.seat_key, name, watch=to_open.config.watch)
+    identity = Identity(to_open.config.seat_key, name, watch=to_open.config.watch, sees_hall=True)
     return await _host(to_open, identity, open_doors, login)
 
 
