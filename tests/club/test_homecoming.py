@@ -184,6 +184,14 @@ def test_one_players_word_stops_no_match_that_another_is_playing():
     assert room.table.in_match and ann.table.stage != "lobby"
 
 
+def test_nor_one_at_an_heirs_table():
+    room, _, bob, cyd = match_with_a_roster()
+    room.table.saved.takeovers, cyd.online = 1, False
+    room.wait(10)
+    assert returns_having_finished(room, bob).farewell == "finished_elsewhere"
+    assert room.table.in_match
+
+
 def test_nor_one_whose_players_are_on_their_way_back():
     room, ann, bob, cyd = after_one_round()
     ann.online = cyd.online = False

@@ -145,6 +145,7 @@ class ClubWorld(TakeoverWorld):
             if computer.forges and computer.machine:
                 self.forge_an_ending(computer)
             computer.leave()
+            computer.is_dead = True
         self._run_for(A_WEEK_S)
         if dice.random() < 0.3:
             self.harm["new invite"] += 1

@@ -269,9 +269,10 @@ class GuestTakeover:
             if warrant.match and table.match and table.match.id != warrant.match:
                 self._client.farewell = Problem("no_such_table")
 
-    def _keep_the_end(self) -> None:
-        if self.copy and self._ends.keep(self.copy):
+    def _keep_the_end(self) -> bool:
+        if is_news := self.copy is not None and self._ends.keep(self.copy):
             self._commands.append(SaveEnds(tuple(self._ends.kept.values())))
+        return is_news
 
     def _keep_copy(self) -> None:
         """Keep the rounds that the client has, unless they are only the first of those kept."""
@@ -288,10 +289,10 @@ class GuestTakeover:
 
     def _save(self, copy: MatchCopy) -> None:
         self.copy = copy
-        if len(copy.roster.tables) > 1:
+        # The roster that names a later table may not have come yet, but its signature has.
+        if self._keep_the_end() or len(copy.roster.tables) > 1:
             self._finished = self._finished_with(copy)
         self._commands.append(SaveCopy(copy, self._finished))
-        self._keep_the_end()
 
     def _finished_with(self, copy: MatchCopy | None) -> tuple[bytes, ...]:
         if (

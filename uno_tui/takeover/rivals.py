@@ -61,7 +61,7 @@ class Witnesses:
 
     Their word proves nothing, so no result is taken from it. As between two tables, people decide:
     the match is dropped once as many of its players have finished it as are playing it here. At a
-    club, where a match is rated, one player's word never stops a match that another is playing.
+    club or an heir's table, one player's word never stops a match that another is playing.
     """
 
     def __init__(self, table: Table) -> None:
@@ -89,10 +89,11 @@ class Witnesses:
         return table.in_match and table.match.tag.id in join.finished and admits(table, join.key)
 
     def _is_alone(self, key: bytes) -> bool:
-        """Whether this is a club's table, and nobody else bears out the player with this key."""
+        """Whether the match may be a club's, and nobody bears out the player with this key."""
         table, match_id = self._table, self._table.match.tag.id
         others = (id == match_id and other not in table.keys_of(key) for id, other in self._heard)
-        return table.club is not None and not (any(others) or table.club.is_confirmed(match_id))
+        is_borne_out = any(others) or (table.club and table.club.is_confirmed(match_id))
+        return bool(table.club or table.saved.takeovers) and not is_borne_out
 
     def _hear(self, member: Member, match_id: bytes) -> None:
         table, seats = self._table, self._table.saved.seats
