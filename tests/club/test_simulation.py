@@ -21,10 +21,12 @@ EVENTS = {
     "new invite",
     "the ledger was full",
 }
+SEEDS_THAT_FAILED = (123, 132, 324)
 
 
 def test_every_finished_match_counts_once():
     worlds = [simulate_club(seed) for seed in range(16)]
+    worlds += [simulate_club(seed) for seed in SEEDS_THAT_FAILED]
     worlds += [simulate_club(seed, a_guest_forges_a_round) for seed in (2, 3)]
     assert set(sum((world.harm for world in worlds), Counter())) >= EVENTS
 

@@ -119,7 +119,7 @@ class ClubWorld(TakeoverWorld):
             )
             if not self._has_moved():
                 break
-            self._run_until(self._is_settled, "more or less than one host was left")
+            self._run_until(self._has_ended_elsewhere, "more or less than one host was left")
         self._conclude()
 
     def _return_after_the_end(self, host):
@@ -163,6 +163,17 @@ class ClubWorld(TakeoverWorld):
     def _has_moved(self):
         """Whether the club's table has been taken over once more."""
         return any(each.host.table.saved.takeovers for each in self._hosts())
+
+    def _has_ended_elsewhere(self):
+        """A player who was not back in time to get the roster cannot follow, and waits at home."""
+        if self.clock.now < self._healed_at or len(hosts := self._hosts()) != 1:
+            return False
+        table = hosts[0].host.table
+        return not table.in_match and all(
+            each.invite == hosts[0].invite and each.copy and each.copy.is_over
+            for each in self.computers
+            if each is self.host or each.copy
+        )
 
     def forge_an_ending(self, computer):
         """Have a guest claim to have seen the match end otherwise, from its first round on."""

@@ -22,7 +22,7 @@ from uno_protocol.requests import AnswerOffer, HandOver, Refusal, Request
 from uno_protocol.table import TableView
 from uno_protocol.transfer import part_of
 from uno_tui.host import seating, stages
-from uno_tui.host.channels import Channels, GuestConnection, Handshake
+from uno_tui.host.channels import IN_PROCESS, Channels, GuestConnection, Handshake
 from uno_tui.host.host import Host, Save
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.host.saved_table import Member, Retirement
@@ -61,6 +61,8 @@ class MovableHost(Host):
         self.referrals = Referrals(table, host_key)
         self._gathering, self._dealt = gathering, DealtNotes(table)
         self._offers, self._witnesses = Offers(table), rivals.Witnesses(table)
+        self._unanswered: dict[bytes, Handshake] = {}
+        """Those in this process who came while the table stood still. They search for no other."""
         self._wanting_rosters: set[Member] = set()
         self._rivals: list[Invite] = []
         self._rivals_at = -1
@@ -172,8 +174,12 @@ class MovableHost(Host):
             self._done_at = self.table.now + (WAIT_FOR_HEIR_S if retirement.heir else LINGER_S)
             for each in self._connections.by_member.values():
                 self._point_the_way(each.handshake, each.route, None)
+            for handshake in self._unanswered.values():
+                self._point_the_way(handshake, IN_PROCESS, None)
 
     def _hear(self, sender: Handshake | GuestConnection, route: int, message: ToHost) -> None:
+        if self.stalled and route == IN_PROCESS and isinstance(sender, Handshake):
+            self._unanswered[sender.key] = sender
         if self.state is HostState.RETIRED:
             handshake = sender if isinstance(sender, Handshake) else sender.handshake
             self._point_the_way(handshake, route, message)
