@@ -27,7 +27,7 @@ def read(hall: Hall, typed: str) -> ChooseTable | list[str] | None:
     wanted = squeezed(typed)
     if wanted in map(squeezed, (_("tables"), _("Hall"), "tables", "hall")):
         return [*map(aloud, hall.banner), *tables(hall)]
-    if (digits := _NUMBER.search(wanted)) is None:
+    if (digits := _NUMBER.search(typed)) is None:
         return None
     number = int(digits[0])
     if wanted not in (squeezed(table_name(number)), f"table{number}"):

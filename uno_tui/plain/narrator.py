@@ -108,8 +108,6 @@ class Narrator:
         if lobby := display.lobby:
             # An invite is long to listen to, and a guest has just used it.
             lines = facts.lobby(lobby if lobby.is_hosted_here else replace(lobby, invitations=()))
-            # Rules can change and change back, so only what still stands counts as told.
-            self._told &= set(lines)
         elif sheet := display.scores:
             remarks = sheet.remarks[1:] if sheet.awaits_check else sheet.remarks
             lines = [
@@ -118,9 +116,12 @@ class Narrator:
                 *(aloud(each.line) for each in remarks),
             ]
             lines += [aloud([(sheet.moment, "text")])] if sheet.moment else []
-        if display.club:
+        if display.club and not display.stay:
             lines.insert(0, labelled(_("The club"), display.club))
         lines += map(facts.results, display.standings)
+        if lobby:
+            # Rules can change and change back, so only what still stands counts as told.
+            self._told &= set(lines)
         fresh = [line for line in lines if line not in self._told]
         self._told.update(lines)
         # The log tells who comes and goes, but not of bots, teams or a change of seat.
