@@ -271,6 +271,7 @@ async def join_table(
     )
     links = [MqttLink(broker) for broker in brokers]
     addresses = [broker.address for broker in brokers]
+    is_chosen = seat is not None
     seat = seat or take_seat(target.at(addresses) if login else target, name, any_name)
     _refuse_own_table_that_is_gone(seat)
     identity = Identity(
@@ -322,7 +323,8 @@ async def join_table(
     )
     try:
         try:
-            if seat.is_new and (member := await _as_member(session, name, any_name and not bot)):
+            is_stranger = seat.is_new and not is_chosen
+            if is_stranger and (member := await _as_member(session, name, any_name and not bot)):
                 return await again(seat=member)
             await guest.open()
         except Problem as silence:
