@@ -3,6 +3,7 @@
 import asyncio
 import resource
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,15 +16,18 @@ from uno_protocol.limits import MAX_PRESENT
 from uno_protocol.messages import FetchRoster
 from uno_protocol.requests import CloseTable, MakeMove, OpenTable, Say, SetRules, Start
 from uno_protocol.rules import PRESETS
+from uno_tui.cli import background, headless
 from uno_tui.doors import admission, pending
 from uno_tui.host import stages
 from uno_tui.host.channels import Heard
 from uno_tui.net import embedded
 from uno_tui.runtime.hosting import place as places
+from uno_tui.runtime.hosting import results
 from uno_tui.runtime.hosting.club_store import other_tables
 from uno_tui.runtime.hosting.own_tables import statuses
 from uno_tui.runtime.hosting.results import PlaceReporter
 from uno_tui.runtime.hosting.table_config import latest_table
+from uno_tui.runtime.playing.session import host_table
 from uno_tui.takeover import gathering
 from uno_tui.takeover import guest as guests_side
 from uno_tui.takeover import host as hosts_side
@@ -34,7 +38,11 @@ NAMES = ("Ann", "Bob", "Cyd", "Dee")
 async def two_matches(running, *flags, sessions=None):
     """Ann and Bob play at table 1, and Cyd and Dee at table 2."""
     place = await open_club(running, *QUICK, "--players", 2, *flags)
-    guests, sessions = [], [] if sessions is None else sessions
+    return place, await sit_in_pairs(running, place, [] if sessions is None else sessions)
+
+
+async def sit_in_pairs(running, place, sessions):
+    guests = []
     for name in NAMES:
         sessions.append(await arrive(running, place, name, sees_hall=True, bind="127.0.0.1"))
         guests.append(guest := sessions[-1].guest)
@@ -43,7 +51,7 @@ async def two_matches(running, *flags, sessions=None):
             await guest.until(lambda guest=guest: guest.table)
     await until(lambda: all(each.table.stage == "play" for each in guests))
     assert [each.table.number for each in guests] == [1, 1, 2, 2]
-    return place, guests
+    return guests
 
 
 def all_are_over(guests):
@@ -79,6 +87,55 @@ async def test_every_match_goes_on_when_the_club_is_resumed(running, ending):
     assert [each.table.view for each in guests] == views
     await play(guests, all_are_over(guests))
     assert standings(again.club) == dict.fromkeys(NAMES, 1)
+
+
+async def test_after_kill_9_every_table_goes_on_and_the_lines_say_which(running, processes):
+    flags = "--club", "Friday", "--players", 2, "--once", "--port", free_port(), *QUICK
+    host = processes.host(*flags)
+    invite = (await asyncio.to_thread(host.next, "open"))["invite"]
+    guests = await sit_in_pairs(running, SimpleNamespace(invite=invite), [])
+    host.process.kill()
+    await until(lambda: all(each.waiting for each in guests))
+    host = processes.host(*flags)
+    await until(lambda: not any(each.waiting for each in guests))
+    await play(guests, all_are_over(guests))
+    lines = [await asyncio.to_thread(host.next, "match") for _ in range(2)]
+    assert {each["table"]: [*each["scores"]] for each in lines} == {
+        1: ["Ann", "Bob"],
+        2: ["Cyd", "Dee"],
+    }
+    assert {each["table"] for each in host.events if each["event"] == "round"} == {1, 2}
+    assert await asyncio.to_thread(host.ending) == (0, "")
+
+
+async def test_a_host_in_the_hall_lets_every_table_play_on(running, monkeypatch):
+    threads = []
+
+    async def in_a_thread(store, login):
+        threads.append(asyncio.create_task(asyncio.to_thread(background.main, store, login)))
+
+    monkeypatch.setattr(headless, "_stop_on_signals", lambda: None)
+    monkeypatch.setattr(results, "ALL_LEFT_S", 0)
+    monkeypatch.setattr(places, "host_in_background", in_a_thread)
+    host = await host_table(asked_for("--club", "Friday", *QUICK), "Oli", None, None)
+    running.push_async_callback(host.end, "broken_off")
+    host.guest.go_to(HALL)
+    guests = [(await arrive(running, host, name, sees_hall=True)).guest for name in NAMES]
+    for guest in guests[2:]:
+        guest.go_to(HALL)
+    await until(lambda: host.guest.hall and guests[2].hall and guests[3].hall)
+    guests[2].ask(OpenTable("classic", guests[2].hall.rules))
+    guests[3].go_to((await until(lambda: guests[2].table)).id)
+    await until(lambda: guests[3].table)
+    for owner in guests[::2]:
+        owner.ask(Start())
+    await until(lambda: all(each.table.stage == "play" for each in guests))
+    await host.end("others_play_on")
+    await play(guests, all_are_over(guests))
+    for guest in guests:
+        await guest.close(say_goodbye=True)
+    assert await threads[0] == 0
+    assert standings((await open_club(running)).club) == dict.fromkeys(NAMES, 1)
 
 
 async def test_a_damaged_table_is_reported_and_left_and_the_others_go_on(running):

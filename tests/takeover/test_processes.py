@@ -53,7 +53,7 @@ def test_the_others_finish_the_match_of_a_host_that_was_killed(
         )
 
 
-def test_a_club_that_was_killed_does_not_reopen_the_match_that_an_heir_finished(
+def test_a_club_that_was_killed_counts_the_match_that_an_heir_finished_and_does_not_reopen_it(
     processes, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(kit, "UNO", [sys.executable, "-c", HURRIED])
@@ -63,7 +63,8 @@ def test_a_club_that_was_killed_does_not_reopen_the_match_that_an_heir_finished(
     ana = processes.bot(invite, "Ana", "--heir", env=home)
     assert max(ana.next("round")["scores"].values()) < 350, "there must be a match left"
     host.process.send_signal(signal.SIGKILL)
-    winners = ana.next("match")["winners"]
+    ended = ana.next("match")
+    winners = ended["winners"]
     assert ana.ending()[0] == 0
     (replay,) = (tmp_path / "Ana").glob("uno-tui/replays/*")
     finished = replay.read_text()
@@ -71,6 +72,8 @@ def test_a_club_that_was_killed_does_not_reopen_the_match_that_an_heir_finished(
     host = processes.host(*flags)
     assert host.next("open")["invite"] == invite
     ana = processes.bot(invite, "Ana", env=home)
+    came_home = host.next("match")
+    assert (came_home["winners"], came_home["scores"]) == (winners, ended["scores"])
     assert ana.next("match")["winners"] == host.next("match")["winners"]
     assert ana.ending()[0] == 0 and replay.read_text() == finished
     assert processes.uno("--verify", replay, "--json").next("verified")["winners"] == winners
