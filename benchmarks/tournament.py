@@ -6,21 +6,22 @@ from time import thread_time
 from benchmarks.report import Row, show
 from uno_protocol.rules import Rules
 from uno_protocol.table import Level
-from uno_protocol.tournament import MAX_ENTRANTS
+from uno_protocol.tournament import MAX_ENTRANTS, Terms, short_rules
 from uno_tui.bots.levels import LEVELS
 from uno_tui.bots.match import play_match
-from uno_tui.club.tournament.progress import add_bot, draw_heat, short_rules
+from uno_tui.club.tournament.progress import add_bot, draw_heat
 from uno_tui.club.tournament.standings import standings
 from uno_tui.club.tournament.state import Tournament
 from uno_tui.runtime.simulation import interval
 
 SEED, TOURNAMENTS = 2026, 300
 ENTRANTS, MATCHES = 16, 3
+RULES = short_rules("classic", Rules())
 TARGET_SEATING_MS = 250
 
 
 def _tournament(levels: list[Level], matches: int) -> Tournament:
-    tournament = Tournament(1, "classic", short_rules("classic", Rules()), matches, 600)
+    tournament = Tournament(1, 0, Terms("classic", RULES, matches))
     for level in levels:
         add_bot(tournament, level)
     return tournament
@@ -35,7 +36,7 @@ def winner(number: int) -> Level | None:
         for fixture in tournament.unfinished:
             levels = [tournament.entrant(id).level or "easy" for id in fixture.entrants]
             bots = [(level, LEVELS[level]) for level in levels]
-            fixture.places = play_match(tournament.rules, bots, dice.getrandbits(32), 0).places
+            fixture.places = play_match(RULES, bots, dice.getrandbits(32), 0).places
     return standings(tournament)[0].score.entrant.level
 
 

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from uno_protocol import tournament
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.personal import TOKEN_PATTERN
-from uno_protocol.table import Kind, Preset
+from uno_protocol.table import Kind, Preset, TournamentId
 
 MOST_ROWS = 100
 """Of any one list in an overview."""
@@ -44,7 +45,15 @@ class PersonalQuery(_Tagged, frozen=True, tag="personal"):
     """Asks for what the asker's personal link and commands are made of."""
 
 
-ClubQuery = PersonalQuery | OverviewQuery | RatingQuery | ReplayQuery | MembersQuery
+class TournamentQuery(_Tagged, frozen=True, tag="tournament"):
+    """Asks for the standings of a tournament that is on, or was played to its end."""
+
+    id: TournamentId
+
+
+ClubQuery = (
+    TournamentQuery | PersonalQuery | OverviewQuery | RatingQuery | ReplayQuery | MembersQuery
+)
 
 
 class ShownRating(Struct, frozen=True, array_like=True):
@@ -80,6 +89,25 @@ class PastMatch(Struct, frozen=True, array_like=True):
     rated: bool = True
 
 
+class Scoreboard(_Tagged, frozen=True, tag="tournament", omit_defaults=True):
+    """A tournament's standings. A club stores the last."""
+
+    id: TournamentId
+    opened: Annotated[int, Meta(ge=0, lt=2**35)]
+    terms: tournament.Terms
+    is_over: bool
+    rows: Annotated[tuple[tournament.EntrantRow, ...], Meta(max_length=tournament.MOST_ROWS)]
+    """The best first."""
+    own_row: _Count | None = None
+
+
+class PastTournament(Struct, frozen=True, array_like=True):
+    id: TournamentId
+    opened: Annotated[int, Meta(ge=0, lt=2**35)]
+    winner: str
+    entrants: _Count
+
+
 class Overview(_Tagged, frozen=True, tag="overview"):
     standings: Annotated[tuple[ClubStanding, ...], Meta(max_length=MOST_ROWS)]
     """The best, and the asker wherever they stand."""
@@ -89,6 +117,8 @@ class Overview(_Tagged, frozen=True, tag="overview"):
     matches: Annotated[tuple[PastMatch, ...], Meta(max_length=MOST_ROWS)]
     """The latest first."""
     is_operator: bool
+    tournaments: Annotated[tuple[PastTournament, ...], Meta(max_length=MOST_ROWS)] = ()
+    """The latest first."""
 
 
 class OwnRating(_Tagged, frozen=True, tag="rating"):
@@ -128,5 +158,5 @@ class PersonalWays(_Tagged, frozen=True, tag="personal"):
     """The page's address."""
 
 
-ClubAnswer = PersonalWays | Overview | OwnRating | ReplayText | MemberList | None
+ClubAnswer = Scoreboard | PersonalWays | Overview | OwnRating | ReplayText | MemberList | None
 """None if there is nothing to show to this asker."""

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from uno_protocol.limits import HIGHEST_SCORE, MAX_SEATS
 from uno_protocol.rules import Rules
 from uno_protocol.table import Kind, Preset, Stage, TableId
+from uno_protocol.tournament import Brief
 
 HALL = 0
 """Stands for the hall wherever a table's id or number is wanted."""
@@ -43,6 +44,7 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
     """A newcomer would have a seat in its next match, which has not begun."""
     closed: bool = False
     paused: bool = False
+    is_of_tournament: bool = False
 
 
 class Present(Struct, frozen=True, array_like=True, gc=False):
@@ -72,3 +74,6 @@ class HallView(Struct, frozen=True, omit_defaults=True, gc=False):
     people_page: _Count = 0
     called_to: TableId = HALL
     """The table that has a place for this member, who is to join it now."""
+    tournament: Brief | None = None
+    may_organise: bool = False
+    """This member may open a tournament now."""

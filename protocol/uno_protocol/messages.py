@@ -47,6 +47,8 @@ class Join(_Message, frozen=True, tag="join"):
     """The signature is the host's own, for a page whose client runs in the host's process."""
     personal: PersonalProof | None = None
     """Adds `key` to the member whose personal token this proves."""
+    enters: bool = False
+    """This bot would rather be in the hall, to enter a tournament, if there is one for it."""
 
 
 class Ping(_Message, frozen=True, tag="ping"):

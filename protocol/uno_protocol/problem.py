@@ -110,6 +110,8 @@ ProblemCode = Literal[
     "bad_ca_file",
     "bad_proxy",
     "bot_gave_up",
+    "bot_not_entered",
+    "tournament_called_off",
     "bot_waits_for_broker",
     "bot_waits_for_disk",
     "bot_waits_for_host",

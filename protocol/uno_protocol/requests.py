@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from uno_protocol.moves import Foul, Move
 from uno_protocol.rules import Clash, Rules
 from uno_protocol.table import Dare, Level, Preset, Reaction, TableId, Timing
+from uno_protocol.tournament import Terms
 
 
 class _Request(Struct, frozen=True, tag_field="is"):
@@ -217,6 +218,30 @@ class Browse(_Request, frozen=True, tag="browse"):
     people_page: Annotated[int, Meta(ge=0)] = 0
 
 
+class TournamentRequest(_Request, frozen=True):
+    """A request about a club's tournament, which only the hall grants."""
+
+
+class OpenTournament(TournamentRequest, frozen=True, tag="open_tournament"):
+    """Open the sign-up for a tournament, and be its organiser and first entrant."""
+
+    terms: Terms
+
+
+class SignUp(TournamentRequest, frozen=True, tag="sign_up"):
+    """Play from the next heat on, or withdraw."""
+
+    wanted: bool
+
+
+class BeginTournament(TournamentRequest, frozen=True, tag="begin_tournament"):
+    """Seat the first heat. Bots make the entrants up to three."""
+
+
+class CancelTournament(TournamentRequest, frozen=True, tag="cancel_tournament"):
+    """End the tournament and its matches, with no winner."""
+
+
 Request = (
     MakeMove
     | Say
@@ -252,6 +277,10 @@ Request = (
     | OpenTable
     | CloseTable
     | Browse
+    | OpenTournament
+    | SignUp
+    | BeginTournament
+    | CancelTournament
 )
 
 Refusal = Literal[
@@ -282,4 +311,10 @@ Refusal = Literal[
     "too_many_tables",
     "too_many_own",
     "table_gone",
+    "tournament_is_on",
+    "no_tournament",
+    "not_organiser",
+    "tournament_full",
+    "too_late_to_enter",
+    "tournament_table",
 ]

@@ -18,6 +18,7 @@ Stage = Literal["lobby", "promise", "reveal", "play", "scores", "over"]
 Preset = Literal["classic", "french", "french-lowest", "russian", "party", "flip", "no-mercy"]
 TableId = Annotated[int, Meta(ge=0, lt=2**32)]
 """Tells a club's tables apart for good. Their numbers are used again."""
+TournamentId = Annotated[int, Meta(ge=0, lt=2**48)]
 
 
 def under_way(stage: Stage) -> bool:
@@ -81,6 +82,16 @@ class Standing(Struct, frozen=True, array_like=True, gc=False):
     rounds_won: _Count
 
 
+class Heat(Struct, frozen=True, array_like=True, gc=False):
+    """Which of a tournament's matches a table plays. The one after `matches` is the final."""
+
+    tournament: TournamentId
+    number: _Count
+    matches: _Count
+    minutes_left: _Count
+    """Until the round in play is the last."""
+
+
 class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     """The table as the person `you` may know it. Every update carries a whole one."""
 
@@ -134,6 +145,8 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     id: TableId = 0
     number: Annotated[int, Meta(ge=0, lt=2**16)] = 0
     """Like the id, it is 0 unless the table's club has a hall."""
+    heat: Heat | None = None
+    """Set at a tournament's table."""
 
     @property
     def seat(self) -> int | None:
@@ -190,6 +203,10 @@ NoticeCode = Literal[
     "removed_from_club",
     "operator",
     "no_operator",
+    "tournament_opened",
+    "tournament_cancelled",
+    "tournament_won",
+    "time_is_up",
 ]
 
 

@@ -9,7 +9,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from uno_protocol.rules import PRESETS, Rules
-from uno_tui.club.tournament.progress import draw_heat, short_rules, takes, withdraw
+from uno_protocol.tournament import Terms, short_rules
+from uno_tui.club.tournament.progress import draw_heat, takes, withdraw
 from uno_tui.club.tournament.seating import seat, table_sizes
 from uno_tui.club.tournament.standings import points_for, standings
 from uno_tui.club.tournament.state import Entrant, Fixture, Tournament
@@ -18,7 +19,7 @@ from uno_tui.club.tournament.state import Entrant, Fixture, Tournament
 def tournament_of(entrants, matches=3, heats=()):
     people = [Entrant(id, f"P{id}") for id in range(1, entrants + 1)]
     played = [[Fixture(*each) for each in heat] for heat in heats]
-    return Tournament(1, "classic", Rules(), matches, 600, entrants=people, heats=played)
+    return Tournament(1, 0, Terms("classic", Rules(), matches), entrants=people, heats=played)
 
 
 def places_of(scores):

@@ -13,6 +13,7 @@ from uno_protocol.link import read_page_url
 from uno_protocol.options import read_value
 from uno_protocol.problem import BadInput, nearest
 from uno_protocol.text import checked_name, plain
+from uno_protocol.tournament import MAX_ENTRANTS, MAX_MATCHES
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import N_, _
 
@@ -171,6 +172,13 @@ GROUPS = {
             _one_of("web", "ssh", "page", "relay", "broker", "players"),
         ),
         Flag("--headless", "", "host resume", N_("host with no screen and no seat")),
+        Flag(
+            "--tournament",
+            "MATCHES",
+            "host",
+            N_("with --headless: a tournament when --players sign up"),
+            _number(1, MAX_MATCHES),
+        ),
         Flag("--once", "", "host resume", N_("with --headless: exit after one match")),
         Flag("--new-invite", "", "host", N_("replace a club's invite, and lose nothing")),
     ),
@@ -247,6 +255,8 @@ GROUPS = {
     ),
 }
 FLAGS = {flag.name: flag for group in GROUPS.values() for flag in group}
+_COUNT_ENTRANTS = {"--players": _number(3, MAX_ENTRANTS), "--bots": _number(0, MAX_ENTRANTS)}
+"""With `--tournament`, these flags are not about one table's seats."""
 
 
 def language_in(arguments: list[str]) -> str | None:
@@ -281,6 +291,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     given = [flag for flag in FLAGS.values() if getattr(flags, _field(flag)) is not None]
     for flag in given:
+        if flags.tournament and flag.name in _COUNT_ENTRANTS:
+            flag = flag._replace(read=_COUNT_ENTRANTS[flag.name])
         if flag.value:
             setattr(flags, _field(flag), _read(flag, getattr(flags, _field(flag))))
     modes = [flag.name for flag in given if flag in MODES]

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import signal
 import sys
 from argparse import Namespace
@@ -73,14 +74,19 @@ async def host(
             reporter = PlaceReporter(hosted, report, complain, tell)
             moved = partial(headless_output.report_move, as_json=as_json)
             reporter.tell_of_takeovers(moved, report_match)
+            reporter.tell_of_tournaments(
+                partial(headless_output.report_tournament, as_json=as_json)
+            )
             await (reporter.follow_until_empty() if ends_when_empty else reporter.follow(once))
     finally:
         for_good = (once or ends_when_empty) and not hosted.table.host.table.in_match
         await _to_the_end(hosted.close("for_good" if for_good else "for_now"))
+        if to_open.is_passing and to_open.club_folder and not hosted.others_are_playing:
+            shutil.rmtree(to_open.club_folder, ignore_errors=True)
 
 
 async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
-    """Let a bot play one match in a guest's seat."""
+    """Let a bot play one match in a guest's seat, or a whole tournament."""
     if len(flags.bot) > 1:
         raise BadInput("option_twice", option="--bot")
     if flags.watch:
@@ -109,6 +115,9 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
                 headless_output.report_round(guest.record, item.round, flags.json)
                 if item.flaw:
                     complain(item.flaw)
+                is_last = guest.record.winners and item.round == len(guest.record.rounds)
+                if is_last and guest.table and guest.table.heat:
+                    headless_output.report_match(guest.record, flags.json)
 
     try:
         _stop_on_signals()
@@ -118,9 +127,11 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
         pace_s = tables.pace_of(flags)
         if any(map(is_shipped, session.brokers)):
             pace_s = max(pace_s, DEFAULT_PACE_S)
-        await _until_either(
-            GuestBot(guest, flags.bot[0], bot, pace_s).play(tell), _watch_the_wait(guest)
-        )
+        player = GuestBot(guest, flags.bot[0], bot, pace_s)
+        await _until_either(player.play(tell), _watch_the_wait(guest))
+        if player.entry.result:
+            headless_output.report_tournament(player.entry.result, flags.json)
+            return
         assert guest.record is not None
         headless_output.report_match(guest.record, flags.json)
         if session.hosted:

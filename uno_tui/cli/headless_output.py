@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import get_args
 
 from uno_protocol.address import Address
+from uno_protocol.club_queries import Scoreboard
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice, Reaction
 from uno_tui.cli.output import complain, say, say_json
@@ -22,6 +23,7 @@ from uno_tui.text.reach import (
     who_can_join,
 )
 from uno_tui.text.share import outcome
+from uno_tui.text.tournament import result_lines
 from uno_tui.text.web import http_warning
 
 
@@ -112,3 +114,11 @@ def report_match(played: MatchRecord, as_json: bool, **more: object) -> None:
         _log(outcome(played), more.get("table"))
         if more.get("record"):
             say(_("Replay: {path}", path=more["record"]))
+
+
+def report_tournament(result: Scoreboard, as_json: bool) -> None:
+    if as_json:
+        rows = [{"name": r.name, "points": r.points, "matches": r.matches} for r in result.rows]
+        say_json("tournament", standings=rows)
+    else:
+        _log("\n".join(result_lines(result)))

@@ -14,6 +14,7 @@ from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
 from uno_protocol.table import Preset
 from uno_tui.bots.pacing import DEFAULT_PACE_S
+from uno_tui.club.tournament.state import Plan
 from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN, Policies
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.runtime.hosting.clubs import club_named, club_of_command, migrate_standing_tables
@@ -28,7 +29,7 @@ from uno_tui.runtime.relays import any_is_shipped, usual_relays
 from uno_tui.storage.rules_files import find_rules
 from uno_tui.storage.settings import load_settings
 
-_TELL_TABLES_APART = "name rules bots players bind port advertise broker ssh relay web"
+_TELL_TABLES_APART = "name rules bots players bind port advertise broker ssh relay web tournament"
 _WITHOUT: dict[str, dict[str, object]] = {
     "web": {"web": False, "web_url": None},
     "ssh": {"ssh": False},
@@ -115,6 +116,8 @@ def table_to_host(flags: Namespace) -> TableToOpen:
         raise BadInput("flag_needs", flag="--once", other="--headless")
     if flags.watch and flags.headless:
         raise BadInput("flags_clash", flag="--watch", other="--headless")
+    if flags.tournament:
+        return _tournament_to_host(flags)
     config = TableConfig(options_of(flags), network_of(flags), watch=bool(flags.watch))
     if flags.club:
         return _changed_by(flags, club_named(flags.club, if_new=config))
@@ -124,6 +127,22 @@ def table_to_host(flags: Namespace) -> TableToOpen:
         if given:
             raise BadInput("flag_needs", flag=flag, other="--club")
     return TableToOpen(config)
+
+
+def _tournament_to_host(flags: Namespace) -> TableToOpen:
+    """It needs a hall, and so a club. With `--once` that is one of its own, unless one is named."""
+    for other, given in (("--headless", flags.headless), ("--players", flags.players)):
+        if not given:
+            raise BadInput("flag_needs", flag="--tournament", other=other)
+    plan = Plan(flags.tournament, flags.players, flags.bots or 0, flags.level or "normal")
+    if plan.bots > plan.players:
+        raise BadInput("too_many_bots", most=plan.players)
+    command, is_passing = command_digest(flags), bool(flags.once and not flags.club)
+    usual = Namespace(**vars(flags) | {"players": None, "bots": None})
+    config = TableConfig(options_of(usual), network_of(usual))
+    name = f"tournament-{command[:6]}" if is_passing else flags.club
+    club = club_named(name, config) if name else club_of_command(command, config)
+    return _changed_by(usual, club)._replace(tournament_plan=plan, is_passing=is_passing)
 
 
 def _changed_by(flags: Namespace, club: TableToOpen) -> TableToOpen:

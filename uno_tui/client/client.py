@@ -219,7 +219,7 @@ class Client:
                     self._joining = self._join(channel)
                 case Update() as update:
                     self._take(update, now)
-                case HallUpdate() as update if self.identity.sees_hall:
+                case HallUpdate() as update if self.identity.sees_hall or self.identity.bot:
                     self._take_hall(update, now)
                 case Bye(why, hall=True) if self.identity.sees_hall:
                     self._events += [] if why == "called_away" else [Problem(why)]
@@ -343,6 +343,7 @@ class Client:
             self.finished_matches,
             hall=self.identity.sees_hall,
             table=table,
+            enters=bot,
             moves=self.destination is not None and self.destination.on_purpose,
             personal=prove_personal(token, channel.transcript) if token and is_first else None,
             vouched=vouched is not None,
@@ -350,6 +351,8 @@ class Client:
 
     def _take(self, update: Update, now: float) -> None:
         table, entries = validated(update)
+        if table.heat:
+            self._enter_tournament()
         ids = {table.id, self.table.id if self.table else 0}
         if self.hall or self.destination or len(ids - {0}) > 1:
             self._arrive(at_table=True)
@@ -371,12 +374,18 @@ class Client:
 
     def _take_hall(self, update: HallUpdate, now: float) -> None:
         hall, entries = validated_hall(update)
+        self._enter_tournament()
         if self.table:
             self._arrive(at_table=False)
         self.hall, self.destination = hall, None
         self._take_news(update, entries, (), now)
         if hall.called_to:
             self._set_out(Destination(hall.called_to, False, False, now))
+
+    def _enter_tournament(self) -> None:
+        """A bot comes to see the hall only by way of one, and goes back there between matches."""
+        if self.identity.bot:
+            self.identity = self.identity._replace(sees_hall=True)
 
     def _take_news(
         self, update: Update | HallUpdate, entries: list[Entry], names: tuple[str, ...], now: float

@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from uno_protocol.cards import Cards
+from uno_protocol.club_queries import Scoreboard
 from uno_protocol.decks import DECKS, Deck
 from uno_protocol.events import Drew, Event, Played
 from uno_protocol.hall import HallView, ListedSeat, Listing, Present
@@ -16,11 +17,12 @@ from uno_protocol.limits import HIGHEST_SCORE, MAX_SEATS
 from uno_protocol.messages import HallUpdate, Update
 from uno_protocol.table import Entry, Notice, Person, Said, Standing, TableView
 from uno_protocol.text import plain_line, plain_name
+from uno_protocol.tournament import Brief, EntrantRow
 from uno_protocol.view import Result, View
 from uno_protocol.watching import table_to_show
 from uno_protocol.wire import Unreadable
 
-_Named = TypeVar("_Named", Person, Standing, ListedSeat, Present)
+_Named = TypeVar("_Named", Person, Standing, ListedSeat, Present, EntrantRow)
 _MOST_CARDS = max(deck.size for deck in DECKS.values())
 _SEAT_FIELDS = ("seat", "other", "caught_by")
 
@@ -51,7 +53,20 @@ def validated_hall(update: HallUpdate) -> tuple[HallView, list[Entry]]:
         raise Unreadable
     (you,), tables = _plain((hall.you,)), tuple(map(_plain_listing, hall.tables))
     hall = replace(hall, you=you, tables=tables, people=_plain(hall.people))
+    hall = replace(hall, tournament=hall.tournament and _plain_brief(hall.tournament))
     return hall, [_plain_entry(entry, seats=0) for entry in update.log]
+
+
+def validated_scoreboard(board: Scoreboard) -> Scoreboard | None:
+    """A tournament's standings with their names cleaned, or None if they make no sense."""
+    is_sound = (board.own_row or 0) < len(board.rows) or not (board.rows or board.is_over)
+    return replace(board, rows=_plain(board.rows)) if is_sound else None
+
+
+def _plain_brief(brief: Brief) -> Brief:
+    if brief.terms.rules.clash() or (brief.stage != "sign_up" and not brief.leaders):
+        raise Unreadable
+    return replace(brief, leaders=_plain(brief.leaders), you=brief.you and _plain((brief.you,))[0])
 
 
 def _plain_listing(listing: Listing) -> Listing:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from uno_protocol.club_queries import (
     ClubAnswer,
     ClubQuery,
@@ -15,11 +17,14 @@ from uno_protocol.club_queries import (
     OverviewQuery,
     OwnRating,
     PastMatch,
+    PastTournament,
     PersonalQuery,
     RatingQuery,
     ReplayQuery,
     ReplayText,
+    Scoreboard,
     ShownRating,
+    TournamentQuery,
 )
 from uno_tui.club.devices import Devices
 from uno_tui.club.ledger import Ledger, Totals
@@ -37,6 +42,7 @@ class Records(Protocol):
     members: Members
     devices: Devices | None
     ledger: Ledger
+    scoreboard: Scoreboard | None
 
     def totals_of(self, member: ClubMember) -> Totals: ...
 
@@ -54,6 +60,8 @@ def answer(club: Records, asker: ClubMember, query: ClubQuery) -> ClubAnswer:
             return _own_rating(club, asker, match)
         case ReplayQuery(match) if text := club.ledger.replay_text(match):
             return ReplayText(text)
+        case TournamentQuery(id):
+            return _scoreboard(club, asker, id)
         case MembersQuery() if asker.is_operator:
             return MemberList(tuple(_member_rows(club, asker)))
     return None
@@ -75,7 +83,19 @@ def _overview(club: Records, asker: ClubMember) -> Overview:
         tuple(_course(club, asker, RATINGS)),
         tuple(_past_match(club, each) for each in club.ledger.recent_results(MATCHES)),
         asker.is_operator,
+        tuple(
+            PastTournament(each.id, each.opened, each.rows[0].name, len(each.rows))
+            for each in club.ledger.recent_tournaments(MATCHES)
+        ),
     )
+
+
+def _scoreboard(club: Records, asker: ClubMember, id: int) -> Scoreboard | None:
+    is_on = club.scoreboard and club.scoreboard.id == id
+    if (board := club.scoreboard if is_on else club.ledger.tournament(id)) is None:
+        return None
+    members = [each.member and club.members.with_id(each.member) for each in board.rows]
+    return replace(board, own_row=members.index(asker) if asker in members else None)
 
 
 def _own_rating(club: Records, asker: ClubMember, match: bytes) -> OwnRating | None:

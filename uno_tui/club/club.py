@@ -10,7 +10,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from uno_protocol.club import ClubProof
-from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role
+from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role, Scoreboard
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Kind, Standing
@@ -48,6 +48,9 @@ class Club:
         self.homecoming = Homecoming(self)
         self._totals = ledger.totals()
         self._joins = self._joins_counted = 0
+        self.scoreboard: Scoreboard | None = None
+        """That of the tournament in the hall, as it was last saved."""
+        self._unsaved_tournaments: dict[int, Scoreboard] = {}
         self._write_lock = RLock()
         self._leaderboard: tuple[Standing, ...] | None = None
 
@@ -118,13 +121,21 @@ class Club:
         return sorted(played, key=lambda row: (-row.totals.rating.mu, -row.totals.wins))
 
     def save(self) -> None:
-        """Write the members who have changed. Raises a Problem, and they are then still due."""
+        """Write changed members and finished tournaments. After a Problem they are still due."""
         if (joins := self._joins) != self._joins_counted:
             self.count_again()
             self._joins_counted = joins
         elif self.members.any_unsaved:
             with self._writing():
                 pass
+        for result in list(self._unsaved_tournaments.values()):
+            with self.ledger.transaction():
+                self.ledger.add_tournament(result)
+            self._unsaved_tournaments.pop(result.id, None)
+
+    def keep_tournament(self, result: Scoreboard) -> None:
+        """Add a tournament to the club's history, with the next `save`."""
+        self._unsaved_tournaments[result.id] = result
 
     def take_results(self, table: Table, saved: Mapping[bytes, bytes] | None = None) -> None:
         """Record the matches that a table has finished: all, or those `saved`. Raises a Problem."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
+from uno_protocol.club_queries import Scoreboard
 from uno_protocol.record import MatchRecord
 from uno_tui.club.members import ClubMember
 from uno_tui.club.ratings import NEWCOMER, Rating
@@ -87,6 +88,14 @@ class Ledger(Protocol):
 
     def replay_text(self, match: bytes) -> str | None:
         """As in a replay's file. It is not played through, as `replay` is."""
+
+    def add_tournament(self, result: Scoreboard) -> None:
+        """It takes the place of any with its id."""
+
+    def tournament(self, id: int) -> Scoreboard | None: ...
+
+    def recent_tournaments(self, most: int) -> list[Scoreboard]:
+        """The latest first."""
 
     def totals(self) -> dict[int, Totals]: ...
 

@@ -165,7 +165,8 @@ class Host:
     def dissolve(self) -> list[OutgoingPacket]:
         """Return the packets that tell everyone that this table is gone, but not its club."""
         if not self.table.saved.retirement:
-            self._broadcast(Bye("table_ended", self.club, hall=True))
+            why: Farewell = "called_away" if self.table.saved.tournament else "table_ended"
+            self._broadcast(Bye(why, self.club, hall=True))
         self._connections.forget_everyone()
         return self._outbox.take()
 

@@ -23,6 +23,8 @@ def appoint(table: Table, member: Member) -> None:
 
 def settle_owner(table: Table) -> None:
     """Give the table back to an owner who has returned, or else find one if one is needed."""
+    if table.saved.tournament:
+        return
     saved, candidates = table.saved, [each for each in table.members if _can_own(table, each)]
     _give_back(table, candidates)
     owner = table.member(saved.owner)

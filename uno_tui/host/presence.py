@@ -45,7 +45,7 @@ def sign_of_life(table: Table, member: Member) -> None:
     table.heard_at[member.id] = table.now
     table.away_since.pop(member.id, None)
     member.gone = False
-    table.announce("back", member)
+    table.announce("joined" if table.is_assembling else "back", member)
     if was_paused and not table.paused:
         table.restart_clocks()
 

@@ -24,6 +24,7 @@ from uno_protocol.requests import (
     Request,
     Say,
     TakeBack,
+    TournamentRequest,
     UnknownRequest,
     WantSeat,
 )
@@ -114,7 +115,7 @@ def grant(table: Table, member: Member, request: Request) -> Refusal | None:
             return _nudge(table, member, table.member(person))
         case HandOver() | AnswerOffer():
             return "cannot_host"
-        case OpenTable() | CloseTable() | Browse():
+        case OpenTable() | CloseTable() | Browse() | TournamentRequest():
             return "not_now"
         case UnknownRequest():
             return "unknown_request"
@@ -155,7 +156,7 @@ def _take_turn_to_speak(table: Table, member: Member) -> bool:
 
 
 def _ask_for_seat(table: Table, member: Member) -> Refusal | None:
-    if not table.in_match or member in table.saved.seats:
+    if not table.in_match or member in table.saved.seats or table.saved.tournament:
         return "not_now"
     if not _take_turn_to_speak(table, member):
         return "chat_too_fast"

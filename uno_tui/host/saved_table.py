@@ -126,6 +126,19 @@ class Retirement(Struct, frozen=True):
     """The seat's key that may fetch the live round, if this is a handover."""
 
 
+class TournamentMatch(Struct):
+    """Which match of which tournament a table is for, and how long it has lasted."""
+
+    id: int
+    heat: int
+    fixture: int
+    matches: int
+    """How many heats come before the final."""
+    limit_s: int
+    played_s: float = 0.0
+    """Up to the last step. Pauses and outages are left out."""
+
+
 class SavedTable(Struct):
     """All of a table that changes and is saved. It is written whole at every change."""
 
@@ -172,3 +185,4 @@ class SavedTable(Struct):
     """The club's member who opened it."""
     opened_with: int = 0
     """The number of the request in the hall by which they did, if they made one."""
+    tournament: TournamentMatch | None = None

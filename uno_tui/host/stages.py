@@ -13,14 +13,16 @@ from uno_protocol.events import Event
 from uno_protocol.moves import CallUno, Catch, Step, Timeout
 from uno_protocol.notation import write_step
 from uno_protocol.record import Player
-from uno_protocol.table import MatchTag
+from uno_protocol.table import MatchTag, Notice
 from uno_tui import engine
 from uno_tui.bots.cautious import least_harmful
-from uno_tui.host import match, seating, tally
-from uno_tui.host.saved_table import Match, Round
+from uno_tui.host import match, presence, seating, tally
+from uno_tui.host.saved_table import Match, Member, Round
 from uno_tui.host.table import Action, Deadline, Table
 
 DEAL_STEP_S = 2.5
+ARRIVAL_S = 20.0
+"""How long a tournament's first deal waits for players who are on their way."""
 SCORES_S = 30.0
 DARE_S = 60.0
 RANKING_S = 60.0
@@ -70,6 +72,7 @@ def play(table: Table, step: Step) -> None:
     table.match.round.steps.append(write_step(step))
     _log(table, events)
     table.stepped_at = table.now
+    _keep_time(table)
     if not isinstance(step, Timeout) and not isinstance(step[1], CallUno | Catch):
         table.saved.decision += 1
         table.start_waiting()
@@ -142,6 +145,8 @@ def stage_deadline(table: Table) -> Deadline | None:
     match table.saved.stage:
         case "lobby":
             return _after(table, 0, _start_by_itself) if _enough_to_start(table) else None
+        case "promise" if _on_their_way(table):
+            return _after(table, ARRIVAL_S, _start_without_them)
         case "promise":
             return _deal_step(table, _awaited_promises(table), close_promises)
         case "reveal":
@@ -184,6 +189,26 @@ def _log(table: Table, events: list[Event]) -> None:
 
 def _after(table: Table, seconds: float, act: Action, grace_s: float = 0.0) -> Deadline:
     return Deadline(table.waiting_since + seconds + grace_s, act, grace_s)
+
+
+def _keep_time(table: Table) -> None:
+    """A tournament's match that has reached its time limit ends with the round in play."""
+    if timed := table.saved.tournament:
+        timed.played_s += table.now - table.timed_at
+        table.timed_at = table.now
+        if timed.played_s >= timed.limit_s and not table.match.last_round:
+            table.match.last_round = True
+            table.note(Notice("time_is_up", ""))
+
+
+def _on_their_way(table: Table) -> list[Member]:
+    seats = table.saved.seats if table.is_assembling else []
+    return [each for each in seats if table.is_away(each) and not each.stand_in]
+
+
+def _start_without_them(table: Table) -> None:
+    for member in _on_their_way(table):
+        presence.hand_to_bot(table, member)
 
 
 def _awaited_promises(table: Table) -> list[int]:

@@ -13,6 +13,7 @@ from uno_tui.engine import State
 from uno_tui.host.chat import SaidAt
 from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.home_club import HomeClub
+from uno_tui.host.policies import ONE_MATCH, Policies
 from uno_tui.host.saved_table import Match, Member, SavedTable, TableOptions
 from uno_tui.host.token_bucket import TokenBucket
 
@@ -48,7 +49,6 @@ class Table:
         club: HomeClub | None = None,
     ) -> None:
         self.options = options
-        self.policies = options.policies
         self.saved = saved
         self.records = records
         """The packed record of each finished round of the match."""
@@ -70,6 +70,8 @@ class Table:
         self.revision = 0
         """Goes up with every change. Whatever is newer than the disk is told to nobody."""
         self.cut_off = False
+        self.plays_on = False
+        """A tournament is waiting for this match, so it does not wait for its own players."""
         self.max_spectators = MAX_SPECTATORS
         self.least_pace_s = 0.0
         self.invite: Invite | None = None
@@ -89,7 +91,13 @@ class Table:
         self.waiting_since = now
         """When the present decision, or stage, began."""
         self.stepped_at = now
+        self.timed_at = now
+        """Up to when a tournament's match has been timed."""
         self.restart_clocks()
+
+    @property
+    def policies(self) -> Policies:
+        return ONE_MATCH if self.saved.tournament else self.options.policies
 
     @property
     def members(self) -> list[Member]:
@@ -105,6 +113,11 @@ class Table:
         return under_way(self.saved.stage)
 
     @property
+    def is_assembling(self) -> bool:
+        """Whether a tournament's players are being called here, for their first deal."""
+        return bool(self.saved.tournament) and self.saved.stage == "promise" and not self.records
+
+    @property
     def empty(self) -> bool:
         """Whether nobody with a seat is connected."""
         return not any(member.id in self.heard_at for member in self.saved.seats)
@@ -112,7 +125,7 @@ class Table:
     @property
     def paused(self) -> bool:
         """Whether the match waits for its players: bots do not finish it behind their backs."""
-        if not (self.in_match and self.empty):
+        if self.plays_on or not (self.in_match and self.empty):
             return False
         return any(each.key and each.key not in self.saved.removed for each in self.saved.seats)
 
@@ -158,6 +171,7 @@ class Table:
     def restart_clocks(self) -> None:
         """Start every wait afresh, so that nobody is charged for a pause or an outage."""
         self.away_since = {member.id: self.now for member in self.members if self.is_away(member)}
+        self.timed_at = self.now
         self.start_waiting()
 
     def note(self, what: Event | Said | Notice, round: int = 0, step: int = 0) -> None:

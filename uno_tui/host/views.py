@@ -1,6 +1,7 @@
 """Building what each member may see. The table's state reaches guests through this file alone."""
 
 from bisect import bisect_right
+from math import ceil
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from uno_protocol.events import may_see
 from uno_protocol.handshake import VERSION
 from uno_protocol.messages import Update
-from uno_protocol.table import Entry, Person, TableView
+from uno_protocol.table import Entry, Heat, Person, TableView
 from uno_protocol.watching import set_view_aside
 from uno_tui.engine import view_of
 from uno_tui.host import tally
@@ -75,6 +76,7 @@ def public_view(table: Table) -> TableView:
         last_match=table.policies.rematch == "never",
         id=saved.id if table.has_hall else 0,
         number=saved.number if table.has_hall else 0,
+        heat=_heat(table),
         tally=tally.tonight(table) if saved.stage in ("lobby", "scores", "over") else (),
         leaderboard=table.club.leaderboard() if table.club and saved.stage == "lobby" else (),
     )
@@ -105,6 +107,13 @@ def update_for(table: Table, public: TableView, member: Member, seq: int, told: 
     if seat is None and view and view.backs:
         return set_view_aside(update, promises(table).host)
     return update
+
+
+def _heat(table: Table) -> Heat | None:
+    if (match := table.saved.tournament) is None:
+        return None
+    minutes_left = max(0, ceil((match.limit_s - match.played_s) / 60))
+    return Heat(match.id, match.heat, match.matches, minutes_left)
 
 
 def _since(log: list[Entry], number: int) -> list[Entry]:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from msgspec import DecodeError, msgpack
 
+from uno_protocol.club_queries import Scoreboard
 from uno_protocol.problem import BadInput
 from uno_protocol.record import MatchRecord
 from uno_tui.club.ledger import Rivalry, Testimony, Totals
@@ -30,6 +31,7 @@ CREATE TABLE replays (match BLOB PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE rated (number INTEGER PRIMARY KEY, match BLOB UNIQUE NOT NULL);
 CREATE TABLE dealt (match BLOB PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE testimonies (match BLOB, member, data BLOB NOT NULL, PRIMARY KEY (match, member));
+CREATE TABLE tournaments (number INTEGER PRIMARY KEY, id UNIQUE NOT NULL, data BLOB NOT NULL);
 
 CREATE TABLE totals (member INTEGER PRIMARY KEY, matches, wins, rounds_won, mu, sigma);
 CREATE TABLE rivalries (
@@ -46,6 +48,7 @@ _FAILURES = (sqlite3.Error, OSError, DecodeError, zlib.error, TypeError, ValueEr
 
 _Row = TypeVar("_Row")
 _read_member = msgpack.Decoder(ClubMember).decode
+_read_scoreboard = msgpack.Decoder(Scoreboard).decode
 _read_result = msgpack.Decoder(Result).decode
 
 
@@ -163,6 +166,16 @@ class ClubLedger:
             row = self._db.execute("SELECT data FROM replays WHERE match = ?", [match]).fetchone()
             return zlib.decompress(row[0]).decode() if row else None
 
+    def add_tournament(self, result: Scoreboard) -> None:
+        row = result.id, msgpack.encode(result)
+        self._db.execute("REPLACE INTO tournaments VALUES (NULL, ?, ?)", row)
+
+    def tournament(self, id: int) -> Scoreboard | None:
+        return next(iter(self._tournaments("WHERE id = ?", id)), None)
+
+    def recent_tournaments(self, most: int) -> list[Scoreboard]:
+        return self._tournaments("ORDER BY number DESC LIMIT ?", most)
+
     def totals(self) -> dict[int, Totals]:
         return {
             member: Totals(matches, wins, rounds_won, Rating(mu, sigma))
@@ -208,6 +221,11 @@ class ClubLedger:
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, _reporting(self.path):
             return self._db.execute(query, values).fetchall()
+
+    def _tournaments(self, which: str, *values: object) -> list[Scoreboard]:
+        rows = self._rows(f"SELECT data FROM tournaments {which}", *values)
+        with _reporting(self.path):
+            return [_read_scoreboard(data) for (data,) in rows]
 
     def _results(self, which: str, *values: object) -> Iterator[Result]:
         with self._lock, _reporting(self.path):

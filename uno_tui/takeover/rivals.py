@@ -86,7 +86,8 @@ class Witnesses:
 
     def _has_finished(self, join: Join) -> bool:
         table = self._table
-        return table.in_match and table.match.tag.id in join.finished and admits(table, join.key)
+        can_have_moved = table.in_match and not table.saved.tournament
+        return can_have_moved and table.match.tag.id in join.finished and admits(table, join.key)
 
     def _is_alone(self, key: bytes) -> bool:
         """Whether the match may be a club's, and nobody bears out the player with this key."""

@@ -18,6 +18,8 @@ from uno_tui.host.table import Table
 def roster_of(table: Table) -> Roster | None:
     """The table's roster, if anyone could follow it anywhere."""
     saved = table.saved
+    if saved.tournament:
+        return None  # Its result counts only here.
     if table.invite is None or not any(each.standby for each in table.members):
         return None
     match = None if saved.stage == "lobby" else table.match

@@ -27,6 +27,7 @@ complete -c uno-tui -l turn-time -d 'move for a player who takes longer' -r -f
 complete -c uno-tui -l club -d 'open your club, with its invite and standings' -r -f
 complete -c uno-tui -l without -d 'drop a club\'s web, ssh, page, relay, broker or players' -r -f
 complete -c uno-tui -l headless -d 'host with no screen and no seat'
+complete -c uno-tui -l tournament -d 'with --headless: a tournament when --players sign up' -r -f
 complete -c uno-tui -l once -d 'with --headless: exit after one match'
 complete -c uno-tui -l new-invite -d 'replace a club\'s invite, and lose nothing'
 complete -c uno-tui -l relay -d 'let friends in from anywhere, with no open port' -f

@@ -8,6 +8,8 @@ from uno_protocol.text import checked_name
 from uno_tui.club.hall.occupancy import has_room
 from uno_tui.club.hall.state import Hall
 from uno_tui.club.members import ClubMember
+from uno_tui.club.tournament.progress import takes
+from uno_tui.club.tournament.requests import entrant_of
 from uno_tui.host import seating
 from uno_tui.takeover.host import MovableHost
 
@@ -69,16 +71,27 @@ def destination(hall: Hall, member: ClubMember, join: Join) -> MovableHost | Bye
     tables = hall.tables
     named = tables.by_id.get(join.table or HALL)
     if (not join.moves or join.table is None) and (own := tables.holding(join.key)):
-        return named if named in own else own[0]
+        return max(own, key=lambda host: (bool(host.table.saved.tournament), host is named))
     if join.table == HALL and join.hall:
         return None
     if join.table:
         return named or Bye("table_gone" if join.hall else "table_ended", hall=join.hall)
     if not join.moves and (left := tables.keeping_a_seat(join.key)):
         return left
+    if (join.enters or join.hall) and not join.moves and _has_tournament_for(hall, member, join):
+        return None
     if join.hall and not join.moves:
         return _the_only_table(hall, join)
     return _quickest(hall, member, join)
+
+
+def _has_tournament_for(hall: Hall, member: ClubMember, join: Join) -> bool:
+    """A person is shown any that is on. A bot waits only for one that it can be in."""
+    tournament = hall.saved.tournament
+    if hall.tournament_plan or tournament is None:
+        return hall.tournament_plan is not None
+    is_open = takes(tournament, None) or entrant_of(hall, member) is not None
+    return not tournament.is_over and (is_open or not join.bot)
 
 
 def _the_only_table(hall: Hall, join: Join) -> MovableHost | None:

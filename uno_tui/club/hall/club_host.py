@@ -21,6 +21,7 @@ from uno_tui.club.hall.occupancy import is_empty
 from uno_tui.club.hall.state import Hall, SavedHall
 from uno_tui.club.hall.tables import OpenTables, Runner
 from uno_tui.club.members import ClubMember
+from uno_tui.club.tournament.director import Director
 from uno_tui.host.channels import Channels, GuestConnection, Handshake, Heard
 from uno_tui.host.outbox import Outbox, OutgoingPacket
 from uno_tui.takeover.host import MovableHost
@@ -48,6 +49,9 @@ class ClubHost:
         self.hall = Hall(club, self.tables, saved, now)
         self._outbox = Outbox()
         self.hall_host = HallHost(self.hall, self.channels, self._outbox)
+        self.director = Director(self.hall)
+        self._directed: tuple[int, int] | None = None
+        """The revision of the hall and the changes at its tables, when the director last acted."""
         self._latest: dict[int, int] = {}
         """The number of each member's latest handshake. A join on an older one is late."""
         self._tidy_at = now
@@ -57,7 +61,8 @@ class ClubHost:
     @property
     def is_one_table(self) -> bool:
         """Whether table 1 is all that is going on."""
-        return len(self.tables.by_id) == 1 and not self.hall.visitors
+        hall = self.hall
+        return len(self.tables.by_id) == 1 and not (hall.visitors or hall.saved.tournament)
 
     def receive(self, packet: bytes, now: float, route: int) -> None:
         self.hall.now = now
@@ -90,6 +95,12 @@ class ClubHost:
             self._tidy_at = now + TIDY_S
             self.hall_host.drop_those_gone()
             self._close_empty_tables()
+            self._directed = None
+        state = self.hall.revision, self.tables.changes
+        if self.hall_host.is_saved and state != self._directed:
+            self._directed = state
+            self.director.act()
+            self.hall_host.save(save)
         self.hall_host.tell_those_due()
         return self._outbox.take()
 

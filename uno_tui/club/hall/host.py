@@ -196,7 +196,7 @@ class HallHost:
     def _tell(self, visitor: Visitor) -> None:
         hall, connection, window = self.hall, visitor.connection, visitor.connection.window
         if self._overview is None or self._overview[0] != self._state:
-            self._overview = self._state, overview_of(hall.tables, hall.club.members, hall.visitors)
+            self._overview = self._state, overview_of(hall)
         member = hall.club.members.with_id(connection.member)
         view = view_for(self._overview[1], member, visitor.pages, self._call_for(visitor))
         is_news = view != visitor.shown or window.log_sent < hall.saved.logged

@@ -26,6 +26,8 @@ def holds_a_place(table: Table, key: bytes) -> bool:
 
 def is_empty(table: Table) -> bool:
     """Whether nobody is at the table, and nobody is expected back for its match."""
+    if table.saved.tournament:
+        return False  # Its tournament closes it.
     if table.in_match and any(each.key and not each.stand_in for each in table.saved.seats):
         return not table.heard_at and seating.is_deserted(table)
     return not occupants(table) or (not table.heard_at and seating.is_deserted(table))
@@ -71,4 +73,5 @@ def listing_of(table: Table) -> Listing:
         has_room=has_room(table),
         closed=saved.closed,
         paused=table.paused,
+        is_of_tournament=saved.tournament is not None,
     )

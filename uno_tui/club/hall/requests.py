@@ -14,12 +14,14 @@ from uno_protocol.requests import (
     Rename,
     Request,
     Say,
+    TournamentRequest,
     UnknownRequest,
 )
 from uno_protocol.table import Notice, Said
 from uno_protocol.text import checked_name, plain
 from uno_tui.club.hall.state import Hall, Visitor
 from uno_tui.club.members import ClubMember
+from uno_tui.club.tournament import requests as tournament_requests
 from uno_tui.host import arrivals, chat, operator_requests, ownership
 from uno_tui.host.saved_table import Member
 
@@ -54,6 +56,8 @@ def _grant(
             return _open_table(hall, member, key, number, request)
         case CloseTable(table):
             return _close_table(hall, member, table)
+        case TournamentRequest():
+            return tournament_requests.grant(hall, member, request)
         case OperatorsRequest():
             if refusal := operator_requests.grant(hall.club, hall.tables.all(), key, request):
                 return refusal
@@ -111,6 +115,8 @@ def _close_table(hall: Hall, member: ClubMember, table: int) -> Refusal | None:
         return "not_operator"
     if table not in hall.tables.by_id:
         return "table_gone"
+    if hall.tables.by_id[table].table.saved.tournament:
+        return "tournament_table"
     hall.saved.closed = [*hall.saved.closed, table][-MAX_TABLES:]
     hall.touch()
     return None

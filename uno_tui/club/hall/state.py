@@ -10,6 +10,8 @@ from uno_protocol.requests import Browse, Refusal
 from uno_protocol.table import Entry, Notice, Said
 from uno_tui.club.club import Club
 from uno_tui.club.hall.tables import OpenTables
+from uno_tui.club.members import ClubMember
+from uno_tui.club.tournament.state import Plan, Tournament
 from uno_tui.host.channels import GuestConnection
 from uno_tui.host.chat import SaidAt
 
@@ -26,6 +28,7 @@ class SavedHall(Struct):
     """By member, the number of their last request and why it was refused. The latest is last."""
     closed: list[int] = []
     """The ids of the tables that an operator has closed lately."""
+    tournament: Tournament | None = None
 
 
 @dataclass(eq=False)
@@ -48,6 +51,7 @@ class Hall:
         self.club, self.tables, self.saved, self.now = club, tables, saved, now
         self.visitors: dict[int, Visitor] = {}
         self.said_at: SaidAt = {}
+        self.tournament_plan: Plan | None = None
         self.revision = 0
         """Goes up with every change. Whatever is newer than the disk is told to nobody."""
 
@@ -55,6 +59,12 @@ class Hall:
     def present(self) -> int:
         """How many are connected, here and at the tables."""
         return len(self.visitors) + sum(len(host.table.heard_at) for host in self.tables)
+
+    def members_here(self) -> set[ClubMember]:
+        """Those who are connected, here and at the tables."""
+        members, tables = self.club.members, self.tables.all()
+        keys = (each.key for table in tables for each in table.members if table.is_here(each))
+        return {*map(members.with_id, self.visitors), *filter(None, map(members.with_key, keys))}
 
     def touch(self) -> None:
         self.revision += 1

@@ -1,12 +1,13 @@
 """Building what a member sees of the hall: one page of the tables, and one of the people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from uno_protocol.hall import HALL, PEOPLE_A_PAGE, TABLES_A_PAGE, HallView, Listing, Present
 from uno_protocol.requests import Browse
-from uno_tui.club.hall.tables import OpenTables
-from uno_tui.club.members import ClubMember, Members
+from uno_tui.club.hall.state import Hall
+from uno_tui.club.members import ClubMember
+from uno_tui.club.tournament.views import Briefing
 from uno_tui.host.saved_table import TableOptions
 
 T = TypeVar("T")
@@ -18,10 +19,12 @@ class Overview(NamedTuple):
     usual: TableOptions
     tables: list[Listing]
     people: list[Present]
+    tournament: Briefing
 
 
-def overview_of(tables: OpenTables, members: Members, in_hall: Iterable[int]) -> Overview:
-    people = {id: _present(members.with_id(id), HALL) for id in in_hall}
+def overview_of(hall: Hall) -> Overview:
+    tables, members = hall.tables, hall.club.members
+    people = {id: _present(members.with_id(id), HALL) for id in hall.visitors}
     listings = []
     for _, listing, occupants in tables.shown.values():
         if listing:
@@ -33,6 +36,7 @@ def overview_of(tables: OpenTables, members: Members, in_hall: Iterable[int]) ->
         tables.first.table.options,
         sorted(listings, key=lambda each: (not each.has_room, each.number)),
         sorted(people.values(), key=lambda each: (each.table, each.name.casefold())),
+        Briefing(hall),
     )
 
 
@@ -50,6 +54,8 @@ def view_for(overview: Overview, member: ClubMember, wanted: Browse, called_to: 
         table_page,
         people_page,
         called_to,
+        overview.tournament.brief_for(member),
+        may_organise=not overview.tournament.authority.refusal_to_open(member),
     )
 
 

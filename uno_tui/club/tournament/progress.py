@@ -4,23 +4,13 @@ from collections.abc import Container
 from itertools import chain, count
 from random import Random
 
-from msgspec.structs import replace
-
-from uno_protocol.rules import PRESETS, Rules
-from uno_protocol.table import Level, Preset
+from uno_protocol.table import Level
 from uno_protocol.text import name_key
-from uno_protocol.tournament import MAX_ENTRANTS
+from uno_protocol.tournament import MAX_ENTRANTS, Terms
 from uno_tui.club.tournament.seating import SMALLEST_TABLE, USUAL_TABLE, seat
 from uno_tui.club.tournament.standings import standings
-from uno_tui.club.tournament.state import Entrant, Fixture, Tournament
+from uno_tui.club.tournament.state import Entrant, Fixture, Plan, Tournament
 from uno_tui.host.seating import BOT_NAMES
-
-
-def short_rules(preset: Preset, rules: Rules) -> Rules:
-    """No partners, no dare to wait for, and a low target unless another was chosen."""
-    is_usual = rules.target == PRESETS[preset].target and rules.scoring != "none"
-    target = rules.target * 2 // 5 if is_usual else rules.target
-    return replace(rules, target=target, teams=False, forfeit=False)
 
 
 def takes(tournament: Tournament, entrant: Entrant | None) -> bool:
@@ -29,7 +19,9 @@ def takes(tournament: Tournament, entrant: Entrant | None) -> bool:
         return False
     if entrant:
         return not tournament.has_final
-    return len(tournament.heats) < tournament.matches and len(tournament.entrants) < MAX_ENTRANTS
+    return (
+        len(tournament.heats) < tournament.terms.matches and len(tournament.entrants) < MAX_ENTRANTS
+    )
 
 
 def withdraw(tournament: Tournament, entrant: Entrant) -> None:
@@ -47,12 +39,25 @@ def add_bot(tournament: Tournament, level: Level) -> None:
     tournament.entrants.append(Entrant(id, name, level))
 
 
+def fit_to_plan(tournament: Tournament, terms: Terms, plan: Plan) -> bool:
+    """Change a sign-up to what the flags say now. Returns whether that was anything new."""
+    bots = [each for each in tournament.entrants if each.level]
+    wanted = terms, plan.players, [plan.level] * plan.bots
+    if (tournament.terms, tournament.starts_with, [each.level for each in bots]) == wanted:
+        return False
+    tournament.terms, tournament.starts_with = terms, plan.players
+    tournament.entrants = [each for each in tournament.entrants if not each.level]
+    for _ in range(plan.bots):
+        add_bot(tournament, plan.level)
+    return True
+
+
 def draw_heat(tournament: Tournament, here: Container[int], dice: Random) -> None:
     """Seat the next heat, once the last is finished. `here` has the entrants who are connected.
 
     A drop-out keeps a seat in each heat, which a bot plays, but gives way in the final.
     """
-    is_final = len(tournament.heats) == tournament.matches
+    is_final = len(tournament.heats) == tournament.terms.matches
 
     def may_play(entrant: Entrant) -> bool:
         gives_way = is_final and entrant.dropped_out and entrant.id not in here

@@ -48,7 +48,7 @@ def standings(tournament: Tournament) -> list[Ranked]:
 
 def _scores(tournament: Tournament) -> list[Score]:
     scores = {each.id: Score(each) for each in tournament.entrants}
-    for heat in tournament.heats[: tournament.matches]:
+    for heat in tournament.heats[: tournament.terms.matches]:
         for id, place, points, fixture in _results(heat):
             score = scores[id]
             score.points += points

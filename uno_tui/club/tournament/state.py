@@ -2,8 +2,17 @@
 
 from msgspec import Struct
 
-from uno_protocol.rules import Rules
-from uno_protocol.table import Level, Preset
+from uno_protocol.table import Level
+from uno_protocol.tournament import Terms
+
+
+class Plan(Struct, frozen=True):
+    """What a host's flags ask for: tournaments that start by themselves. It is not saved."""
+
+    matches: int
+    players: int
+    bots: int = 0
+    level: Level = "normal"
 
 
 class Entrant(Struct, eq=False, omit_defaults=True):
@@ -30,12 +39,9 @@ class Fixture(Struct, eq=False):
 
 class Tournament(Struct, eq=False):
     id: int
-    preset: Preset
-    rules: Rules
-    matches: int
-    """How many heats come before the final, which is one more."""
-    limit_s: float
-    """When a match has lasted so long, the round in play is its last."""
+    opened: int
+    """In seconds since 1970."""
+    terms: Terms
     organiser: int | None = None
     """The member who opened it."""
     starts_with: int | None = None
@@ -51,7 +57,7 @@ class Tournament(Struct, eq=False):
 
     @property
     def has_final(self) -> bool:
-        return len(self.heats) > self.matches
+        return len(self.heats) > self.terms.matches
 
     @property
     def unfinished(self) -> list[Fixture]:

@@ -130,7 +130,10 @@ class Place:
 
     @property
     def others_are_playing(self) -> bool:
-        """Whether a match is under way at any of a club's tables but the first."""
+        """Whether a match is under way at any of a club's tables but the first, or is due to be."""
+        tournament = self.hosted_club and self.hosted_club.host.hall.saved.tournament
+        if tournament and tournament.heats and not tournament.is_over:
+            return True
         return any(each.host.table.in_match for each in self.tables if each is not self.table)
 
     @property
@@ -370,7 +373,10 @@ async def open_place(
 
     With a `gathering`, this is an heir's table, which opens once it has the match.
     """
+    plan = to_open.tournament_plan
     to_open, club_store = take_club(to_open)
+    if plan and not club_store:
+        raise Problem("table_not_saved", path=to_open.store_path.parent)
     config, is_new = to_open.config, to_open.contents is None
     store, links = TableStore(to_open, club_store), TableLinks(config.code)
     try:
@@ -389,7 +395,9 @@ async def open_place(
         if to_open.new_club and club_store:
             shutil.rmtree(club_store.folder, ignore_errors=True)
         raise
-    if to_open.new_club and club_store:
+    if place.hosted_club:
+        place.hosted_club.host.hall.tournament_plan = plan
+    if to_open.new_club and club_store and not to_open.is_passing:
         store.warnings += news_of(to_open.new_club)
     place.publish_ways_in()
     if not gathering:

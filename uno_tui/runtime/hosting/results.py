@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec import msgpack
 
+from uno_protocol.club_queries import Scoreboard
 from uno_protocol.deal import RoundRecord
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
@@ -140,6 +141,20 @@ class PlaceReporter:
         place.listen(look)
         look()
 
+    def tell_of_tournaments(self, report: Callable[[Scoreboard], None]) -> None:
+        """Report the result of each, once it is saved."""
+        club, reported = self._place.club, None
+
+        def look() -> None:
+            nonlocal reported
+            board = club.scoreboard if club else None
+            if board and board.is_over and board.id != reported:
+                reported, self._has_had_result = board.id, True
+                report(board)
+
+        self._place.listen(look)
+        look()
+
     async def follow(self, once: bool) -> None:
         """Until the place closes, or with `once` until a match is over and no other is played."""
         await self._place.until(lambda: once and self._is_played_out())
@@ -175,4 +190,7 @@ class PlaceReporter:
                 return not self._reporters[hosted].has_result
             return table.in_match and not table.paused
 
+        club = self._place.hosted_club
+        if club and not (club.host.director.is_done and club.host.hall_host.is_saved):
+            return False
         return self._has_had_result and not any(map(is_busy, self._place.tables))

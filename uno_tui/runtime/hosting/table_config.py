@@ -13,6 +13,7 @@ from uno_protocol.invite import code_of, table_of
 from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.table import under_way
+from uno_tui.club.tournament.state import Plan
 from uno_tui.host.policies import ONE_MATCH, UNATTENDED, WITH_SCREEN, Policies
 from uno_tui.host.saved_table import SavedTable, TableOptions
 from uno_tui.storage.folders import data_folder, table_files
@@ -83,6 +84,9 @@ class TableToOpen(NamedTuple):
     headless: Policies | None = None
     """How to run a table that had a screen. Its store keeps its own policies."""
     new_club: NewClub | None = None
+    tournament_plan: Plan | None = None
+    is_passing: bool = False
+    """Its club was made for one tournament, and is deleted with that."""
 
     @property
     def club_folder(self) -> Path | None:

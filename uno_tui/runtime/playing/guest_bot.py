@@ -5,10 +5,12 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from random import Random
 from threading import Thread
 
 from uno_protocol.events import Event
+from uno_protocol.hall import HallView
 from uno_protocol.moves import Move
 from uno_protocol.problem import Problem
 from uno_protocol.requests import MakeMove, Ready, TakeBack
@@ -17,7 +19,9 @@ from uno_protocol.view import View
 from uno_tui.bots import Bot, levels
 from uno_tui.bots.pacing import has_a_move, pause_s
 from uno_tui.client.client import NewEntry, RequestAnswered
+from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.replay.checking import Verdict
+from uno_tui.runtime.playing.bot_entry import BotEntry
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.guest_events import GuestEvent
 
@@ -28,16 +32,18 @@ class GuestBot:
     def __init__(self, guest: Guest, name: str, bot: Bot, pace_s: float) -> None:
         self._guest, self._name, self._bot, self._pace_s = guest, name, bot, pace_s
         self._dice = Random(os.urandom(16))
-        self._round = self._step = 0
+        self.entry = BotEntry(guest)
+        self._round = self._step = self._stay = 0
         self._events: list[Event] = []
         self._fault: Problem | None = None
         self._asked_at: tuple[int, int] | None = None
 
     async def play(self, tell: Callable[[list[GuestEvent]], None]) -> None:
-        """Play until the match is over and its record has arrived. Events are passed to `tell`."""
+        """Play until the match's record, or a tournament's result, has come. `tell` gets events."""
         guest = self._guest
 
         def hear(news: list[GuestEvent]) -> None:
+            self._note_place()
             for item in news:
                 self._hear(item)
             # A bot that arrives as a match ends is here for the next one.
@@ -46,16 +52,30 @@ class GuestBot:
 
         guest.listen(hear)
         while not self._done():
-            table = guest.table
-            if table and not guest.client.requests:
-                await self._act(table)
-            await guest.until(lambda table=table: guest.table is not table or self._done())  # type: ignore[misc]
+            place = table, hall = guest.table, guest.hall
+            if not (guest.client.requests or guest.client.is_moving):
+                if table:
+                    await self._act(table)
+                elif hall:
+                    self.entry.act(hall)
+            await guest.until(partial(self._has_news, *place))
         if self._fault:
             raise self._fault
 
+    def _has_news(self, table: TableView | None, hall: HallView | None) -> bool:
+        return self._guest.table is not table or self._guest.hall is not hall or self._done()
+
     def _done(self) -> bool:
-        record, played = self._guest.record, self._guest.seat is not None
-        return bool(self._fault or (played and record and record.winners))
+        guest = self._guest
+        if self._fault or guest.client.identity.sees_hall:
+            return bool(self._fault or self.entry.result)
+        return bool(guest.seat is not None and guest.record and guest.record.winners)
+
+    def _note_place(self) -> None:
+        """Each table numbers its own rounds and decisions."""
+        self.entry.note_place()
+        if self._stay != self._guest.client.stays:
+            self._stay, self._round, self._asked_at = self._guest.client.stays, 0, None
 
     def _hear(self, news: GuestEvent) -> None:
         if isinstance(news, NewEntry) and not isinstance(news.entry.what, Said | Notice):
@@ -64,6 +84,8 @@ class GuestBot:
                 self._round, self._events = news.entry.round, []
             self._step = news.entry.step
             self._events.append(news.entry.what)
+        elif isinstance(news, ClubAnswered):
+            self._fault = self._fault or self.entry.hear(news)
         elif isinstance(news, Problem) and news.code == "not_revealed":
             self._fault = news
         elif (

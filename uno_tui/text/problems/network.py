@@ -84,6 +84,8 @@ SENTENCES: dict[ProblemCode, str] = {
         "The table could not go on in the background; reopen it with --resume."
     ),
     "table_back": N_("The table is back."),
+    "bot_not_entered": N_("There is no tournament left for this bot to enter."),
+    "tournament_called_off": N_("The tournament was called off."),
     "bot_gave_up": N_(
         "The table did not come back, and may have ended. If it reopens, run the same command."
     ),
