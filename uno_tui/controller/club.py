@@ -29,6 +29,7 @@ from uno_tui.controller.club_members import MembersScreens
 from uno_tui.controller.devices import DeviceScreens
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.profile import Medium
+from uno_tui.controller.scoreboard import ScoreboardScreen
 from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.questions import Graph, Reading, Standings
 from uno_tui.dialogs.stack import Dialog, Item, choice
@@ -52,6 +53,7 @@ class ClubScreens:
         self._context, self._watch = context, watch
         self._members = MembersScreens(context)
         self._devices = DeviceScreens(context)
+        self.scoreboard = ScoreboardScreen(context)
         self._overview: Overview | None = None
         self._has_no_answer = False
         self._leaders_asked: tuple[int, float] | None = None
@@ -94,6 +96,7 @@ class ClubScreens:
                 self._context.ask(query)
 
     def hear(self, event: GuestEvent) -> None:
+        self.scoreboard.hear(event)
         match event:
             case ClubAnswered(OverviewQuery(), answer):
                 self._has_no_answer = not isinstance(answer, Overview)
@@ -181,6 +184,9 @@ class ClubScreens:
         if overview.matches:
             hint = _outcome(overview.matches[0])
             items.append(item("matches", _("Recent matches"), self._matches_dialog, hint))
+        if overview.tournaments:
+            hint = _won(overview.tournaments[0].winner)
+            items.append(item("tournaments", _("Tournaments"), self._tournaments_dialog, hint))
         text = "" if items else _("No match has been played here yet.")
         if overview.is_operator:
             hint = _("Remove, readmit or join members.")
@@ -243,6 +249,18 @@ class ClubScreens:
             text = _("Replays can be watched between matches.")
         return choice(_("Recent matches"), items, text=text)._replace(stays_open=True)
 
+    def _tournaments_dialog(self) -> Dialog:
+        items = [
+            Item(
+                str(each.id),
+                f"{when(each.opened)} · {ngettext('{n} player', '{n} players', each.entrants)}",
+                partial(self.scoreboard.open, each.id),
+                _won(each.winner),
+            )
+            for each in self._known.tournaments
+        ]
+        return choice(_("Tournaments"), items)._replace(stays_open=True)
+
     def _fetch_replay(self, match: bytes) -> None:
         if self._is_in_match:
             return
@@ -271,6 +289,10 @@ class ClubScreens:
 
 def _named(name: str) -> str:
     return plain_name(name) or "?"
+
+
+def _won(name: str) -> str:
+    return _("{name} wins the tournament", name=_named(name))
 
 
 def _outcome(past: PastMatch) -> str:

@@ -29,9 +29,11 @@ from uno_tui.controller.stage import Act, AnyRequest, Command, Context, StageCon
 from uno_tui.controller.standings import recap
 from uno_tui.controller.takeover import Takeover
 from uno_tui.controller.talk import Talk
+from uno_tui.controller.tournament import TournamentScreens
 from uno_tui.controller.unsent_lines import UnsentLines
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import inline, modal
+from uno_tui.dialogs.stack import Dialog
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text.language import _, using
@@ -54,6 +56,7 @@ class Controller:
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
         self._club = ClubScreens(self._context, self.replay)
+        self._tournament = TournamentScreens(self._context, self._club.scoreboard)
         self._keyboard = Keyboard(self._context)
         self._unsent = UnsentLines(self._context)
         self._broker: Address | None = None
@@ -84,6 +87,7 @@ class Controller:
                 context.withdraw_refusal()
             self._follow_replay()
             self._note_broker(situation.broker)
+            self._tournament.update()
             context.dialogs.close_outdated()
             self._takeover.update()
             if self._has_a_place:
@@ -144,7 +148,8 @@ class Controller:
                 situation.waiting, _("offline")
             )
             connection = "" if situation.is_local else connection
-            shown = self._talk.added_to(self._club.added_to(self._shown()))
+            shown = self._tournament.added_to(self._club.added_to(self._shown()))
+            shown = self._talk.added_to(shown)
             return replace(
                 shown,
                 title=" · ".join(shown.title_parts),
@@ -341,7 +346,7 @@ class Controller:
         if self._replay:
             commands = self._replay.commands()
         elif self._hall and not context.situation.farewell:
-            commands = [*self._hall.commands(), *self._club.commands()]
+            commands = self._tournament.among([*self._hall.commands(), *self._club.commands()])
         elif self._stage is None or context.situation.farewell:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
@@ -376,13 +381,18 @@ class Controller:
         if not (table and situation.knows_hall) or (situation.in_match and table.seat is not None):
             return []
         go = partial(leaving.go_to_hall, self._context)
-        return [Command(ActionId.TO_HALL, "z", go, _("to the hall"))]
+        is_next = table.heat is not None and table.stage == "over"
+        keys = "z enter" if is_next else "z"
+        return [Command(ActionId.TO_HALL, keys, go, _("to the hall"), urgent=is_next)]
 
     def _general_commands(self) -> list[Command]:
         context = self._context
-        open_menu = partial(
-            context.dialogs.open, lambda: menu.menu_dialog(context, self._club.menu_items())
-        )
+
+        def build_menu() -> Dialog:
+            items = [*self._tournament.menu_items(), *self._club.menu_items()]
+            return menu.menu_dialog(context, items)
+
+        open_menu = partial(context.dialogs.open, build_menu)
         general = partial(Command, group="general")
         return [
             general(ActionId.MENU, "m escape", open_menu, _("menu")),

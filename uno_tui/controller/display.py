@@ -23,6 +23,8 @@ class ActionId(StrEnum):
     TO_TABLES = auto()
     TABLE = auto()
     TO_HALL = auto()
+    TOURNAMENT = auto()
+    NEXT_STEP = auto()
     PLAY_BOTS = auto()
     START = auto()
     ADD_BOT = auto()

@@ -25,6 +25,7 @@ def listed_table(listing: Listing, focused: bool = False) -> ListedTable:
     is_playing = listing.stage == "play" and not listing.paused
     has_house_rules = differences(rules, PRESETS[listing.preset]).keys() - {"scoring", "target"}
     house_rules = _("house rules") if has_house_rules else ""
+    kind = _("Tournament") if listing.is_of_tournament else ""
     players = (
         ListedPlayer(each.name, each.score if has_score else None, each.kind != "person")
         for each in listing.seats
@@ -35,7 +36,9 @@ def listed_table(listing: Listing, focused: bool = False) -> ListedTable:
         name=table_name(listing.number),
         state="open" if listing.has_room else "playing" if is_playing else "idle",
         rules=" · ".join(
-            filter(None, (words.preset_title(listing.preset), house_rules, words.length(rules)))
+            filter(
+                None, (kind, words.preset_title(listing.preset), house_rules, words.length(rules))
+            )
         ),
         progress=_progress(listing),
         watchers=listing.watchers,
@@ -54,7 +57,9 @@ def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
         Item("watch", _("Watch"), partial(context.ask, GoTo(listing.id, watch=True))),
         Item("rules", _("Rules"), rules),
     ]
-    if hall.you.operator:
+    if listing.is_of_tournament and not any(each.name == hall.you.name for each in listing.seats):
+        del items[0]
+    if hall.you.operator and not listing.is_of_tournament:
         close = Item("close", _("Close this table"), partial(context.ask, CloseTable(listing.id)))
         warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
         items.append(confirmed(context, close, warning))

@@ -52,6 +52,8 @@ class LobbyStage(StageController):
 
     def commands(self) -> list[Command]:
         context, situation = self.context, self.context.situation
+        if self.table.heat:
+            return []
         commands = self._owner_commands() if self.is_owner else []
         commands += [
             copy_command(context, invitation.action, key, label, invitation.text)
@@ -122,6 +124,7 @@ class LobbyStage(StageController):
         invitations = tuple(
             replace(each.invitation, reach=self._reach(each.invitation))
             for each in copyables(self.context.situation)
+            if not table.heat
         )
         lobby = Lobby(
             invitations,
@@ -216,6 +219,9 @@ class LobbyStage(StageController):
 
     def _prompt(self) -> Line:
         table, worded = self.table, self.context.worded
+        if table.heat:
+            late = listed(each.name for each in table.seats if each.away and not each.stand_in)
+            return sentence("Waiting for {names}.", names=late) if late else []
         if table.seat is None and table.me.wants_seat and not self.is_owner:
             return spectator_note(table)
         if self._bot_offer.is_made:

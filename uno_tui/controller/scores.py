@@ -76,7 +76,7 @@ class ScoresStage(RoundStage):
         commands = [*self._ways_on(), *self.spectator_commands()]
         if self._record:
             commands += self._last_result.commands("c")
-        if self.table.stage == "over":
+        if self.table.stage == "over" and not self.table.heat:
             quit = self.context.if_meant(partial(leave, self.context))
             commands.append(Command(ActionId.LEAVE, "q", quit, _("leave")))
         return commands
@@ -96,7 +96,7 @@ class ScoresStage(RoundStage):
         if self.needs_player():
             pick = partial(context.dialogs.open, self._dare_dialog, self.needs_player)
             yield Command(ActionId.DARE, "enter", context.if_meant(pick), _("pick a dare"), True)
-        elif self._dare_is_due():
+        elif self._dare_is_due() or (table.heat and table.stage == "over"):
             return
         elif table.stage == "over" and self.is_owner:
             yield Command(ActionId.START, "enter", asking(Start()), _("rematch"), urgent=True)
@@ -153,7 +153,7 @@ class ScoresStage(RoundStage):
             prompt=self._prompt(),
             note=sentence("The next round is the last.", "warning") if one_more else [],
             scores=sheet,
-            standings=standings_of(table),
+            standings=() if table.heat else standings_of(table),
         )
 
     def _remarks(self) -> Iterator[Remark]:
@@ -183,6 +183,8 @@ class ScoresStage(RoundStage):
             return sentence("Waiting for a dare from {names}.", names=self._names(result.winners))
         if table.stage == "over" and self.is_owner:
             return [(worded(_("Press enter for a rematch."), _("A rematch?")), "strong")]
+        if table.stage == "over" and table.heat:
+            return sentence("Back to the hall in a moment.")
         if table.stage == "over":
             owner = self.owner_name
             return sentence("{name} can start a rematch.", name=owner) if owner else []

@@ -230,7 +230,7 @@ class RoundStage(StageController):
         if table.seat is not None:
             return []
         commands = self.seat_commands()
-        if vacant_seats(table) and not self.is_owner:
+        if vacant_seats(table) and not (self.is_owner or table.heat):
             ask_now = partial(ask, AskForSeat())
             commands.append(Command(ActionId.ASK_FOR_SEAT, "a", ask_now, _("ask for a seat now")))
         return commands

@@ -12,6 +12,7 @@ from uno_tui.text.language import _
 from uno_tui.text.lines import Line, sentence
 from uno_tui.text.problems import explain
 from uno_tui.text.rules import length, preset_title
+from uno_tui.text.tournament import heat_name
 
 _URGENT_S = 5
 
@@ -36,7 +37,9 @@ def title(table: TableView, is_one_of_many: bool) -> tuple[str, ...]:
         parts[-1] = _("the last") if table.stage == "play" else _("one more to go")
     if table.closed and table.stage == "lobby":
         parts.insert(0, _("Closed"))
-    if is_one_of_many:
+    if heat := table.heat:
+        parts[0] = heat_name(heat.number, heat.matches)
+    elif is_one_of_many:
         parts.insert(0, table_name(table.number))
     return tuple(parts)
 
