@@ -11,6 +11,7 @@ from multiprocessing import Pool
 from tests.faults.clubs import simulate_club
 from tests.faults.hall import simulate_hall
 from tests.faults.takeovers import simulate_takeovers
+from tests.faults.tournament import simulate_tournament
 from tests.faults.world import simulate
 
 
@@ -34,6 +35,7 @@ def main():
         ("--takeovers", simulate_takeovers, "hosts hand over, die and split"),
         ("--clubs", simulate_club, "the same at a club, to which the match then comes home"),
         ("--hall", simulate_hall, "people come and go between a club's hall and its tables"),
+        ("--tournaments", simulate_tournament, "a tournament is played in that hall"),
     ]:
         parser.add_argument(flag, dest="simulate", action="store_const", const=world, help=help)
     flags = parser.parse_args()
