@@ -42,7 +42,7 @@ class ScoreboardScreen:
         dialogs = self._context.dialogs
         self._id, self._board, self._is_answered = id, None, False
         dialogs.open(self._dialog)
-        self._question = (question := dialogs.question()) and question.id
+        self._question = question.id if (question := dialogs.question()) else None
         self.refresh()
 
     def refresh(self) -> None:

@@ -30,7 +30,8 @@ class TournamentScreens:
 
     def update(self) -> None:
         situation = self._context.situation
-        if (brief := situation.hall and situation.hall.tournament) != self._brief:
+        brief = situation.hall.tournament if situation.hall else None
+        if brief != self._brief:
             self._brief = brief
             self._scoreboard.refresh()
         has_moved, self._stay = situation.stay != self._stay, situation.stay

@@ -60,7 +60,7 @@ class Director:
         hall = self._hall
         if self._published != hall.revision:
             self._published = hall.revision
-            hall.club.scoreboard = tournament and scoreboard_of(tournament)
+            hall.club.scoreboard = scoreboard_of(tournament) if tournament else None
         if tournament and tournament is not self._announced and tournament.organiser:
             self._announced = tournament
             notice = Notice(
