@@ -13,6 +13,7 @@ ALL = (
     "history",
     "door",
     "web",
+    "one_link",
     "scale",
     "bots",
     "tournament",

@@ -155,7 +155,9 @@ class PersonalWays(_Tagged, frozen=True, tag="personal"):
     ssh_host: Annotated[str, Meta(pattern=r"\A[\w.:%-]*\Z")] = ""
     ssh_port: _Count = 0
     web: Annotated[str, Meta(pattern=r"\A(https?://.+)?\Z")] = ""
-    """The page's address."""
+    """The web door's address."""
+    page: Annotated[str, Meta(pattern=r"\A((https?|file)://.+)?\Z")] = ""
+    """That of the static page, which takes the invite."""
 
 
 ClubAnswer = Scoreboard | PersonalWays | Overview | OwnRating | ReplayText | MemberList | None

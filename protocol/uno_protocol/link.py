@@ -8,7 +8,7 @@
 import re
 
 from uno_protocol.address import Address, read_host_port
-from uno_protocol.invite import Invite
+from uno_protocol.invite import Invite, personal_token_in, read_invite, with_personal_token
 from uno_protocol.problem import BadInput
 from uno_protocol.reach import reach_of
 
@@ -45,6 +45,17 @@ def suits_browsers(invite: Invite) -> bool:
 def link_of(page_url: str, invite: Invite | None) -> str:
     """Empty unless there is a page, and a broker that it can dial."""
     return f"{page_url}#{invite}" if page_url and invite and suits_browsers(invite) else ""
+
+
+def for_phones(link: str) -> str:
+    """A link without what no browser uses, so that its QR code is smaller."""
+    page_url, _sign, fragment = link.partition("#")
+    if "://" not in fragment:  # The web door's has only a token.
+        return link
+    invite, token = read_invite(fragment), personal_token_in(fragment)
+    first, *spares = (each._replace(pin=None) for each in invite.brokers if is_for_browsers(each))
+    short = link_of(page_url, Invite(first, invite.code, tuple(spares)))
+    return with_personal_token(short, token) if token else short
 
 
 def is_link(text: str) -> bool:

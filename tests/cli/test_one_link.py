@@ -13,8 +13,8 @@ from tools.harness import mosquitto
 from tools.harness.one_link import Relay
 from tools.harness.processes import free_port
 from uno_protocol.address import read_broker
-from uno_protocol.invite import Invite, code_of, read_invite
-from uno_protocol.link import is_for_browsers, link_of, read_page_url
+from uno_protocol.invite import Invite, code_of, read_invite, with_personal_token
+from uno_protocol.link import for_phones, is_for_browsers, link_of, read_page_url
 from uno_protocol.problem import BadInput
 from uno_tui.cli import main
 from uno_tui.cli.flags import parse
@@ -22,6 +22,7 @@ from uno_tui.cli.tables import table_to_host
 from uno_tui.runtime.relays import SHIPPED, usual_page_url
 from uno_tui.storage.settings import load_settings, settings_path
 from uno_tui.text.one_link import words_before_a_host
+from uno_tui.text.qr import qr_code, qr_lines
 from uno_tui.text.web import page_words
 from uno_tui.web.single_file import static_page
 
@@ -99,6 +100,13 @@ def test_the_shipped_relay_and_a_page_are_all_that_a_host_types():
     link = link_of(network.page_url, invite_on(*network.relays))
     dialled = [each.url for each in read_invite(link).brokers if is_for_browsers(each)]
     assert dialled == ["wss://test.mosquitto.org:8081/mqtt"]
+
+
+def test_the_qr_code_has_all_that_a_browser_uses_and_fits_24_rows():
+    link = link_of("https://ann-smith.github.io/uno-tui/", invite_on(*SHIPPED))
+    short = link_of("https://ann-smith.github.io/uno-tui/", invite_on(SHIPPED[1]))
+    assert for_phones(link) == short and len(qr_lines(qr_code(short))) < 24
+    assert for_phones(with_personal_token(link, "a" * 32)) == with_personal_token(short, "a" * 32)
 
 
 @pytest.mark.parametrize("url", ["mqtts://a.example", "ws://a.example", "mqtt://127.0.0.1"])

@@ -18,7 +18,7 @@ from tools.harness.processes import Processes, free_port
 from tools.harness.running import Running, new_table, play, until
 from tools.harness.web import Pages, chromium, layout_faults
 from uno_protocol import page_channel
-from uno_protocol.invite import read_invite
+from uno_protocol.invite import personal_token_in, read_invite, with_personal_token
 from uno_protocol.requests import HandOver, Say, Start
 from uno_protocol.rules import Rules
 from uno_protocol.table import Said
@@ -125,7 +125,8 @@ async def test_a_terminal_and_two_pages_play_from_one_link_and_the_table_is_hand
     bob = await evening.join_by(link, "Bob", heir=True)
     as_a_file = link.replace(evening.relay.page_url, evening.relay.page_file)
     pages = [await evening.pages.sit(link, "Cyd"), await evening.pages.sit(as_a_file, "Di")]
-    await expect(pages[0].locator(".invitation code").first).to_have_text(link)
+    for page in pages:
+        await expect(page.locator(".invitation code").first).to_have_text(link)
     assert await layout_faults(pages[0]) == []
     people, guests = people_at(ann.hosted), [ann.guest, bob.guest]
 
@@ -244,9 +245,9 @@ async def test_a_seat_is_kept_through_a_reload_a_locked_phone_and_a_restart(even
     await page.reload()
     await is_heard(page, place, "reloaded")
 
-    (asleep,) = place.links.pages._links
+    before = set(place.links.pages._links)
     await page.evaluate("() => { const now = Date.now; Date.now = () => now() + 600_000 }")
-    await until(lambda: place.links.pages._links.keys() - {asleep})
+    await until(lambda: place.links.pages._links.keys() - before)
     await is_heard(page, place, "woken")
 
     await place.close("for_now")
@@ -292,6 +293,38 @@ async def test_a_member_stays_under_a_new_invite_and_is_a_stranger_to_another_cl
     await expect(page.locator(".person .name")).to_have_text(["Ann"])
     await is_heard(page, fridays, "next week")
     assert [(each.name, each.keys) for each in fridays.club.members.present] == [("Ann", ann.keys)]
+
+
+async def test_a_personal_link_is_the_way_back_and_costs_a_borrowed_phone_nothing(evening):
+    club = await evening.open_club("Fridays")
+    phone = await evening.pages.sit(club.link, "Ann")
+    own_link = await phone.locator(".invitation[data-private] code").text_content()
+    await phone.context.close()
+
+    erased = await evening.pages.open(own_link)
+    await is_heard(erased, club, "it is me")
+    assert erased.url == club.link
+    await erased.goto("about:blank")
+    await erased.goto(club.link)
+    await is_heard(erased, club, "by the usual link")
+
+    borrowed = await evening.pages.sit(club.link, "Bob")
+    await borrowed.goto(own_link)
+    await expect(erased.locator(".sentence")).to_contain_text("another tab or device")
+    await borrowed.goto("about:blank")
+    await borrowed.goto(club.link)
+    await expect(borrowed.locator(".person", has_text="you")).to_contain_text("Bob")
+    members = club.club.members.present
+    assert [(each.name, len(each.keys)) for each in members] == [("Ann", 3), ("Bob", 1)]
+    assert club.club.devices.ways_of(members[0]).page == evening.relay.page_url
+
+    await borrowed.goto(re.sub("me=.{16}", "me=" + "a" * 16, own_link))
+    await expect(borrowed.locator(".sentence")).to_contain_text("This link opens no table here")
+
+    await club.close("for_now")
+    club = await evening.open_club("Fridays", new_invite=True)
+    later = await evening.pages.open(with_personal_token(club.link, personal_token_in(own_link)))
+    await expect(later.locator(".person", has_text="you")).to_contain_text("Ann")
 
 
 async def test_a_second_tab_takes_the_seat_and_the_first_can_take_it_back(evening):

@@ -21,8 +21,8 @@ from tools.harness.terminal import PATIENCE_S
 from tools.harness.web import WITH_WEB, BarePage, WebTable, with_web_door
 from uno_protocol.requests import Remove, Say, SetClosed
 from uno_tui.controller.binding import Binding
-from uno_tui.doors import admission, pending
-from uno_tui.doors.http import connection, door
+from uno_tui.doors import admission, pages, pending
+from uno_tui.doors.http import connection
 from uno_tui.doors.http.addresses import crosses_the_internet, direct_address, is_own_origin
 from uno_tui.languages import LANGUAGES
 from uno_tui.runtime.hosting.place import open_place
@@ -42,7 +42,7 @@ staged = partial(WebTable, BarePage.sit)
 def failures(monkeypatch):
     """The bugs that the door has logged. A test that expects one takes it out."""
     logged = []
-    monkeypatch.setattr(door._logger, "exception", lambda _text: logged.append(sys.exception()))
+    monkeypatch.setattr(pages._logger, "exception", lambda _text: logged.append(sys.exception()))
     yield logged
     assert logged == []
 

@@ -59,6 +59,19 @@ async def test_at_80_by_24_a_button_shows_the_whole_code_and_another_copies_the_
         assert stage.app.clipboard == link
 
 
+async def test_a_long_links_code_is_shown_whole_or_not_at_all():
+    network = replace(WITH_WEB, web_url=f"https://games.example/{'x' * 70}/")
+    async with lobby((80, 23), network) as stage:
+        await see(stage.app, "QR code")
+        await click_on(stage.pilot, "QR code")
+        await see(stage.app, "Make the window larger")
+        assert "█▀" not in shown(stage.app)
+        await stage.pilot.resize_terminal(80, 24)
+        await see(stage.app, "█▀▀▀▀▀█")
+        await stage.pilot.pause()
+        assert modules_on(shown(stage.app)) == modules_of(stage.hosted.web.link)
+
+
 async def test_no_code_is_offered_in_ascii():
     async with lobby((120, 32), ascii=True) as stage:
         await see(stage.app, stage.hosted.web.link)

@@ -4,6 +4,7 @@ from functools import partial
 
 from uno_protocol.club_queries import ClubAnswer, PersonalQuery, PersonalWays
 from uno_protocol.invite import with_personal_token
+from uno_protocol.link import for_phones
 from uno_protocol.personal import ssh_command
 from uno_protocol.text import plain
 from uno_tui.controller.invitations import copy
@@ -53,8 +54,9 @@ class DeviceScreens:
     def _texts(self, ways: PersonalWays) -> dict[str, str]:
         """Behind a tunnel, only the door that a guest came by knows the address that works."""
         invite = ways.invite and with_personal_token(ways.invite, ways.token)
+        one_link = ways.page and invite and f"{plain(ways.page)}#{invite}"
         texts = {
-            "web": ways.web and f"{plain(ways.web)}#{ways.at_doors}",
+            "web": one_link or (ways.web and f"{plain(ways.web)}#{ways.at_doors}"),
             "ssh": ways.ssh_host and ssh_command(ways.at_doors, ways.ssh_host, ways.ssh_port),
             "join": invite and f"uno-tui --join {invite}",
         }
@@ -66,5 +68,6 @@ class DeviceScreens:
         context = self._context
         copy(context, text)
         paragraphs = (Paragraph([(text, "strong")]), Paragraph(context.feedback))
-        qr = qr_code(text) if id == "web" and not context.profile.settings.ascii else ()
+        has_qr = id == "web" and not context.profile.settings.ascii
+        qr = qr_code(for_phones(text)) if has_qr else ()
         context.dialogs.open(lambda: Dialog(Reading(title=label, paragraphs=paragraphs, qr=qr)))

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from uno_protocol.link import for_phones
 from uno_tui.controller.display import ActionId, Invitation
 from uno_tui.controller.effects import Copy
 from uno_tui.controller.profile import Medium
@@ -54,7 +55,9 @@ def _ways_in(situation: Situation) -> list[Copyable]:
         return [Copyable(way_back, "c", _("copy"), _("Copy your way back"))]
     found = []
     if situation.hosting and (link := situation.hosting.link):
-        invite = Invitation(ActionId.COPY_INVITE, link_caption(), link, qr=qr_code(link))
+        invite = Invitation(
+            ActionId.COPY_INVITE, link_caption(), link, qr=qr_code(for_phones(link))
+        )
         found.append(Copyable(invite, "c", _("copy"), _("Copy the link")))
     elif situation.invite:
         command = f"uno-tui --join {situation.invite}"
@@ -74,7 +77,8 @@ def _ways_in(situation: Situation) -> list[Copyable]:
 
 
 def _web_link(caption: str, link: str) -> Copyable:
-    invitation = Invitation(ActionId.COPY_LINK, caption, link, http_warning(link), qr_code(link))
+    qr = qr_code(for_phones(link))
+    invitation = Invitation(ActionId.COPY_LINK, caption, link, http_warning(link), qr)
     return Copyable(invitation, "b", _("copy link"), _("Copy the link for browsers"))
 
 

@@ -1,7 +1,7 @@
 """The pages inside a door, from the moment that the door knows whose seat each claims."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from uno_protocol.problem import Problem
 from uno_tui.client.client import Identity
@@ -12,7 +12,6 @@ from uno_tui.flows.plan import DoorPlan
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import Session
-from uno_tui.text.language import Locale, using
 from uno_tui.web.front_end import PageFrontEnd, PageLink
 from uno_tui.web.messages import Hello, end_message
 
@@ -26,44 +25,39 @@ class PageGuests:
         self.admission = Admission[PageFrontEnd](place)
         self._place = place
 
-    async def serve(
+    def refusal(self, hello: Hello, claim: SeatClaim) -> str | None:
+        """The code of the reason why this page cannot come in now, if there is one."""
+        is_replaced = hello.unasked and self._is_played_elsewhere(claim, hello.page)
+        return self.admission.refusal(claim) or ("replaced" if is_replaced else None)
+
+    async def stay(
         self,
         link: PageLink,
         hello: Hello,
         claim: SeatClaim,
         door: Door,
-        guest_of: Callable[[Identity], Guest],
+        guest_of: Callable[[Identity], Awaitable[Guest]],
         name: str = "",
     ) -> None:
-        """Refuse a page, or run its whole stay. Raises ConnectionError if it has gone.
+        """Run a page's whole stay. A stranger is asked for a name, unless one is given here."""
+        known = self._place.who_is(claim.key)
+        page = PageFrontEnd(link, hello, known.name if known else name or None)
 
-        A stranger is asked for a name, unless one is given here.
-        """
-        with using(Locale(hello.settings().language)):
-            if refusal := self.admission.refusal(claim):
-                await link.send(end_message(refusal))
-                return
-            if hello.unasked and self._is_played_elsewhere(claim, hello.page):
-                await link.send(end_message("replaced"))
-                return
-            known = self._place.who_is(claim.key)
-            page = PageFrontEnd(link, hello, known.name if known else name or None)
+        async def sit_down(name: str, watch: bool) -> Session:
+            identity = Identity(claim.seat_key, name, watch=watch, sees_hall=True)
+            return await _begun(await guest_of(identity))
 
-            async def sit_down(name: str, watch: bool) -> Session:
-                identity = Identity(claim.seat_key, name, watch=watch, sees_hall=True)
-                return await _begun(guest_of(identity))
-
-            self.admission.enter(page, claim)
-            try:
-                await page.play(DoorPlan(door, sit_down, bool(known and known.watches), hello.name))
-            except ConnectionError:
-                raise
-            except Exception:
-                # A bug in one guest's game must not stop the table.
-                _logger.exception("A web guest's game failed")
-                await link.send(end_message("stopped"))
-            finally:
-                self.admission.leave(page)
+        self.admission.enter(page, claim)
+        try:
+            await page.play(DoorPlan(door, sit_down, bool(known and known.watches), hello.name))
+        except ConnectionError:
+            pass
+        except Exception:
+            # A bug in one guest's game must not stop the table.
+            _logger.exception("A web guest's game failed")
+            await link.send(end_message("stopped"))
+        finally:
+            self.admission.leave(page)
 
     def guest_of(self, identity: Identity) -> Guest:
         """A page's client, on a link in memory."""
@@ -72,6 +66,8 @@ class PageGuests:
 
     def _is_played_elsewhere(self, claim: SeatClaim, page: str) -> bool:
         """A phone that wakes up must not take the seat from the laptop that has it now."""
+        if self._place.is_on_another_device(claim.key):
+            return True
         inside = self.admission.inside.items()
         return any(its_claim == claim and guest.page != page for guest, its_claim in inside)
 

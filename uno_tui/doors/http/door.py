@@ -5,36 +5,29 @@ import logging
 import os
 import socket
 from contextlib import suppress
-from functools import partial
 from http import HTTPStatus
 from typing import cast
 
 from aiohttp import web
 
-from uno_protocol.keys import public_key
-from uno_protocol.problem import Problem
 from uno_protocol.text import plain
 from uno_tui.client.client import Identity
 from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
-from uno_tui.doors.admission import Admission
 from uno_tui.doors.http import files
 from uno_tui.doors.http.addresses import crosses_the_internet, direct_address, is_own_origin
 from uno_tui.doors.http.connection import HANG_UP_S, LimitedConnection, PageSocket
+from uno_tui.doors.pages import PageGuests
 from uno_tui.doors.pending import Progress
-from uno_tui.flows.plan import DoorPlan
 from uno_tui.net.addresses import listen
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest
-from uno_tui.runtime.playing.session import Session
 from uno_tui.text.language import Locale, using
 from uno_tui.text.web import needs_https
-from uno_tui.web.front_end import PageFrontEnd
 from uno_tui.web.messages import EarlierTokens, Hello, Seat, TableToken, end_message, read_hello
 
 DEFAULT_PORT = 8661
 
-_logger = logging.getLogger(__name__)
 # aiohttp would log every stray request with its path, which may hold a token.
 _silent = logging.Logger("aiohttp", logging.CRITICAL + 1)
 
@@ -44,10 +37,10 @@ class WebDoor:
 
     def __init__(self, place: Place, port: int, web_url: str | None) -> None:
         assert place.network is not None
-        self._place = place
         self._address = web_url or direct_address(place.network.own_host, port)
         self._serves_anyone = bool(web_url and web_url.startswith("http://"))
-        self._admission = Admission[PageFrontEnd](place)
+        self._guests = PageGuests(place)
+        self._admission = self._guests.admission
         self._sockets: dict[PageSocket, asyncio.Task[None]] = {}
         self.port = port
         self.link = f"{self._address}#{self._admission.tokens.table}"
@@ -124,62 +117,21 @@ class WebDoor:
 
     async def _admit(self, page: PageSocket, hello: Hello, claim: SeatClaim) -> None:
         self._admission.add_device(claim, claim)
-        if refusal := self._admission.refusal(claim):
+        if refusal := self._guests.refusal(hello, claim):
             await page.send(end_message(refusal))
-        elif hello.unasked and self._is_played_elsewhere(claim, hello.page):
-            await page.send(end_message("replaced"))
-        else:
-            await self._let_in(page, hello, claim)
+            return
 
-    def _is_played_elsewhere(self, claim: SeatClaim, page: str) -> bool:
-        """A phone that wakes up must not take the seat from the laptop that has it now."""
-        if self._place.is_on_another_device(public_key(claim.seat_key)):
-            return True
-        inside = self._admission.inside.items()
-        return any(its_claim == claim and guest.page != page for guest, its_claim in inside)
+        async def guest_of(identity: Identity) -> Guest:
+            # Told before the host hears of it: a seat whose token is lost could never be retaken.
+            await page.send(Seat(claim.token, identity.name))
+            return self._guests.guest_of(identity)
 
-    async def _let_in(self, page: PageSocket, hello: Hello, claim: SeatClaim) -> None:
         # Behind a tunnel, only the page knows the address that works. It is shown to nobody else.
-        address = plain(hello.address) or self._address
-        tokens = self._admission.tokens
+        address, tokens = plain(hello.address) or self._address, self._admission.tokens
         door = Door("web", f"{address}#{tokens.at_doors(claim)}", f"{address}#{tokens.table}")
-        known = self._place.who_is(public_key(claim.seat_key))
-        guest = PageFrontEnd(page, hello, known.name if known else None)
-        plan = DoorPlan(
-            door, partial(self._sit_down, page, claim), bool(known and known.watches), hello.name
-        )
         self._admission.pending.discard(page.connection)
-        self._admission.enter(guest, claim)
-        try:
-            await page.send(TableToken(tokens.table))
-            await guest.play(plan)
-        except ConnectionError:
-            pass
-        except Exception:
-            # A bug in one guest's game must not stop the table.
-            _logger.exception("A web guest's game failed")
-            await page.send(end_message("stopped"))
-        finally:
-            self._admission.leave(guest)
-
-    async def _sit_down(
-        self, page: PageSocket, claim: SeatClaim, name: str, watch: bool
-    ) -> Session:
-        # Told before the host hears of it: a seat whose token is lost could never be taken again.
-        await page.send(Seat(claim.token, name))
-        identity, link = (
-            Identity(claim.seat_key, name, watch=watch, sees_hall=True),
-            self._place.links.guest_link(),
-        )
-        session = Session(Guest(self._place.code, identity, link, keeps_records=False))
-        try:
-            await session.begin()
-        except Problem as refusal:
-            if refusal.code == "no_such_table":
-                # Over a link in memory, only a host that is stopping does not answer.
-                raise Problem("door_closed", command="") from None
-            raise
-        return session
+        await page.send(TableToken(tokens.table))
+        await self._guests.stay(page, hello, claim, door, guest_of)
 
 
 async def open_web_door(place: Place) -> WebDoor:

@@ -5,9 +5,11 @@ import os
 from contextlib import suppress
 from functools import partial
 
+from uno_protocol.invite import with_personal_token
 from uno_protocol.keys import derive
 from uno_protocol.link import link_of
 from uno_protocol.page_channel import PAGE_HELLO
+from uno_protocol.personal import NUMBER_BYTES
 from uno_protocol.sealing import channel_id
 from uno_protocol.text import plain, plain_name
 from uno_protocol.wire import Unreadable
@@ -22,6 +24,8 @@ from uno_tui.doors.relay.messages import Claim
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest
+from uno_tui.text.language import Locale, using
+from uno_tui.web.messages import end_message
 
 
 class RelayDoor:
@@ -89,21 +93,38 @@ class RelayDoor:
         stay.add_done_callback(self._stays.discard)
 
     async def _serve(self, id: bytes, link: RelayLink, claim: Claim) -> None:
-        config, hello = self._place.config, claim.hello
-        # The client's private key only gives its secrets for the deals.
-        seat = SeatClaim(derive(config.door_key, b"uno page deals" + claim.key), "", claim.key)
-        door = Door("web", "", link_of(plain(hello.address), self._place.invite))
-
-        def guest_of(identity: Identity) -> Guest:
-            vouched = Vouched(claim.key, config.host_key)
-            guest = self._guests.guest_of(identity._replace(vouched=vouched))
-            guest.before_flush = PageTakeover(guest.client, link.tell).step
-            return guest
-
         try:
-            with suppress(ConnectionError):
-                name = plain_name(hello.name) if claim.follows else ""
-                await self._guests.serve(link, hello, seat, door, guest_of, name)
+            with suppress(ConnectionError), using(Locale(claim.hello.settings().language)):
+                await self._judge(link, claim)
             await link.close()
         finally:
             del self._links[id]
+
+    async def _judge(self, link: RelayLink, claim: Claim) -> None:
+        config, hello, guests = self._place.config, claim.hello, self._guests
+        # The client's private key only gives its secrets for the deals.
+        seat = SeatClaim(derive(config.door_key, b"uno page deals" + claim.key), "", claim.key)
+
+        async def guest_of(identity: Identity) -> Guest:
+            guest = guests.guest_of(identity._replace(vouched=Vouched(claim.key, config.host_key)))
+            guest.before_flush = PageTakeover(guest.client, link.tell).step
+            return guest
+
+        if personal := self._place.tokens.of_personal(hello.token):
+            guests.admission.add_device(personal, seat)
+        if refusal := "wrong_link" if hello.token and not personal else guests.refusal(hello, seat):
+            await link.send(end_message(refusal))
+        else:
+            name = plain_name(hello.name) if claim.follows else ""
+            await guests.stay(link, hello, seat, self._door_for(claim), guest_of, name)
+
+    def _door_for(self, claim: Claim) -> Door:
+        """With links to this guest's copy of the page, or else the host's, and a personal one."""
+        place = self._place
+        shared = link_of(plain(claim.hello.address) or self._page_url, place.invite)
+        if not (shared and place.club):
+            return Door("web", "", shared)
+        member = place.club.members.with_key(claim.key)
+        first_key = member.keys[0] if member else claim.key
+        token = place.tokens.of_number(first_key[:NUMBER_BYTES]).token
+        return Door("web", with_personal_token(shared, token), shared)

@@ -315,6 +315,7 @@ class Place:
             ssh_host=self.ssh.host_name if self.ssh else "",
             ssh_port=self.ssh.port if self.ssh else 0,
             web=self.web.link.partition("#")[0] if self.web else "",
+            page=self.link.partition("#")[0],
         )
 
     def _republish(self) -> None:

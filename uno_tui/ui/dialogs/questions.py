@@ -22,7 +22,7 @@ from uno_tui.dialogs.questions import (
     TextEntry,
 )
 from uno_tui.text.language import N_, _
-from uno_tui.text.layout import wrap_paragraphs
+from uno_tui.text.layout import wrap, wrap_paragraphs
 from uno_tui.text.lines import Line
 from uno_tui.text.qr import qr_lines
 from uno_tui.ui.dialogs.base import Dialog
@@ -36,6 +36,10 @@ from uno_tui.ui.widgets.text_box import TextBox
 Kind = TypeVar("Kind", bound=Question)
 Send = Callable[[Answer | Back], None]
 Chat = Callable[[events.Key | events.Paste], None]
+
+_BOX_ROWS = 5
+_CELLS_ROUND_A_CODE = 9
+"""Its own border, and the box's with its padding and its scrollbar."""
 
 
 class QuestionDialog(Dialog[None], Generic[Kind]):
@@ -192,8 +196,18 @@ class ReadingDialog(QuestionDialog[Reading]):
 
     def fill(self) -> None:
         super().fill()
-        self._text.show(partial(self._rows, self.question))
+        self.on_resize()
 
-    def _rows(self, reading: Reading, width: int) -> list[Line]:
-        above = qr_lines(reading.qr, width) + figure_rows(reading, width, self.app.size.height)
+    def on_resize(self) -> None:
+        """A QR code that is cut cannot be scanned, so the box gives way to it."""
+        lines, (width, height) = qr_lines(self.question.qr), self.app.size
+        room = len(lines) < height and len(self.question.qr) + _CELLS_ROUND_A_CODE <= width
+        self.set_class(bool(lines) and room and len(lines) + _BOX_ROWS > height, "-bare")
+        self._text.show(partial(self._rows, self.question, room))
+
+    def _rows(self, reading: Reading, has_room_for_qr: bool, width: int) -> list[Line]:
+        above = qr_lines(reading.qr, width)
+        if above and not has_room_for_qr:
+            above = [*wrap([(_("Make the window larger to see the QR code."), "dim")], width), []]
+        above += figure_rows(reading, width, self.app.size.height)
         return above + wrap_paragraphs(reading.paragraphs, width)

@@ -7,7 +7,7 @@
 import { catalogues } from "../static/catalogues.js";
 import { isCode, randomBytes, toHex } from "./bytes.js";
 import { asking, ending, language, sentence } from "./entrance.js";
-import { readInvite } from "./invite.js";
+import { inviteOfThisTab, readInvite } from "./invite.js";
 import { Memory } from "./memory.js";
 import { Broker } from "./mqtt.js";
 import { hasTheCurves, newSeatKey, proveSeat, REFERRAL, VERSION, WELCOME } from "./sealing.js";
@@ -24,10 +24,12 @@ const MOST_HEIRS = 20;
 const MOST_WAITING_PACKETS = 200;
 
 const address = location.href.split(/[#?]/)[0];
+/** A file's path is no use to friends, and no business of the host's. */
+const publicAddress = location.protocol === "file:" ? "" : address;
 
 export class RelayConnection {
   #listener;
-  #invite = readInvite(location.hash);
+  #invite = inviteOfThisTab();
   #inbox = randomBytes(8);
   #brokers = [];
   #memory = null;
@@ -59,7 +61,7 @@ export class RelayConnection {
     if (!this.#invite) return this.#askForTheLink(location.hash && sentence("link_cut"));
     if (!this.#invite.brokers.length) return this.#close("no_websocket");
     if (!this.#brokers.length) this.#brokers = this.#invite.brokers.map((each) => this.#to(each));
-    this.#memory ??= Memory.behind(this.#invite.code);
+    this.#memory ??= Memory.behind(this.#invite.code, this.#invite.personal);
     this.#unasked = false;
     this.#beginSearch("", ASK_OTHERS_MS);
     clearInterval(this.#ticking);
@@ -190,14 +192,18 @@ export class RelayConnection {
     if (version !== VERSION) return this.#close(version > VERSION ? "old_page" : "old_host");
     const follows = code !== this.#invite.code;
     const followed = follows ? (this.#memory ?? Memory.of(this.#invite.code)) : null;
-    const memory = Memory.of(code, club, followed);
+    // Only the club's own host, who gave a personal token out, is ever sent it.
+    const token = club && !follows ? this.#invite.personal : "";
+    const own = Memory.of(code, club, followed);
+    const memory = token ? own.forPersonalLink(code, token) : own;
     // Kept before the host hears of it: a seat whose key is lost could never be taken again.
     if (!memory.get("key")) memory.set("key", await newSeatKey());
     memory.set("at", code);
     const proof = await proveSeat(memory.get("key"), channel);
     const name = memory.get("name") ?? "";
     const preferences = memory.get("preferences") ?? { language };
-    const hello = { ...this.#listener.hello(this.#unasked), token: "", address, name, preferences };
+    const known = { token, address: publicAddress, name, preferences };
+    const hello = { ...this.#listener.hello(this.#unasked), ...known };
     this.#memory = memory;
     this.#referred = [];
     this.#search = this.#answer = null;

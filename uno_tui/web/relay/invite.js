@@ -5,10 +5,14 @@ import { isCode } from "./bytes.js";
 const HEAD = /uno(ws)?(s)?:\/\/([^/\s]+)\/([0-9a-z-]*)(.*)/is;
 const PART = /^([a-z]+)(=|:\/\/)(.+)$/i;
 const HOST_PORT = /^([\p{L}\p{N}_.:-]+):(\d{1,5})$/u;
+const PERSONAL = /\+me=([a-z2-7]{32})(?=\+)/i;
 const LOOPBACK = ["127.0.0.1", "localhost"];
 const MOST_BROKERS = 6;
 
-/** The invite's `text`, its `code` and the `brokers` to dial. Null if it is cut or mistyped. */
+/**
+ * The invite's `code`, the `brokers` to dial, a member's `personal` token if it has one, and its
+ * `text` with that token and, as `shared`, without. Null if it is cut or mistyped.
+ */
 export function readInvite(pasted) {
   const found = HEAD.exec(pasted) ?? HEAD.exec(unescaped(pasted));
   if (!found) return null;
@@ -30,7 +34,18 @@ export function readInvite(pasted) {
     else if (!sign) return null;
   }
   const text = whole.slice(0, whole.length - rest.length) + parts[0];
-  return { text, code, brokers: brokers.slice(0, MOST_BROKERS).flatMap(dialled) };
+  const personal = PERSONAL.exec(text)?.[1].toLowerCase() ?? "";
+  if (!personal && /\+me=/i.test(text)) return null;
+  const shared = text.replace(PERSONAL, "");
+  return { code, brokers: brokers.slice(0, MOST_BROKERS).flatMap(dialled), personal, text, shared };
+}
+
+/** People share what is in the address bar, so a personal token stays only in the tab's history. */
+export function inviteOfThisTab() {
+  const opened = readInvite(location.hash);
+  if (opened?.personal) history.replaceState({ invite: opened.text }, "", `#${opened.shared}`);
+  const kept = history.state?.invite && readInvite(history.state.invite);
+  return kept || opened;
 }
 
 function dialled({ scheme, hostPort, path = "/", user }) {

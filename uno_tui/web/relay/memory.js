@@ -4,6 +4,8 @@
 import { recall, remember } from "../static/device.js";
 
 const LONGEST_VALUE = 1000;
+/** The part of a personal token that says whose it is. The rest is its secret. */
+const WHOSE_LETTERS = 16;
 
 export class Memory {
   constructor(id) {
@@ -11,8 +13,8 @@ export class Memory {
   }
 
   /** The one that a link led to before, if it has been opened here. */
-  static behind(code) {
-    const id = kept(`link ${code}`);
+  static behind(code, personal = "") {
+    const id = kept(`link ${code}${personal.slice(0, WHOSE_LETTERS)}`);
     return id ? new Memory(id) : null;
   }
 
@@ -23,6 +25,16 @@ export class Memory {
     // An evening may have become a club since.
     if (!kept(memory.id) && before?.id === tableOnly(code).id) keep(memory.id, kept(before.id));
     if (club || !before) keep(`link ${code}`, memory.id);
+    return memory;
+  }
+
+  /** A friend's own link, opened on a borrowed phone, must not cost its owner their place. */
+  forPersonalLink(code, personal) {
+    const whose = personal.slice(0, WHOSE_LETTERS);
+    const isTaken = this.get("key") && this.get("whose") !== whose;
+    const memory = isTaken ? new Memory(`${this.id} ${whose}`) : this;
+    memory.set("whose", whose);
+    keep(`link ${code}${whose}`, memory.id);
     return memory;
   }
 
