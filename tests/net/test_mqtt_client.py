@@ -4,7 +4,7 @@ import asyncio
 import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import aclosing, closing, suppress
 
 import psutil
 import pytest
@@ -16,10 +16,19 @@ from uno_tui.net import streams
 from uno_tui.net.broker import Broker
 from uno_tui.net.loopback import Loopback
 from uno_tui.net.mqtt import MqttLink
+from uno_tui.net.mqtt_client import MqttClient
 
 pytestmark = pytest.mark.usefixtures("patient")
 
 CONNACK = b"\x20\2\0\0"
+MALFORMED = [
+    publish("uno/#", b"?"),
+    packet(0x30, b"\0\2\xff\xfe?"),
+    packet(0x30, b"\0\x09uno"),
+    packet(0x32, b"\0\3uno"),
+    packet(0x90, b"\0"),
+    packet(0x90, b"\0\1\3"),
+]
 
 
 def hello(client_id):
@@ -75,6 +84,24 @@ async def test_whatever_a_broker_answers_is_named_and_leaves_nothing_open(answer
         await until(lambda: left_open() <= before)
     gc.collect()
     assert complaints(caplog) == []
+
+
+@pytest.mark.parametrize("malformed", MALFORMED)
+async def test_a_packet_that_would_jam_aiomqtt_is_dropped_and_the_next_arrives(malformed):
+    async def serve(reader, writer):
+        await reader.read(1024)
+        writer.write(CONNACK + malformed + publish("uno/x", b"next"))
+        await reader.read(1024)
+        writer.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+        stream, arrived = (
+            await streams.open_unverified(Address(*server.sockets[0].getsockname())),
+            [],
+        )
+        async with aclosing(MqttClient(stream, "secret", arrived.append)) as client:
+            await until(lambda: arrived or client.connection.done())
+    assert arrived == [b"next"]
 
 
 async def test_a_refusal_counts_though_aiomqtts_thread_returns_after_the_broker_has_gone(far):

@@ -7,14 +7,14 @@ unsubscribing, after which amqtt keeps the filter for ever.
 
 import asyncio
 import secrets
-import socket
 import time
 from contextlib import suppress
 
 from amqtt.adapters import ReaderAdapter, WriterAdapter
 
 from uno_protocol.limits import PACKET_BYTES
-from uno_tui.net.framing import ProtocolViolation, framed, read_header
+from uno_tui.net.dialling import NO_DELAY
+from uno_tui.net.framing import ProtocolViolation, framed, is_publishable, read_header, topic_of
 
 GREETING_S = 5.0
 IDLE_S = 30.0
@@ -70,7 +70,7 @@ class BrokerGuard(ReaderAdapter, WriterAdapter):
         self._subscriptions = 0
         self._packet = b""
         with suppress(OSError):
-            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            writer.get_extra_info("socket").setsockopt(*NO_DELAY)
 
     def abort(self) -> None:
         self.aborted = True
@@ -84,7 +84,7 @@ class BrokerGuard(ReaderAdapter, WriterAdapter):
                 if not self._is_host:
                     await self._budget.wait_turn(len(body))
                 self._packet = framed(*self._sanitised(first, body))
-            except (ProtocolViolation, OSError, EOFError, UnicodeError):
+            except (ProtocolViolation, OSError, EOFError):
                 self.abort()
         if n > len(self._packet):
             self.abort()
@@ -109,7 +109,7 @@ class BrokerGuard(ReaderAdapter, WriterAdapter):
         if first & ~(_RETAIN | _QOS_1 | _REPEATED) == _PUBLISH:
             topic = _topic(body, followed_by=2 if first & _QOS_1 else 0)
             # amqtt hangs up on these without ever ending the session.
-            if topic.startswith(b"$") or b"#" in topic or b"+" in topic:
+            if topic.startswith("$") or not is_publishable(topic):
                 raise ProtocolViolation
             return first & ~(_RETAIN | _REPEATED), body
         if first in (_PING, _DISCONNECT) and not body:
@@ -127,7 +127,7 @@ class BrokerGuard(ReaderAdapter, WriterAdapter):
     def _plain_subscription(self, body: bytes) -> bytes:
         plain, rest = body[:2], body[2:]
         while True:
-            end = 2 + len(_topic(rest, followed_by=1))
+            end = 2 + len(_topic(rest, followed_by=1).encode())
             self._subscriptions += 1
             if self._subscriptions > SUBSCRIPTIONS:
                 raise ProtocolViolation
@@ -160,9 +160,9 @@ class BrokerGuard(ReaderAdapter, WriterAdapter):
         return None
 
 
-def _topic(data: bytes, followed_by: int) -> bytes:
+def _topic(data: bytes, followed_by: int) -> str:
     """The topic or filter at the start. It is short, since each is matched against all others."""
-    size = int.from_bytes(data[:2])
-    if not 0 < size <= TOPIC_BYTES or len(data) < 2 + size + followed_by:
+    topic = topic_of(data)
+    if not 0 < len(topic.encode()) <= min(TOPIC_BYTES, len(data) - 2 - followed_by):
         raise ProtocolViolation
-    return data[2 : 2 + size].decode().encode()
+    return topic

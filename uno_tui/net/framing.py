@@ -26,3 +26,16 @@ def framed(first: int, body: bytes) -> bytes:
         head.append(size & 127 | 128)
         size >>= 7
     return bytes([*head, size]) + body
+
+
+def topic_of(body: bytes) -> str:
+    """The topic or filter with which a packet's body begins. Empty if it is malformed."""
+    size = int.from_bytes(body[:2])
+    try:
+        return body[2 : 2 + size].decode() if len(body) >= 2 + size else ""
+    except UnicodeError:
+        return ""
+
+
+def is_publishable(topic: str) -> bool:
+    return bool(topic) and "#" not in topic and "+" not in topic

@@ -1,16 +1,19 @@
 """An open stream to a broker, offered on a local port to a client that insists on dialling."""
 
 import asyncio
+import re
 import socket
 from contextlib import suppress
 
 from uno_protocol.limits import PACKET_BYTES
 from uno_tui.net.dialling import NO_DELAY
-from uno_tui.net.framing import ProtocolViolation, framed, read_header
+from uno_tui.net.framing import ProtocolViolation, framed, is_publishable, read_header, topic_of
 from uno_tui.net.streams import Stream
 
 _LONGEST_PACKET = PACKET_BYTES + 1024
-_CONNACK = 0x20
+_CONNACK, _PUBLISH, _RETAINED = 0x20, 0x30, 0x31
+_ANSWER = re.compile(rb"\x20..|\x90..[\x00\x01\x02\x80]|\xd0", re.DOTALL)
+"""The first byte and the body of an answer to a login, to one subscription, or to a ping."""
 _HUNG_UP = (OSError, EOFError, ProtocolViolation)
 
 
@@ -69,14 +72,21 @@ class Loopback:
         with suppress(*_HUNG_UP):
             while True:
                 first, size = await read_header(broker)
-                if size <= _LONGEST_PACKET:
-                    client.write(framed(first, await broker.readexactly(size)))
+                if size > _LONGEST_PACKET:
+                    # Hanging up would let any stranger on the broker throw us off it.
+                    for start in range(0, size, PACKET_BYTES):
+                        await broker.readexactly(min(PACKET_BYTES, size - start))
+                elif _is_expected(first, body := await broker.readexactly(size)):
+                    client.write(framed(first, body))
                     self.broker_has_answered |= first == _CONNACK
                     await client.drain()
-                    continue
-                # Hanging up would let any stranger on the broker throw us off it.
-                for start in range(0, size, PACKET_BYTES):
-                    await broker.readexactly(min(PACKET_BYTES, size - start))
         self._stream.abort()
         with suppress(OSError):
             client.write_eof()
+
+
+def _is_expected(first: int, body: bytes) -> bool:
+    """Whether a client at QoS 0 has a use for a packet. aiomqtt spins on a malformed one."""
+    if first in (_PUBLISH, _RETAINED):
+        return is_publishable(topic_of(body))
+    return _ANSWER.fullmatch(bytes([first]) + body) is not None
