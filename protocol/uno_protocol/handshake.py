@@ -5,12 +5,13 @@ that any two versions can tell which of them is older.
 """
 
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import Bytes32
@@ -65,14 +66,64 @@ class Greetings:
             raise Unreadable from None
 
 
+class ChannelKeys(NamedTuple):
+    """What a handshake leaves one side with."""
+
+    id: bytes
+    transcript: bytes
+    sending: bytes
+    receiving: bytes
+
+
+class KeyExchange:
+    """One side's part in one exchange. Its `label` keeps a terminal's apart from a page's."""
+
+    def __init__(self, label: bytes, version: int, entropy: Entropy) -> None:
+        self._label, self._version = label, version
+        self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
+        self._offered = self._ephemeral.public_key().public_bytes_raw()
+
+    def hello(self, inbox: bytes) -> Hello:
+        return Hello(self._version, inbox, self._offered)
+
+    def answer(self, hello: Hello, host_key: bytes) -> tuple[Welcome, ChannelKeys]:
+        """A guest of another version learns from the welcome who is older."""
+        unsigned = Welcome(self._version, public_key(host_key), self._offered, b"")
+        transcript = self._transcript(hello, unsigned)
+        id, to_host, to_guest = self._keys(hello.ephemeral, transcript)
+        welcome = replace(unsigned, signature=sign(host_key, self._label + b" host" + transcript))
+        return welcome, ChannelKeys(id, transcript, sending=to_guest, receiving=to_host)
+
+    def accept(self, hello: Hello, welcome: Welcome, code: str) -> ChannelKeys:
+        """Raises Unreadable unless this is the invite's host, answering this very hello."""
+        if code_of(welcome.key) != code:
+            raise Unreadable
+        transcript = self._transcript(hello, welcome)
+        verify(welcome.key, welcome.signature, self._label + b" host" + transcript)
+        id, to_host, to_guest = self._keys(welcome.ephemeral, transcript)
+        return ChannelKeys(id, transcript, sending=to_host, receiving=to_guest)
+
+    def _transcript(self, hello: Hello, welcome: Welcome) -> bytes:
+        versions = bytes([hello.version, welcome.version])
+        said = versions + hello.inbox + hello.ephemeral + welcome.key + welcome.ephemeral
+        return sha256(self._label + b" handshake" + said).digest()
+
+    def _keys(self, other: bytes, transcript: bytes) -> tuple[bytes, bytes, bytes]:
+        try:
+            shared = self._ephemeral.exchange(X25519PublicKey.from_public_bytes(other))
+        except ValueError:
+            raise Unreadable from None
+        keys = derive(shared, self._label + b" channel" + transcript, 72)
+        return keys[:8], keys[8:40], keys[40:]
+
+
 class GuestHandshake:
     """The guest's half of one handshake."""
 
     def __init__(self, code: str, inbox: bytes, entropy: Entropy) -> None:
-        self._code = code
-        self._greetings = Greetings(code, entropy)
-        self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
-        self._hello = Hello(VERSION, inbox, self._ephemeral.public_key().public_bytes_raw())
+        self._code, self._greetings = code, Greetings(code, entropy)
+        self._exchange = KeyExchange(b"uno", VERSION, entropy)
+        self._hello = self._exchange.hello(inbox)
         self.packet = self._greetings.seal(HELLO, self._hello)
         self.welcome: Welcome | None = None
         """Once it has been accepted."""
@@ -83,29 +134,19 @@ class GuestHandshake:
         Accept one welcome only: a second would make two channels with the same keys.
         """
         welcome: Welcome = self._greetings.open(packet, Welcome)
-        if code_of(welcome.key) != self._code:
-            raise Unreadable
-        transcript = _transcript(self._hello, welcome.version, welcome.key, welcome.ephemeral)
-        verify(welcome.key, welcome.signature, b"uno host" + transcript)
-        if welcome.version > VERSION:
-            raise Problem("host_is_newer")
-        if welcome.version < VERSION:
-            raise Problem("host_is_older")
+        keys = self._exchange.accept(self._hello, welcome, self._code)
+        if welcome.version != VERSION:
+            raise Problem("host_is_newer" if welcome.version > VERSION else "host_is_older")
         if welcome.club:
             check_club(welcome.club, welcome.key)
-        id, to_host, to_guest = _keys(self._ephemeral, welcome.ephemeral, transcript)
         self.welcome = welcome
-        return Channel(id, transcript, sending=to_host, receiving=to_guest)
+        return Channel(*keys)
 
 
 def answer(hello: Hello, host_key: bytes, entropy: Entropy) -> tuple[Welcome, Channel]:
-    """The host's half of a handshake. A guest of another version learns from it who is older."""
-    ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
-    key, offered = public_key(host_key), ephemeral.public_key().public_bytes_raw()
-    transcript = _transcript(hello, VERSION, key, offered)
-    id, to_host, to_guest = _keys(ephemeral, hello.ephemeral, transcript)
-    welcome = Welcome(VERSION, key, offered, sign(host_key, b"uno host" + transcript))
-    return welcome, Channel(id, transcript, sending=to_guest, receiving=to_host, host=key)
+    """The host's half of a handshake."""
+    welcome, keys = KeyExchange(b"uno", VERSION, entropy).answer(hello, host_key)
+    return welcome, Channel(*keys, host=welcome.key)
 
 
 def prove_seat(channel: Channel, seat_key: bytes) -> bytes:
@@ -133,18 +174,3 @@ def operator_key(host_key: bytes) -> bytes:
 
 def prove_operator(channel: Channel, key: bytes) -> bytes:
     return derive(key, b"uno operator" + channel.transcript, 16)
-
-
-def _transcript(hello: Hello, version: int, host_key: bytes, ephemeral: bytes) -> bytes:
-    versions = bytes([hello.version, version])
-    said = versions + hello.inbox + hello.ephemeral + host_key + ephemeral
-    return sha256(b"uno handshake" + said).digest()
-
-
-def _keys(own: X25519PrivateKey, other: bytes, transcript: bytes) -> tuple[bytes, bytes, bytes]:
-    try:
-        shared = own.exchange(X25519PublicKey.from_public_bytes(other))
-    except ValueError:
-        raise Unreadable from None
-    keys = derive(shared, b"uno channel" + transcript, 72)
-    return keys[:8], keys[8:40], keys[40:]

@@ -4,18 +4,16 @@ They have the shape of a terminal's, in what a browser has built in: AES-GCM and
 `uno_tui/web/relay/sealing.js` is the page's half.
 """
 
-from hashlib import sha256
 from typing import TypeVar
 
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
 
 from uno_protocol.club import ClubProof, check_club
-from uno_protocol.handshake import Hello, Welcome
-from uno_protocol.invite import code_of
-from uno_protocol.keys import Entropy, derive, public_key, sign, verify
+from uno_protocol.handshake import Hello, KeyExchange, Welcome
+from uno_protocol.keys import Entropy, derive
 from uno_protocol.wire import Unreadable
 
 PAGE_VERSION = 1
@@ -90,50 +88,27 @@ class PageHandshake:
 
     def __init__(self, code: str, inbox: bytes, entropy: Entropy) -> None:
         self._code, self._greetings = code, PageGreetings(code, entropy)
-        self._ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
-        self._hello = Hello(PAGE_VERSION, inbox, self._ephemeral.public_key().public_bytes_raw())
+        self._exchange = KeyExchange(b"uno page", PAGE_VERSION, entropy)
+        self._hello = self._exchange.hello(inbox)
         self.packet = self._greetings.seal(PAGE_HELLO, self._hello)
 
     def accept(self, packet: bytes) -> tuple[Welcome, PageChannel]:
         """Raises Unreadable unless this is the invite's host, answering this very hello."""
         welcome = self._greetings.open(packet, Welcome)
-        if code_of(welcome.key) != self._code:
-            raise Unreadable
-        transcript = _transcript(self._hello, welcome.version, welcome.key, welcome.ephemeral)
-        verify(welcome.key, welcome.signature, b"uno page host" + transcript)
+        keys = self._exchange.accept(self._hello, welcome, self._code)
         if welcome.club:
             check_club(welcome.club, welcome.key)
-        id, to_host, to_page = _keys(self._ephemeral, welcome.ephemeral, transcript)
-        return welcome, PageChannel(id, transcript, sending=to_host, receiving=to_page)
+        return welcome, PageChannel(*keys)
 
 
 def answer_page(
     hello: Hello, host_key: bytes, club: ClubProof | None, entropy: Entropy
 ) -> tuple[Welcome, PageChannel]:
-    """The host's half of a handshake. A page of another version learns from it who is older."""
-    ephemeral = X25519PrivateKey.from_private_bytes(entropy(32))
-    key, offered = public_key(host_key), ephemeral.public_key().public_bytes_raw()
-    transcript = _transcript(hello, PAGE_VERSION, key, offered)
-    id, to_host, to_page = _keys(ephemeral, hello.ephemeral, transcript)
-    signature = sign(host_key, b"uno page host" + transcript)
-    welcome = Welcome(PAGE_VERSION, key, offered, signature, club)
-    return welcome, PageChannel(id, transcript, sending=to_page, receiving=to_host)
+    """The host's half of a handshake."""
+    welcome, keys = KeyExchange(b"uno page", PAGE_VERSION, entropy).answer(hello, host_key)
+    return replace(welcome, club=club), PageChannel(*keys)
 
 
 def seat_statement(channel: PageChannel) -> bytes:
     """What a page signs with its own key. It names the host, so no other host can use it."""
     return b"uno page seat" + channel.transcript
-
-
-def _transcript(hello: Hello, version: int, host_key: bytes, ephemeral: bytes) -> bytes:
-    said = bytes([hello.version, version]) + hello.inbox + hello.ephemeral + host_key + ephemeral
-    return sha256(b"uno page handshake" + said).digest()
-
-
-def _keys(own: X25519PrivateKey, other: bytes, transcript: bytes) -> tuple[bytes, bytes, bytes]:
-    try:
-        shared = own.exchange(X25519PublicKey.from_public_bytes(other))
-    except ValueError:
-        raise Unreadable from None
-    keys = derive(shared, b"uno page channel" + transcript, 72)
-    return keys[:8], keys[8:40], keys[40:]
