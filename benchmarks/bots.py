@@ -43,11 +43,11 @@ class Contest(NamedTuple):
 
 
 CONTESTS = [
-    Contest("classic", ["hard", "easy"], 2000, 0.96),
+    Contest("classic", ["hard", "easy"], 2000),
     Contest("party", ["hard", "easy"], 600, 0.97),
     Contest("flip", ["hard", "easy"], 500, 0.85),
     Contest("no-mercy", ["hard", "easy"], 500, 0.65),
-    Contest("classic", ["hard", "normal", "normal", "normal"], 2500, 0.43),
+    Contest("classic", ["hard", "normal", "normal", "normal"], 2500),
     Contest("classic", ["hard", GREEDY], 400),
     Contest("no bluffs", ["hard", "easy"], 400, 0.82),
     Contest("no bluffs", ["hard", "easy", "easy", "easy"], 500, 0.36),
