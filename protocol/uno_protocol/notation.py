@@ -71,7 +71,11 @@ def write_step(step: Step) -> str:
     if isinstance(step, Timeout):
         return "timeout"
     seat, move = step
-    words = [str(seat), str(move.__struct_config__.tag)]
+    return f"{seat} {write_move(move)}"
+
+
+def write_move(move: Move) -> str:
+    words = [str(move.__struct_config__.tag)]
     if isinstance(move, Play):
         words += move.cards
         words += [move.colour] if move.colour else []

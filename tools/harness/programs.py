@@ -9,6 +9,7 @@ _PACKAGES = {
     "caddy": "caddy",
     "chromium": "chromium",
     "dbclient": "dropbear-bin",
+    "jq": "jq",
     "mosquitto": "mosquitto",
     "mosquitto_passwd": "mosquitto",
     "openssl": "openssl",

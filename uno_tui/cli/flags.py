@@ -111,7 +111,7 @@ GROUPS = {
             "--bot",
             "BOT…",
             "join simulate",
-            N_("a level or module:name plays, with no screen"),
+            N_("a level, module:name or exec:COMMAND plays"),
         ),
     ),
     N_("The table"): (

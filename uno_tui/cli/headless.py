@@ -14,7 +14,7 @@ from typing import Any
 from uno_protocol.problem import BadInput, Problem, ProblemCode
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Notice
-from uno_tui.bots.levels import find_bot
+from uno_tui.bots import Bot
 from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.cli import headless_output, tables
 from uno_tui.cli.doors import open_doors as open_heirs_doors
@@ -29,6 +29,7 @@ from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.guest_bot import GuestBot
 from uno_tui.runtime.playing.guest_events import GuestEvent, Waiting
 from uno_tui.runtime.playing.session import join_table
+from uno_tui.runtime.program_bot import open_bot
 from uno_tui.runtime.relays import is_shipped
 from uno_tui.storage.history import save_match
 from uno_tui.storage.seats import JoinTarget, join_targets
@@ -92,7 +93,11 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
     if flags.watch:
         raise BadInput("flags_clash", flag="--watch", other="--bot")
     sys.path.append(os.getcwd())
-    bot, chosen = find_bot(flags.bot[0]), target or _only_target(flags)
+    with open_bot(flags.bot[0]) as bot:
+        await _play_as(bot, flags, target or _only_target(flags))
+
+
+async def _play_as(bot: Bot, flags: Namespace, chosen: JoinTarget) -> None:
     session = await logging_in(
         lambda login: join_table(
             chosen,

@@ -2,13 +2,14 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from ctypes import Structure, c_bool, c_int, c_uint
 from itertools import cycle, islice
 from math import sqrt
-from multiprocessing import get_context, parent_process
+from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from random import Random
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from uno_protocol.view import View
 from uno_tui.bots import Bot, levels
 from uno_tui.bots.levels import LEVELS, find_bot
 from uno_tui.bots.match import Outcome, play_match
+from uno_tui.runtime.program_bot import GRACE_S, is_program, open_bot
 
 _Z_95 = 1.959964
 # A fork would copy the locks of whatever threads the caller runs, such as a progress bar's.
@@ -48,7 +50,7 @@ def simulate(
     A match follows from the seed and its own number, so the cores do not change the result.
     """
     rules.check(len(bots))
-    players = [(name, find_bot(name)) for name in bots]
+    players = [(name, find_bot(name)) for name in bots if not is_program(name)]
     processes = min(cores or _cores(), matches)
     wins = Wins(matches, [0] * len(bots), [0] * len(bots))
 
@@ -98,10 +100,13 @@ class _Worker:
         self._bots = bots
         self._call = _CONTEXT.RawValue(_LatestCall)
         self._pipe, its_end = _CONTEXT.Pipe(duplex=False)
-        arguments = (rules, bots, seed, share, its_end, self._call)
+        its_lifeline, self.lifeline = _CONTEXT.Pipe(duplex=False)
+        """The worker ends when this is closed, as it also is when our process is killed."""
+        arguments = (rules, bots, seed, share, its_end, its_lifeline, self._call)
         self._process = _CONTEXT.Process(target=_work, args=arguments)
         self._process.start()
         its_end.close()
+        its_lifeline.close()
 
     def next_outcome(self) -> Outcome:
         call, number = self._call, self._call.number
@@ -119,6 +124,8 @@ class _Worker:
         return answer
 
     def stop(self) -> None:
+        """Kill the worker, once it has had time to end the programs that it runs."""
+        self._process.join(3 * GRACE_S * sum(map(is_program, self._bots)))
         self._process.kill()
         self._process.join()
         self._pipe.close()
@@ -137,6 +144,8 @@ def _workers(
         yield workers
     finally:
         for worker in workers:
+            worker.lifeline.close()
+        for worker in workers:
             worker.stop()
 
 
@@ -154,25 +163,38 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
 
 def _work(
-    rules: Rules, bots: Sequence[str], seed: int, share: range, pipe: Connection, call: _LatestCall
+    rules: Rules,
+    bots: Sequence[str],
+    seed: int,
+    share: range,
+    pipe: Connection,
+    lifeline: Connection,
+    call: _LatestCall,
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    try:
-        players = [(name, _watched(find_bot(name), at, call)) for at, name in enumerate(bots)]
-        for number in share:
-            pipe.send(play_match(rules, players, seed, number))
-    except Problem as problem:
-        pipe.send(problem)
-    except BrokenPipeError:
-        pass  # Whoever wanted the outcomes has been killed.
+    if any(map(is_program, bots)) and sys.platform != "win32":
+        # These reach a whole process group, but not the programs, which only we can end.
+        for each in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(each, lambda *_: None)
+    # The pipe breaks if whoever wanted the outcomes has been killed.
+    with pipe, suppress(BrokenPipeError), ExitStack() as opened:
+        try:
+            players = [
+                (name, _watched(opened.enter_context(open_bot(name)), at, call))
+                for at, name in enumerate(bots)
+            ]
+            threading.Thread(target=_exit_when_cut, args=(lifeline, opened.pop_all())).start()
+            for number in share:
+                pipe.send(play_match(rules, players, seed, number))
+        except Problem as problem:
+            pipe.send(problem)
 
 
-def _exit_with_parent() -> None:
-    """A bot that hangs never comes back to find its pipe closed."""
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+def _exit_when_cut(lifeline: Connection, opened: ExitStack) -> None:
+    """End the programs and the worker. It has a thread, since a bot that hangs never returns."""
+    with opened, suppress(EOFError):
+        lifeline.recv()
+    os._exit(0)
 
 
 def _watched(bot: Bot, player: int, call: _LatestCall) -> Bot:

@@ -16,7 +16,7 @@ complete -c uno-tui -l plain -d 'play line by line, for a screen reader'
 complete -c uno-tui -l no-plain -d 'go back to the full screen'
 complete -c uno-tui -l heir -d 'take over from the host without being asked'
 complete -c uno-tui -l watch -d 'join as a spectator'
-complete -c uno-tui -l bot -d 'a level or module:name plays, with no screen' -r -f -a 'easy normal hard'
+complete -c uno-tui -l bot -d 'a level, module:name or exec:COMMAND plays' -r -f -a 'easy normal hard'
 complete -c uno-tui -l rules -d 'classic, party, flip, no-mercy, russian… or a file' -r -F -a 'classic french french-lowest russian party flip no-mercy'
 complete -c uno-tui -l set -d 'change one option of the rules' -r -f
 complete -c uno-tui -l bots -d 'seat so many bots' -r -f
