@@ -6,6 +6,7 @@ from msgspec.structs import astuple, replace
 from tools.harness.hall import ClubRoom
 from tools.harness.table import ONE_ROUND
 from uno_protocol.hall import HALL, PEOPLE_A_PAGE, TABLES_A_PAGE
+from uno_protocol.keys import public_key
 from uno_protocol.limits import CHAT_LINES, LINE_CHARACTERS, MAX_SEATS, TABLES_A_MEMBER
 from uno_protocol.requests import (
     AddBot,
@@ -23,6 +24,7 @@ from uno_protocol.requests import (
     Start,
 )
 from uno_protocol.rules import PRESETS
+from uno_tui.client.client import Identity
 from uno_tui.club import members
 from uno_tui.club.hall import arrivals
 from uno_tui.club.hall.tables import TURN_S
@@ -253,6 +255,35 @@ def test_a_named_operator_removes_members_wherever_they_are_and_readmits_them():
     assert (bob.farewell, dee.farewell, dee.restart().farewell) == ("removed",) * 3
     assert cyd.ask(ReadmitMember(id["Bob"])) is None
     assert bob.restart().table.seat == 1
+
+
+def test_a_member_who_is_removed_from_a_table_is_granted_nothing_more_in_the_hall():
+    room, ann, _bob, cyd = busy_club()
+    host = room.join_as_operator("Oli").go_to(ann.table.id, watch=True)
+    room.full_disks = {1}  # So the removal is not saved, and Cyd is not told of it yet.
+    host.client.ask(RemoveMember(room.club.members.with_name("Cyd").id))
+    room.settle()
+    cyd.client.ask(OpenTable("classic", ONE_ROUND))
+    room.settle()
+    room.full_disks = set()
+    room.wait(5)
+    assert (numbers(room), cyd.farewell) == ([1], "removed")
+
+
+def test_a_player_cannot_shed_a_result_by_adding_devices_until_the_seated_one_is_dropped():
+    room = ClubRoom()
+    first = room.club.members.enrol(b"f" * 32, "Ann")
+    room.club.members.add_device(first, public_key(b"s" * 32))
+    ann, _bob = room.enter(Identity(b"s" * 32, "Ann")), room.join("Bob")
+    ann.ask(Start())
+    for number in range(2 * members.MAX_DEVICES):
+        room.club.members.add_device(first, bytes([number]) * 32)
+    room.play(until=lambda: ann.table.stage == "over")
+    assert len(first.keys) == members.MAX_DEVICES
+    assert {each.name: totals.matches for each, totals in room.club.standings()} == {
+        "Ann": 1,
+        "Bob": 1,
+    }
 
 
 def test_an_operator_at_one_table_removes_a_member_from_another():

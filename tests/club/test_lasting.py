@@ -17,11 +17,14 @@ from tools.harness.clubs import (
     play_a_match,
     standings,
 )
+from tools.harness.processes import free_port
 from tools.harness.running import new_table, until
 from uno_protocol.problem import Problem
 from uno_protocol.requests import Remove, Rename, SetRules, SetTiming
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Timing
+from uno_tui.cli.flags import parse
+from uno_tui.cli.tables import table_to_host
 from uno_tui.club.club import Club
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.hosting.club_store import LEDGER, folder_for
@@ -177,6 +180,37 @@ async def test_a_result_that_the_club_could_not_take_is_taken_later_and_once(run
         place = await open_club(running)
         assert standings(place.club) == {"Ann": 1, "Bob": 1}
         await place.close("for_now")
+
+
+async def test_a_result_that_is_owed_outlasts_an_opening_that_fails(running, monkeypatch):
+    def full(club, finished):
+        raise Problem("no_room_on_disk", path="")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Club, "record", full)
+        await evening(running, *QUICK)
+    folder = folder_for("Friday")
+    (folder / "table.sqlite").rename(folder / "table-7.sqlite")  # As if it were another table's.
+    with pytest.raises(Problem, match="no_broker_there"):
+        await running.host(
+            table_to_host(
+                parse(
+                    [
+                        "--host",
+                        "--headless",
+                        "--club",
+                        "Friday",
+                        "--bind",
+                        "127.0.0.1",
+                        "--broker",
+                        f"127.0.0.1:{free_port()}",
+                    ]
+                )
+            )
+        )
+    place = await open_club(running)
+    await until(lambda: all(each.host.is_saved for each in place.tables))
+    assert standings(place.club) == {"Ann": 1, "Bob": 1}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A club's members. A member is a key that stays, or several: one for each device."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
@@ -41,6 +41,8 @@ class Members:
         self.changed: set[ClubMember] = set()
         self.revision = 0
         """Goes up whenever someone is removed, readmitted, joined or given another role."""
+        self.is_seated: Callable[[bytes], bool] = lambda key: False
+        """Whether a key has a seat at one of the club's tables. Its hall sets this."""
         self._saving: set[ClubMember] = set()
         self._by_id = {member.id: member for member in stored}
         self._by_key = {key: member for member in self.present for key in member.keys}
@@ -108,12 +110,14 @@ class Members:
     def add_device(self, member: ClubMember, key: bytes) -> None:
         """Let one more key be this member, unless it is somebody already.
 
-        At the limit it replaces the oldest key but the first.
+        At the limit it replaces the oldest key but the first. One with a seat stays for its result.
         """
         if key in self._by_key:
             return
-        if len(member.keys) >= MAX_DEVICES:
-            del self._by_key[member.keys.pop(1)]
+        idle = (each for each in member.keys[1:] if not self.is_seated(each))
+        if len(member.keys) >= MAX_DEVICES and (oldest := next(idle, None)):
+            member.keys.remove(oldest)
+            del self._by_key[oldest]
         member.keys.append(key)
         self._by_key[key] = member
         self.changed.add(member)

@@ -27,13 +27,13 @@ from uno_tui.host.saved_table import Member
 
 
 def take(hall: Hall, visitor: Visitor, number: int, request: Request) -> None:
-    """Answer a new request, unless its sender is about to be called to a table.
+    """Answer a new request, unless its sender is about to be called to a table, or sent away.
 
     A new table keeps the number of the request that opened it, which is answered only once that
     table is saved. So it counts once, whichever of the two stores a crash leaves behind.
     """
     key, member = visitor.connection.handshake.key, visitor.connection.member
-    if hall.tables.holding(key):
+    if hall.tables.holding(key) or hall.club.is_removed(key):
         return
     refusal = _grant(hall, visitor, hall.club.members.with_id(member), number, request)
     if refusal or not isinstance(request, OpenTable):

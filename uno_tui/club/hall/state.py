@@ -54,6 +54,7 @@ class Hall:
         self.tournament_plan: Plan | None = None
         self.revision = 0
         """Goes up with every change. Whatever is newer than the disk is told to nobody."""
+        club.members.is_seated = self._is_seated
 
     @property
     def present(self) -> int:
@@ -65,6 +66,9 @@ class Hall:
         members, tables = self.club.members, self.tables.all()
         keys = (each.key for table in tables for each in table.members if table.is_here(each))
         return {*map(members.with_id, self.visitors), *filter(None, map(members.with_key, keys))}
+
+    def _is_seated(self, key: bytes) -> bool:
+        return any(each.key == key for table in self.tables.all() for each in table.saved.seats)
 
     def touch(self) -> None:
         self.revision += 1

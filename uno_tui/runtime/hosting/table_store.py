@@ -76,6 +76,7 @@ class TableStore:
         except (Illegal, ValueError):
             raise BadInput("store_damaged", path=self.path) from None
         table.finished = dict(contents.finished) if contents else {}
+        self._owes_results = bool(self.club and table.finished)
         if contents and contents.lost_saves:
             _log.error("The store has lost its last saves")
             recover_from_loss(table)
