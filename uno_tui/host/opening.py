@@ -11,7 +11,8 @@ from uno_tui.host.home_club import HomeClub
 from uno_tui.host.saved_table import SavedTable, TableOptions
 from uno_tui.host.table import Table
 
-_MORE_THAN_WAS_LOST = 1_000_000
+MORE_THAN_WAS_LOST = 1_000_000
+"""By so much a store that has lost saves skips ahead, past any number that a guest knows."""
 
 
 def open_table(
@@ -43,11 +44,10 @@ def open_table(
 def recover_from_loss(table: Table) -> None:
     """Go on from a store that has lost its last saves, of which the guests have seen some.
 
-    The numbers skip past any that the guests know. Since they have also seen cards that are now
-    back in the pile, an unfinished round is dealt again.
+    They have seen cards that are now back in the pile, so an unfinished round is dealt again.
     """
-    table.saved.logged += _MORE_THAN_WAS_LOST
-    table.saved.decision += _MORE_THAN_WAS_LOST
+    table.saved.logged += MORE_THAN_WAS_LOST
+    table.saved.decision += MORE_THAN_WAS_LOST
     match table.saved.stage:
         case "promise" | "reveal" | "play":
             stages.deal_again(table)

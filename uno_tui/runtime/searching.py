@@ -1,15 +1,15 @@
 """The links that searches for other tables need: one to each broker, for as long as they last."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
 
 from uno_protocol import topics
 from uno_protocol.address import Address
 from uno_protocol.invite import Invite
 from uno_tui.net.link import Link
 from uno_tui.runtime.joining import Credentials
+from uno_tui.runtime.tasks import Tasks
 from uno_tui.takeover.search import Search
 
 
@@ -22,7 +22,7 @@ class SearchLinks:
         self._searches: dict[Search, Callable[[], None]] = {}
         self._links: dict[Address, Link] = {}
         self._wanted: dict[Search, set[Address]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
 
     def send(
         self, search: Search, packets: Iterable[tuple[Invite, bytes]], changed: Callable[[], None]
@@ -50,7 +50,7 @@ class SearchLinks:
         for search in list(self._searches):
             search.look_at([], 0)
             self.forget(search)
-        await asyncio.gather(*self._tasks)
+        await self._tasks.finished()
 
     def _redial(self) -> None:
         """Dial the brokers that are wanted now, and hang up on the others."""
@@ -59,13 +59,9 @@ class SearchLinks:
             link = self._links[address] = self.credentials.link_to(address)
             topic = topics.to_guest(topics.ANY_TABLE, self._inbox)
             deliver, changed = partial(self._receive, address), partial(self._link_changed, address)
-            self._in_background(link.open(topic, deliver, changed))
+            self._tasks.start(link.open(topic, deliver, changed))
         for address in self._links.keys() - wanted:
-            self._in_background(self._links.pop(address).close())
-
-    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tasks.discard)
+            self._tasks.start(self._links.pop(address).close())
 
     def _at(self, address: Address) -> list[tuple[Search, Callable[[], None]]]:
         return [each for each in self._searches.items() if address in self._wanted[each[0]]]

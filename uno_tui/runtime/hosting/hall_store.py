@@ -7,12 +7,11 @@ from uno_protocol.problem import Problem
 from uno_protocol.wire import pack
 from uno_tui.club.club import Club
 from uno_tui.club.hall.state import SavedHall
+from uno_tui.host.opening import MORE_THAN_WAS_LOST
 from uno_tui.runtime.hosting.club_store import HALL, ClubStore
 from uno_tui.storage.store import Store, StoreContents, decode_part, read_store
 
 _log = logging.getLogger(__name__)
-
-_MORE_THAN_WAS_LOST = 1_000_000
 
 
 class HallStore:
@@ -30,7 +29,7 @@ class HallStore:
             return SavedHall()
         contents = read_store(path)
         saved = decode_part(contents.table, SavedHall, path)
-        saved.logged += _MORE_THAN_WAS_LOST if contents.lost_saves else 0
+        saved.logged += MORE_THAN_WAS_LOST if contents.lost_saves else 0
         return saved
 
     def save(self, saved: SavedHall) -> Future[bool]:

@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from uno_protocol.limits import MAX_PRESENT
 from uno_protocol.problem import Problem
@@ -19,6 +18,7 @@ from uno_tui.runtime.hosting.hosted_table import HostedTable
 from uno_tui.runtime.hosting.open_files import allow_many_open_files
 from uno_tui.runtime.hosting.table_links import TableLinks
 from uno_tui.runtime.hosting.table_store import TableStore
+from uno_tui.runtime.tasks import Tasks
 from uno_tui.runtime.timer import WakeTimer
 from uno_tui.takeover.host import MovableHost
 
@@ -48,7 +48,7 @@ class HostedClub:
         self._on_table, self._on_change = on_table, on_change
         self._loop = asyncio.get_running_loop()
         self._timer = WakeTimer(self.pump)
-        self._closing: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
         self._store = HallStore(store.club_store, store.club)
         saved, now = self._store.load(), self._loop.time()
         self.host = ClubHost(store.club, store.config.host_key, saved, self, os.urandom, now)
@@ -80,7 +80,7 @@ class HostedClub:
         """Close every store but that of table 1, once all tables have stopped."""
         for hosted in self.tables.values():
             self._close_store(hosted, for_good)
-        await asyncio.gather(asyncio.to_thread(self._store.close), *self._closing)
+        await asyncio.gather(asyncio.to_thread(self._store.close), self._tasks.finished())
 
     def start(self, host: MovableHost) -> None:
         table = host.table
@@ -154,8 +154,4 @@ class HostedClub:
 
     def _close_store(self, hosted: HostedTable, for_good: bool) -> None:
         if hosted.store is not self._first_store:
-            self._in_background(asyncio.to_thread(hosted.store.close, for_good))
-
-    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        self._closing.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._closing.discard)
+            self._tasks.start(asyncio.to_thread(hosted.store.close, for_good))
