@@ -15,7 +15,7 @@ from uno_protocol.rules import PRESETS, Rules
 from uno_tui.controller.bot_offer import WAIT_S
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.effects import Bell, Leave
+from uno_tui.controller.effects import Bell, Leave, ReturnLine
 from uno_tui.controller.intents import Chat, ChooseTable, Do, Press
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
@@ -160,6 +160,21 @@ def test_each_place_has_its_own_chat():
     assert "Dee: Cyd, a game?" not in chat_of(cyd)
     cyd.do("leave")
     assert chat_of(cyd) == ["Dee: Cyd, a game?"]
+
+
+def test_lines_that_wait_at_a_table_are_not_said_in_the_hall():
+    room, _ann, _bob, cyd = busy_club()
+    dee = Visitor(room.join("Dee"))
+    choose(cyd, 1)
+    cyd.answer("watch")
+    for number in range(7):
+        cyd.send(Chat(f"secret {number}"))
+        cyd.look()
+    assert "yours will follow" in cyd.said
+    cyd.send(Do(ActionId.TO_HALL))
+    assert "You left before your last words were sent." in cyd.said
+    assert cyd.look(20).hall and chat_of(dee) == []
+    assert ReturnLine("secret 5 secret 6") in cyd.take_effects()
 
 
 def test_an_operator_closes_a_table_and_its_players_are_told_in_the_hall():

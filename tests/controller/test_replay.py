@@ -9,6 +9,7 @@ from tools.harness.chance import random_match
 from tools.harness.running import until
 from tools.harness.scenes import play_round
 from tools.harness.seated import Seated
+from tools.harness.visitors import Onlooker, hall_of
 from uno_protocol.requests import Say, Start, ToLobby
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
@@ -173,6 +174,13 @@ async def test_at_a_table_letters_stay_chat_and_the_chat_goes_on():
         assert (display.replay.step, display.replay.seat) == (0, None)
         assert display.board.seats[1].says == "look at move 3"
         assert table.logged[-1] == "Chloé: look at move 3"
+
+
+def test_in_the_hall_no_button_names_a_letter_that_would_open_the_chat():
+    onlooker = Onlooker(hall_of(2), Profile(Settings(language="en"), Medium.TERMINAL))
+    onlooker.replay(RECORD)
+    keys = {each.id: each.key for each in onlooker.display().actions}
+    assert keys[ActionId.MOMENTS] == keys[ActionId.NEXT_SEAT] == ""
 
 
 async def test_a_record_that_does_not_add_up_is_refused_with_its_flaw():

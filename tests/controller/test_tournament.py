@@ -7,6 +7,7 @@ from tools.harness.visitors import Visitor
 from uno_protocol.hall import HALL
 from uno_protocol.requests import SignUp
 from uno_tui.controller.effects import Bell, Copy
+from uno_tui.controller.keyboard import is_text
 from uno_tui.controller.profile import Medium
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.text.lines import text_of
@@ -64,6 +65,7 @@ def test_enter_leads_from_the_sign_up_to_the_table_and_to_the_result(medium):
     result = bob.press("enter").question
     assert result.standings.rows[result.standings.own_row][0] == "Bob"
     assert any("Ties go to more wins" in text_of(each.line) for each in result.paragraphs)
+    assert not is_text(result.buttons[0].key)
     bob.answer("copy")
     (copied,) = (each.text for each in bob.take_effects() if isinstance(each, Copy))
     assert f"\n1. {winner} · " in copied and copied == result.buttons[0].copies

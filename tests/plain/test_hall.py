@@ -11,7 +11,10 @@ from tools.harness.talking import random_line
 from tools.harness.visitors import Onlooker, Visitor, hall_of
 from uno_protocol.requests import Browse, Say, ToLobby
 from uno_protocol.rules import Rules
+from uno_protocol.table import Entry, Said
+from uno_tui.client.client import NewEntry
 from uno_tui.controller.bot_offer import WAIT_S
+from uno_tui.controller.effects import Copy
 from uno_tui.controller.profile import Medium
 from uno_tui.languages import LANGUAGES
 from uno_tui.plain.conversation import Conversation
@@ -112,3 +115,14 @@ async def test_a_clubs_lobby_says_its_name_and_its_standings_once():
     listening = Listening(visitor, Ear(), visitor.look)
     assert "The club: Friday." in listening.heard()
     assert listening.heard() == []
+
+
+def test_what_is_said_just_as_something_is_copied_is_not_lost():
+    ear = Ear()
+    onlooker = Onlooker(hall_of(2), ear.profile)
+    conversation = Conversation(onlooker, ear)
+    conversation.catch_up()
+    onlooker._update([NewEntry(Entry(9, Said("Boris", "well played")), ())])
+    onlooker.take_effects = lambda: [Copy("the result")]
+    conversation.catch_up()
+    assert ear.said[-2:] == ["Boris: well played", "the result"]

@@ -8,7 +8,9 @@ from tools.harness.running import until
 from tools.harness.seated import PILE
 from tools.harness.stage import Stage, click_on, find, see, shown
 from tools.harness.talking import SCREENS, WORDS, random_line, said_at
-from uno_protocol.requests import MakeOwner, PickDare
+from uno_protocol.requests import MakeOwner, PickDare, Remove
+from uno_tui.controller.display import ActionId
+from uno_tui.controller.intents import Do
 from uno_tui.languages import LANGUAGES
 from uno_tui.ui.terminal_input import InputParser
 
@@ -96,6 +98,22 @@ async def test_a_list_takes_no_key_and_no_click_until_it_has_been_seen():
         clock.now += 0.02
         await stage.press("enter")
         assert stage.steps == ["0 play R7 swap 2"]
+
+
+async def test_a_list_takes_no_key_just_after_the_row_under_the_cursor_has_gone():
+    async with Stage(["R7 B1 B2", "Y1 Y2", "G1 G2"]).running(dealt=False) as stage:
+        clock = Clock(stage)
+        stage.screen.send(Do(ActionId.PEOPLE))
+        clock.now += 1
+        await stage.press("end")
+        await stage.ask(0, Remove(stage.guests[0].table.seats[2].id))
+        await see(stage.app, "Let Boris come back")
+        asked = stage.screen.shown.question
+        await stage.press("enter")
+        assert stage.screen.shown.question == asked
+        clock.now += 1
+        await stage.press("enter")
+        assert stage.screen.shown.question != asked
 
 
 async def test_a_second_click_does_not_press_the_button_that_the_first_one_put_there():

@@ -38,7 +38,7 @@ from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text.dates import when
 from uno_tui.text.language import _, listed, ngettext
 from uno_tui.text.lines import Line, Paragraph, sentence
-from uno_tui.text.ratings import guess_note, rating_text
+from uno_tui.text.ratings import guess_note, rating_aloud, rating_text
 from uno_tui.text.rules import preset_title
 
 LEADERS = 5
@@ -147,10 +147,7 @@ class ClubScreens:
         return self._context.profile.medium is Medium.LINES
 
     def _figure(self, rating: ShownRating) -> str:
-        """A voice would make nothing of the question mark."""
-        if rating.is_guess and self._is_heard:
-            return _("about {rating}", rating=rating.points)
-        return rating_text(rating.points, rating.is_guess)
+        return (rating_aloud if self._is_heard else rating_text)(rating.points, rating.is_guess)
 
     def _guess_note(self, ratings: Iterable[ShownRating]) -> tuple[Paragraph, ...]:
         is_needed = any(each.is_guess for each in ratings) and not self._is_heard

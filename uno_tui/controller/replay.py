@@ -131,10 +131,9 @@ class ReplayController:
         at, worded, moment = self._at, self._context.worded, self._moments[self._next_moment()]
 
         def lettered(id: ActionId, key: str, act: Act, label: str) -> Command:
-            """At a table every letter is chat, so the button is all that a screen shows."""
-            return Command(
-                id, key, act, label, shown_as=None if self._context.situation.table else key
-            )
+            """Where there is a chat it takes every letter, so a screen shows the button alone."""
+            has_chat = self._context.situation.table or self._context.situation.hall
+            return Command(id, key, act, label, shown_as=None if has_chat else key)
 
         jump = partial(Command, ActionId.CURSOR, group="cursor")
         rounds = _("round") if len(self._record.rounds) > 1 else ""

@@ -66,6 +66,7 @@ class ScoreboardScreen:
         notes = [words.terms_line(board.terms), *words.how_it_is_decided(board.terms)]
         result = "\n".join(words.result_lines(board)) if board.is_over else ""
         winner = _("{name} wins the tournament", name=board.rows[0].name) if result else ""
+        button = Option("copy", _("copy the result"), key="tab", copies=result)
         reading = Reading(
             title=winner or _("Tournament"),
             standings=standings_of(board.rows, own) if board.rows else None,
@@ -74,7 +75,7 @@ class ScoreboardScreen:
                 *(Paragraph([(each, "dim")]) for each in notes),
             ),
             notice=text_of(self._context.feedback) if result else "",
-            buttons=(Option("copy", _("copy the result"), key="c", copies=result),) * bool(result),
+            buttons=(button,) if result else (),
         )
         copy_result = partial(copy, self._context, result)
         return Dialog(reading, {"copy": lambda _value: copy_result()} if result else {})

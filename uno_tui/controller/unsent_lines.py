@@ -6,7 +6,7 @@ from uno_protocol.limits import LINE_CHARACTERS
 from uno_protocol.requests import Say
 from uno_tui.controller.effects import ReturnLine
 from uno_tui.controller.stage import Context
-from uno_tui.text.language import N_
+from uno_tui.text.language import N_, _
 from uno_tui.text.lines import Line, sentence
 
 MOST_WAITING = 20
@@ -20,6 +20,7 @@ class UnsentLines:
         self._context = context
         self._lines: deque[str] = deque()
         self._retry_at = 0.0
+        self._stay = 0
         self.is_held_up = False
 
     def add(self, text: str) -> None:
@@ -33,6 +34,9 @@ class UnsentLines:
 
     def send_next(self) -> None:
         context, situation = self._context, self._context.situation
+        if situation.stay != self._stay:
+            self._stay = situation.stay
+            self._withhold()
         is_busy = any(isinstance(each, Say) for each in (*situation.pending, *context.requests))
         self.is_held_up &= bool(self._lines) or is_busy
         is_heard = (situation.table or situation.hall) and not situation.is_moving
@@ -53,6 +57,13 @@ class UnsentLines:
 
     def wake_at(self) -> float | None:
         return self._retry_at if self._lines and self._retry_at > self._context.now else None
+
+    def _withhold(self) -> None:
+        """What was typed for one place in a club is never said in another."""
+        if self._lines:
+            self._context.refuse_with(_("You left before your last words were sent."))
+            self._context.effects.append(ReturnLine(" ".join(self._lines)))
+            self._lines.clear()
 
     def _give_back(self, text: str, refusal: str) -> None:
         self._context.refuse(refusal)

@@ -21,6 +21,7 @@ from uno_tui.plain.narrator import Narrator
 from uno_tui.text.language import _
 from uno_tui.text.plain import (
     Word,
+    aloud,
     help_lines,
     labelled,
     narrow,
@@ -71,7 +72,8 @@ class Conversation:
         # Why a stay has ended is said by whoever takes the Problem that `Binding.close` raises.
         news = self._narrator.news(replace(display, alert=before.alert) if self.leave else display)
         if copied:
-            news, question = copied, question and replace(question, notice="")
+            news = [*(each for each in news if each != aloud(display.feedback)), *copied]
+            question = question and replace(question, notice="")
         self._tell(news)
         if self.leave:
             return

@@ -16,9 +16,6 @@ SENTENCES: dict[ProblemCode, str] = {
     "no_room_to_watch": N_("There is no room for another spectator; try again later."),
     "club_full": N_("The club has no room for another member."),
     "club_crowded": N_("The club has no room for anyone else just now; try again later."),
-    "too_many_tables": N_("The club has no room for another table; join one, or try again later."),
-    "too_many_own": N_("You have opened as many tables as one member may; join one of them."),
-    "table_gone": N_("That table has closed."),
     "table_failed": N_("A fault has ended table {number}. The other tables go on."),
     "wrong_personal_token": N_(
         "The club does not know this personal command; copy it again from your other device."

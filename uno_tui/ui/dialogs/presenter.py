@@ -50,6 +50,8 @@ class Presenter:
     def show(self, question: Question | None, behind: Display | None = None) -> None:
         question = modal(question)
         if self._dialog and question and self._dialog.question.id == question.id:
+            if _rows_of(question) != _rows_of(self._dialog.question):
+                self._answerable_at = self._app.clock() + REACTION_S
             self._dialog.show(question)
         else:
             if self._dialog:
@@ -57,6 +59,11 @@ class Presenter:
             self._dialog = self._open(question) if question else None
         if self._dialog and behind:
             self._dialog.repeat_prompt(behind)
+
+
+def _rows_of(question: Question) -> list[str]:
+    """When these change, another row has come under the mouse, and perhaps under the cursor."""
+    return [each.id for each in question.options] if isinstance(question, Choice) else []
 
 
 async def converse(app: PlayerApp, dialogs: Dialogs) -> None:

@@ -35,7 +35,12 @@ export function question(asked) {
       buttons.map((each) =>
         el(
           "button.button",
-          { type: "button", intent: answer(id, each.id), "data-urgent": each.primary },
+          {
+            type: "button",
+            intent: answer(id, each.id),
+            "data-urgent": each.primary,
+            "data-copies": each.copies || false,
+          },
           each.label,
         ),
       ),
