@@ -204,7 +204,7 @@ async def test_seven_quick_lines_arrive_in_order_and_apart(monkeypatch):
             table.binding.send(Chat(line))
         await until(lambda: "yours will follow" in table.said)
         assert said_at(table) == lines[:5]
-        monkeypatch.setattr("uno_tui.host.requests.CHAT_PERIOD_S", 0)
+        monkeypatch.setattr("uno_tui.host.chat.CHAT_PERIOD_S", 0)
         table.now += RETRY_S
         await until(lambda: len(said_at(table)) == 7)
         assert said_at(table) == lines and ReturnLine not in map(type, table.effects)

@@ -50,7 +50,7 @@ async def test_the_hall_is_told_on_arrival_and_then_only_its_chat():
         "To join or watch one, type its name: Table 1.",
         "Play now, or choose a table.",
         "1: play now.",
-        "/o: open a table. /w: who is here. /n: the club.",
+        "/o: open a table. /w: who is here. /n: the club. /u: tournament.",
     ]
     dee = visitor.room.join("Dee")
     dee.ask(Say("anyone?"))

@@ -283,7 +283,7 @@ async def test_chinese_clauses_have_their_own_comma_too():
 
 @pytest.mark.parametrize("screen", [name for name, each in SCREENS.items() if not each.keys])
 async def test_no_line_of_words_changes_anything_but_the_chat(screen, monkeypatch):
-    monkeypatch.setattr("uno_tui.host.requests.CHAT_PERIOD_S", 0)
+    monkeypatch.setattr("uno_tui.host.chat.CHAT_PERIOD_S", 0)
     language = Random(screen).choice(list(LANGUAGES))
     words = dict.fromkeys([*WORDS["en"], *WORDS[language]])
     # A number answers the list that was read out, and ? asks for help.
@@ -311,6 +311,6 @@ async def test_a_script_that_has_ended_stays_until_its_lines_of_chat_are_out(mon
         table.ear.type(*lines)
         table.ear.lines.feed(b"")
         await until(lambda: any("yours will follow" in each for each in table.ear.said))
-        monkeypatch.setattr("uno_tui.host.requests.CHAT_PERIOD_S", 0)
+        monkeypatch.setattr("uno_tui.host.chat.CHAT_PERIOD_S", 0)
         await table.sitting
         assert said_at(table) == lines

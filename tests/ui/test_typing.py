@@ -17,7 +17,7 @@ from uno_tui.ui.terminal_input import InputParser
 
 @pytest.fixture(autouse=True)
 def no_limit_on_chat(monkeypatch):
-    monkeypatch.setattr("uno_tui.host.requests.CHAT_PERIOD_S", 0)
+    monkeypatch.setattr("uno_tui.host.chat.CHAT_PERIOD_S", 0)
 
 
 async def send(stage, text):
