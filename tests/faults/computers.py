@@ -13,7 +13,14 @@ from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client
 from uno_tui.host.opening import open_table
 from uno_tui.host.states import HostState
-from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy, SaveEnds
+from uno_tui.takeover.guest import (
+    CloseStandby,
+    GuestTakeover,
+    MoveTo,
+    OpenStandby,
+    SaveCopy,
+    SaveEnds,
+)
 from uno_tui.takeover.host import MovableHost
 
 RELAY = Address("relay.example", 1883)
@@ -247,12 +254,12 @@ class Computer:
                 self.copy, self.finished = copy, finished
             case SaveEnds(ends):
                 self.ends = ends
-            case OpenTable(_, gathering, key):
+            case OpenStandby(_, gathering, key):
                 world.audit.accepted(self)
                 world.clock.after(
                     world.dice.uniform(0, 0.5), self._open, self.machine, gathering, key
                 )
-            case CloseTable():
+            case CloseStandby():
                 self.tables[-1].close()
             case MoveTo(invite, is_own):
                 self.invite = invite

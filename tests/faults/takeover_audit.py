@@ -13,7 +13,7 @@ from uno_protocol.problem import Problem
 from uno_protocol.table import under_way
 from uno_protocol.takeover_keys import signer_of
 from uno_protocol.wire import pack
-from uno_tui.client.client import RoundRevealed
+from uno_tui.client.audits import RoundRevealed
 from uno_tui.host.outbox import Outbox
 from uno_tui.host.saved_table import SavedTable
 from uno_tui.replay.checking import check_deal

@@ -18,7 +18,8 @@ from uno_protocol.hall import (
 )
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Entry, Said, under_way
-from uno_tui.client.client import NewEntry, RoundRevealed
+from uno_tui.client.audits import RoundRevealed
+from uno_tui.client.client import NewEntry
 from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.intents import Do, Press

@@ -4,7 +4,6 @@ from collections import deque
 from typing import NamedTuple
 
 from uno_protocol.club import ClubProof, check_club
-from uno_protocol.deal import RoundRecord, Transcript
 from uno_protocol.hall import HALL, HallView
 from uno_protocol.handshake import Welcome, prove_operator, prove_seat, vouch_for_seat
 from uno_protocol.keys import Entropy, public_key
@@ -23,7 +22,6 @@ from uno_protocol.messages import (
     Ping,
     Receipt,
     RecordPage,
-    Reveal,
     RosterUpdate,
     ToHost,
     Update,
@@ -36,14 +34,15 @@ from uno_protocol.sealing import Channel
 from uno_protocol.table import Entry, TableView
 from uno_protocol.takeover import Standby
 from uno_protocol.wire import Unreadable
+from uno_tui.client.audits import Audits, RoundRevealed
 from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
+from uno_tui.client.repeats import Repeats
 from uno_tui.client.shown_results import ShownResults
 from uno_tui.client.validation import validated, validated_hall
 
 WAITING_REQUESTS = 16
-MATCHES = 100_000
 
 
 class Vouched(NamedTuple):
@@ -93,24 +92,9 @@ class RequestAnswered(NamedTuple):
     refusal: Refusal | None
 
 
-class RoundRevealed(NamedTuple):
-    """The record of a round has arrived, and can be held against what was seen of it."""
-
-    record: MatchRecord
-    round: int
-    transcript: Transcript
-
-
 ClientEvent = NewEntry | RequestAnswered | RoundRevealed | ClubAnswered | Problem
 """A problem ends nothing. It is, say, why a table has sent this guest to the hall."""
 TakeoverMessage = RosterUpdate | Moved | Part | FetchPart | Receipt
-
-
-class _Attempt(NamedTuple):
-    """When a message that the host has yet to act on was last sent."""
-
-    at: float
-    is_repeat: bool
 
 
 class Client:
@@ -126,7 +110,6 @@ class Client:
         self.stays = 0
         """Goes up each time that this guest comes from one place in a club to another."""
         self.updated_at = now
-        self.audit: DealAudit | None = None
         self.club: ClubProof | None = None
         """The club that the host has proved its invite to belong to."""
         self.own_club = b""
@@ -151,23 +134,24 @@ class Client:
         self.also_owed: list[ToHost] = []
         self.defers_joining = False
         self._is_at_first_table = True
-        self._results = ShownResults()
+        self._audits, self._results = Audits(identity.seat_key), ShownResults()
         self._takeover_messages: list[TakeoverMessage] = []
         self._entropy = entropy
         self._has_moved = False
-        self._known_rounds: list[RoundRecord] = []
-        """Those of the match that were checked under an earlier host."""
         self._number = 0
         """The first request's number, from the time that it is first sent."""
-        self._matches: set[bytes] = set()
         self._joining: Join | None = None
         self._answered = 0
         self._seq = 0
         self._heard = 0
         self._ping_at = now
         self._ack_is_due = False
-        self._attempts: dict[ToHost, _Attempt] = {}
+        self._repeats = Repeats(self.connection)
         self._events: list[ClientEvent] = []
+
+    @property
+    def audit(self) -> DealAudit | None:
+        return self._audits.latest
 
     def ask(self, request: Request) -> None:
         """Queue a request. Its answer comes as a RequestAnswered."""
@@ -191,8 +175,12 @@ class Client:
         self._set_out(Destination(table, watch, True, now))
 
     def _set_out(self, destination: Destination) -> None:
-        self.destination, self.joined, self._joining, self._attempts = destination, False, None, {}
+        self.destination = destination
+        self._join_anew(None)
         self.connection.start_again(destination.since)
+
+    def _join_anew(self, join: Join | None) -> None:
+        self.joined, self._joining, self._repeats = False, join, Repeats(self.connection)
 
     def take_events(self) -> list[ClientEvent]:
         events, self._events = self._events, []
@@ -205,8 +193,8 @@ class Client:
     def move_to(self, code: str, now: float) -> None:
         """Go on at another table of the same match. All that is known of the match is kept."""
         self.connection = HostConnection(code, self._entropy, now)
-        self.joined = self.stalled = self.host_paused = False
-        self._joining, self._attempts, self._has_moved = None, {}, True
+        self._join_anew(None)
+        self.stalled, self.host_paused, self._has_moved = False, False, True
         self.own_club = self.club.key if self.club else self.own_club
         self.club, self._is_at_first_table = None, False
 
@@ -214,9 +202,9 @@ class Client:
         try:
             match self.connection.receive(packet, now, route):
                 case Channel() as channel:
-                    self.joined, self._seq, self._attempts = False, 0, {}
+                    self._seq = 0
                     self.club = self._believed(self._welcome.club, self._is_at_first_table)
-                    self._joining = self._join(channel)
+                    self._join_anew(self._join(channel))
                 case Update() as update:
                     self._take(update, now)
                 case HallUpdate() as update if self.identity.sees_hall or self.identity.bot:
@@ -255,14 +243,12 @@ class Client:
             return []
         is_up = self.connection.is_up(now)
         self._ping(now, is_up)
-        self._send_until_settled(self._owed() if is_up else [], now)
+        self._repeats.send(self._owed() if is_up else [], now)
         return self.connection.flush(now)
 
     def wake_at(self) -> float:
         """When `flush` has something to do, if no packet comes first."""
-        timeout_s = self.connection.round_trip.timeout_s
-        repeats = (attempt.at + timeout_s for attempt in self._attempts.values())
-        return min(self._ping_at, self.connection.wake_at(), *repeats)
+        return min(self._ping_at, self.connection.wake_at(), *self._repeats.due_at())
 
     def _ping(self, now: float, is_up: bool) -> None:
         if now < self._ping_at and not self._ack_is_due:
@@ -271,23 +257,6 @@ class Client:
             rounds = len(self.audit.record.rounds) if self.audit else 0
             self.connection.send(Ping(self._seq, self._heard, rounds, self._ack_is_due))
         self._ping_at, self._ack_is_due = now + PING_S, False
-
-    def _send_until_settled(self, owed: list[ToHost], now: float) -> None:
-        """Send what is new in `owed`, and repeat what has gone unanswered for too long."""
-        round_trip, before, self._attempts = self.connection.round_trip, self._attempts, {}
-        timeout_s = round_trip.timeout_s
-        for message in owed:
-            attempt = before.pop(message, None)
-            if attempt is None or now >= attempt.at + timeout_s:
-                self.connection.send(message)
-                attempt = _Attempt(now, is_repeat=attempt is not None)
-                if attempt.is_repeat and round_trip.timeout_s == timeout_s:
-                    round_trip.back_off()
-            self._attempts[message] = attempt
-        for message, attempt in before.items():
-            # A secret stays owed until the last seat has sent its own, so it measures nothing.
-            if not (attempt.is_repeat or isinstance(message, Reveal)):
-                round_trip.measure(now - attempt.at)
 
     @property
     def _welcome(self) -> Welcome:
@@ -358,7 +327,7 @@ class Client:
             self._arrive(at_table=True)
         if self.table and self.table.lineage != table.lineage:
             self._start_again(table)
-        audit = self._audit_of(table)
+        audit = self._audits.follow(table)
         self._has_moved = False
         if self.table and self.table.you != table.you and self._number:
             # The host has forgotten this guest, and with it whether the request counted.
@@ -366,11 +335,10 @@ class Client:
         self.table = table
         entries = self._take_news(update, entries, table.names, now)
         if audit:
-            self.audit = audit
             audit.see(table, entries)
             if update.page:
                 self._take_page(update.page, now)
-            self._tell_of_a_lost_result(table, audit)
+            self._tell_of_a_lost_result(table, audit.record)
 
     def _take_hall(self, update: HallUpdate, now: float) -> None:
         hall, entries = validated_hall(update)
@@ -412,60 +380,28 @@ class Client:
         if self._number and at_table and self.hall and isinstance(self.requests[0], OpenTable):
             self._settle(None)
         self.requests.clear()
-        on_purpose = self.destination and self.destination.on_purpose
-        # Only the guest, and never the host, makes a player forget what they have seen of a deal.
-        if self.audit and (on_purpose or self.audit.seat is None):
-            self._matches.discard(self.audit.record.tag.id)
-            self.audit = None
+        self._audits.leave_table(self.destination is not None and self.destination.on_purpose)
         self.table = self.hall = self.destination = None
         self._number = self._heard = 0
         self.stays += 1
 
     def _take_page(self, page: RecordPage, now: float) -> None:
-        audit = self.audit
-        if not (audit and self.table and audit.wanted_page(self.table)):
-            return
-        if transcript := audit.take_page(page):
+        if self.table and (revealed := self._audits.take_page(self.table, page)):
             self._ping_at = now
-            if audit.record.rounds != self._known_rounds[: page.round]:
-                self._events.append(RoundRevealed(audit.record, page.round, transcript))
-            self._tell_of_a_lost_result(self.table, audit)
+            if not self._audits.was_checked(revealed):
+                self._events.append(revealed)
+            self._tell_of_a_lost_result(self.table, revealed.record)
 
-    def _tell_of_a_lost_result(self, table: TableView, audit: DealAudit) -> None:
-        if round := self._results.first_lost(table, audit.record):
+    def _tell_of_a_lost_result(self, table: TableView, record: MatchRecord) -> None:
+        if round := self._results.first_lost(table, record):
             self._events.append(Problem("result_lost", round=round))
 
     def _start_again(self, table: TableView) -> None:
         """A new host has rebuilt the match. Its log, its rounds and its answers are its own."""
         if self._number:
             self._settle("stale")
-        self._heard, old = 0, self.audit
-        if table.match:
-            self._matches.discard(table.match.id)
-        if old and old.record.tag == table.match and table.stage != "lobby":
-            if old.record.rounds != self._known_rounds[: len(old.record.rounds)]:
-                self._known_rounds = old.record.rounds
-            self._matches.add(old.record.tag.id)
-            self.audit = DealAudit(table, self.identity.seat_key)
-            # A host must not get rid of a deal in silence by claiming to be new.
-            self.audit.transcript(table.round).after_abandoned_deal = not self._has_moved
-
-    def _audit_of(self, table: TableView) -> DealAudit | None:
-        """The audit of the table's match, which is new if the match is.
-
-        A match never comes back: a host could use that to make a guest forget its promises.
-        """
-        if table.stage == "lobby" or table.match is None:
-            return None
-        if self.audit and self.audit.agrees_with(table):
-            return self.audit
-        if table.match.id in self._matches or len(self._matches) >= MATCHES:
-            raise Unreadable
-        self._matches.add(table.match.id)
-        audit = DealAudit(table, self.identity.seat_key)
-        if self.audit and self.audit.saw_no_cards():
-            audit.transcript(1).after_abandoned_deal = True
-        return audit
+        self._heard = 0
+        self._audits.start_again(table, self._has_moved)
 
     def _settle(self, refusal: Refusal | None) -> None:
         self._events.append(RequestAnswered(self.requests.popleft(), refusal))

@@ -1,1 +1,1 @@
-"""All that is kept on disk, and checking a match against its record. See docs/files.md."""
+"""All that is kept on disk. See docs/files.md."""

@@ -69,7 +69,7 @@ class MoveTo(NamedTuple):
     is_own: bool
 
 
-class OpenTable(NamedTuple):
+class OpenStandby(NamedTuple):
     """Open a table under the standby key, and then call `opened` or `failed`."""
 
     invite: Invite | None
@@ -78,7 +78,7 @@ class OpenTable(NamedTuple):
     host_key: bytes
 
 
-class CloseTable(NamedTuple):
+class CloseStandby(NamedTuple):
     """Close the table that was standing by."""
 
 
@@ -96,7 +96,7 @@ class SaveEnds(NamedTuple):
     ends: tuple[MatchEnd, ...]
 
 
-Command = MoveTo | OpenTable | CloseTable | SaveCopy | SaveEnds | Problem
+Command = MoveTo | OpenStandby | CloseStandby | SaveCopy | SaveEnds | Problem
 """A problem is for the player to be told."""
 
 
@@ -160,7 +160,7 @@ class GuestTakeover:
             self.state, self.chance = State.OPENING, None
             self._gathering = Gathering(self._with_the_present_table(self.copy), self._key)
             invite, key = self.copy.roster.invite_of(place), self.standbys.host_key(place)
-            self._commands.append(OpenTable(invite, self._gathering, key))
+            self._commands.append(OpenStandby(invite, self._gathering, key))
 
     def follow_referral(self, now: float, time: float) -> Warrant | None:
         """Go to an heir who has answered at the invite. Call it once the host has failed to."""
@@ -239,7 +239,7 @@ class GuestTakeover:
                     self._download = self._download or Download()
             case Moved(invite) if self.state is not State.OPENING:
                 if self.state is State.STANDING_BY:
-                    self._commands.append(CloseTable())
+                    self._commands.append(CloseStandby())
                 self._move(read_invite(invite), now, State.GUEST)
             case Part() if self._download and self._gathering and self.state is State.STANDING_BY:
                 if data := self._download.take(message):
@@ -356,7 +356,7 @@ class GuestTakeover:
             self._move(self._own_invite, now, State.HOSTING)
         elif self._client.joined and not (self._download or self._is_offered()):
             self.state = State.GUEST
-            self._commands.append(CloseTable())
+            self._commands.append(CloseStandby())
 
     def _take_the_table(self, data: bytes, now: float) -> None:
         assert self._gathering and self._own_invite

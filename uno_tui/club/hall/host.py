@@ -26,7 +26,7 @@ from uno_protocol.transfer import club_part_of
 from uno_tui.club.hall import requests
 from uno_tui.club.hall.occupancy import holds_a_place
 from uno_tui.club.hall.state import Hall, SavedHall, Visitor
-from uno_tui.club.hall.views import Overview, overview_of, view_for
+from uno_tui.club.hall.views import HallContents, contents_of, view_for
 from uno_tui.host.channels import Channels, GuestConnection, Handshake
 from uno_tui.host.host import SAVE_AGAIN_S
 from uno_tui.host.outbox import Outbox
@@ -52,7 +52,7 @@ class HallHost:
         self._save_at = hall.now
         self._arrivals = 0
         """Goes up whenever someone comes or goes."""
-        self._overview: tuple[object, Overview] | None = None
+        self._contents: tuple[object, HallContents] | None = None
         self._urgent: dict[Visitor, None] = {}
         self._round: deque[Visitor] = deque()
         self._round_at = self._batch_at = -inf
@@ -195,10 +195,10 @@ class HallHost:
 
     def _tell(self, visitor: Visitor) -> None:
         hall, connection, window = self.hall, visitor.connection, visitor.connection.window
-        if self._overview is None or self._overview[0] != self._state:
-            self._overview = self._state, overview_of(hall)
+        if self._contents is None or self._contents[0] != self._state:
+            self._contents = self._state, contents_of(hall)
         member = hall.club.members.with_id(connection.member)
-        view = view_for(self._overview[1], member, visitor.pages, self._call_for(visitor))
+        view = view_for(self._contents[1], member, visitor.pages, self._call_for(visitor))
         is_news = view != visitor.shown or window.log_sent < hall.saved.logged
         if not window.wants(is_news):
             # If the link is full, its next acknowledgement brings this visitor up again.

@@ -13,7 +13,7 @@ from uno_tui.host.saved_table import TableOptions
 T = TypeVar("T")
 
 
-class Overview(NamedTuple):
+class HallContents(NamedTuple):
     """All tables and all people, in their order. It is made once for everyone in the hall."""
 
     usual: TableOptions
@@ -22,7 +22,7 @@ class Overview(NamedTuple):
     tournament: Briefing
 
 
-def overview_of(hall: Hall) -> Overview:
+def contents_of(hall: Hall) -> HallContents:
     tables, members = hall.tables, hall.club.members
     people = {id: _present(members.with_id(id), HALL) for id in hall.visitors}
     listings = []
@@ -32,7 +32,7 @@ def overview_of(hall: Hall) -> Overview:
             for key, is_here in occupants.items():
                 if is_here and (member := members.with_key(key)):
                     people.setdefault(member.id, _present(member, listing.number))
-    return Overview(
+    return HallContents(
         tables.first.table.options,
         sorted(listings, key=lambda each: (not each.has_room, each.number)),
         sorted(people.values(), key=lambda each: (each.table, each.name.casefold())),
@@ -40,22 +40,24 @@ def overview_of(hall: Hall) -> Overview:
     )
 
 
-def view_for(overview: Overview, member: ClubMember, wanted: Browse, called_to: int) -> HallView:
-    table_page, tables = _page(overview.tables, wanted.table_page, TABLES_A_PAGE)
-    people_page, people = _page(overview.people, wanted.people_page, PEOPLE_A_PAGE)
+def view_for(
+    contents: HallContents, member: ClubMember, wanted: Browse, called_to: int
+) -> HallView:
+    table_page, tables = _page(contents.tables, wanted.table_page, TABLES_A_PAGE)
+    people_page, people = _page(contents.people, wanted.people_page, PEOPLE_A_PAGE)
     return HallView(
         _present(member, HALL),
-        overview.usual.preset,
-        overview.usual.rules,
+        contents.usual.preset,
+        contents.usual.rules,
         tables,
-        len(overview.tables),
+        len(contents.tables),
         people,
-        len(overview.people),
+        len(contents.people),
         table_page,
         people_page,
         called_to,
-        overview.tournament.brief_for(member),
-        may_organise=not overview.tournament.authority.refusal_to_open(member),
+        contents.tournament.brief_for(member),
+        may_organise=not contents.tournament.authority.refusal_to_open(member),
     )
 
 

@@ -11,7 +11,7 @@ from uno_protocol.club import checked_club_name
 from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_tui.host.policies import WITH_SCREEN
-from uno_tui.runtime.hosting.club_store import ClubStore, club_key_of, folder_for
+from uno_tui.runtime.hosting.club_store import ClubStore, comparable_name, folder_for
 from uno_tui.runtime.hosting.clubs import check_unused, club_in, own_clubs
 from uno_tui.runtime.hosting.table_config import TableToOpen
 from uno_tui.storage.database import problem_for
@@ -58,7 +58,7 @@ def at_the_screen(club: OwnClub) -> TableToOpen:
 def rename_club(club: OwnClub, typed: str) -> None:
     """Raises a Problem. Its folder moves last, so a kill in between leaves it under both names."""
     name = checked_club_name(typed)
-    is_another = club_key_of(name) != club_key_of(club.name)
+    is_another = comparable_name(name) != comparable_name(club.name)
     if is_another and folder_for(name) != club.folder:
         check_unused(name)
     with closing(ClubStore(club.folder)) as store:

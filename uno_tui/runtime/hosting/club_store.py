@@ -35,14 +35,14 @@ class ClubSettings(Struct, frozen=True):
     """Its invite's keys, its doors, and its usual table."""
 
 
-def club_key_of(name: str) -> str:
+def comparable_name(name: str) -> str:
     """What the names of clubs are compared by."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def folder_for(name: str) -> Path:
     """Where a club of this name is made. No part of a name is ever read as a path."""
-    compared = club_key_of(name)
+    compared = comparable_name(name)
     readable = re.findall("[a-z0-9]+", compared)
     return data_folder("clubs") / "-".join([*readable, sha256(compared.encode()).hexdigest()[:10]])
 

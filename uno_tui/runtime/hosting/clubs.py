@@ -18,8 +18,8 @@ from uno_tui.runtime.hosting.club_store import (
     LEDGER,
     TABLE,
     ClubStore,
-    club_key_of,
     command_mark,
+    comparable_name,
     folder_for,
     founding,
 )
@@ -51,7 +51,9 @@ def club_names() -> list[str]:
 
 def check_unused(name: str) -> None:
     """Raise a Problem if a club has this name, even one that cannot be read."""
-    if club_key_of(name) in map(club_key_of, club_names()) or os.path.exists(folder_for(name)):
+    if comparable_name(name) in map(comparable_name, club_names()) or os.path.exists(
+        folder_for(name)
+    ):
         raise Problem("club_exists", name=name)
 
 
@@ -60,7 +62,7 @@ def club_named(name: str, if_new: TableConfig) -> TableToOpen:
     same = [
         store.folder
         for store in own_clubs()
-        if club_key_of(store.settings.name) == club_key_of(name)
+        if comparable_name(store.settings.name) == comparable_name(name)
     ]
     if os.path.exists(folder := folder_for(name)) or same:
         return club_in(folder if os.path.exists(folder) else same[0])
@@ -160,7 +162,7 @@ def _readable_clubs() -> Iterator[ClubStore]:
 
 def _unused_name(taken: list[str]) -> str:
     names = (f"club-{number}" for number in count(1))
-    compared = set(map(club_key_of, taken))
+    compared = set(map(comparable_name, taken))
     return next(
         name for name in names if name not in compared and not os.path.exists(folder_for(name))
     )

@@ -38,7 +38,14 @@ from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import HeldSeat, JoinTarget, new_seat
 from uno_tui.storage.text_files import check_room
 from uno_tui.takeover.gathering import Gathering
-from uno_tui.takeover.guest import CloseTable, GuestTakeover, MoveTo, OpenTable, SaveCopy, SaveEnds
+from uno_tui.takeover.guest import (
+    CloseStandby,
+    GuestTakeover,
+    MoveTo,
+    OpenStandby,
+    SaveCopy,
+    SaveEnds,
+)
 
 _FIRST_PORT, _PORTS = 20_000, 10_000
 """Below the ports that a system gives to outgoing connections."""
@@ -157,9 +164,9 @@ class RunningTakeover:
                     self.seat.save_ends(ends)
                 case Problem():
                     self._guest.report(command)
-                case OpenTable(invite, gathering, key):
+                case OpenStandby(invite, gathering, key):
                     self._in_turn(self._open(invite, gathering, key))
-                case CloseTable() if self._hosted:
+                case CloseStandby() if self._hosted:
                     self._in_turn(self._hosted.close("broken_off"))
                     self._hosted = None
                 case MoveTo(invite, is_own):
