@@ -97,18 +97,10 @@ def _relays_of(flags: Namespace) -> tuple[str, ...]:
     """Each `--relay` names one, or with no URL stands for the usual ones."""
     relays: list[str] = []
     for named in flags.relay or ():
-        relays += _usual_relays() if named is True else [named]
+        relays += usual_relays(*load_settings()) if named is True else [named]
     if len(set(relays)) >= MAX_BROKERS:
         raise BadInput("too_many_relays", most=MAX_BROKERS - 1)
     return tuple(dict.fromkeys(relays))
-
-
-def _usual_relays() -> tuple[str, ...]:
-    settings, fault = load_settings()
-    if fault and not settings.relays:
-        # The line that cannot be read may be the one that names the player's own relay.
-        raise fault
-    return usual_relays(settings)
 
 
 def table_to_host(flags: Namespace) -> TableToOpen:

@@ -11,7 +11,7 @@ USUAL_SEATS = 4
 
 
 class BotOffer:
-    """It comes when a lobby has been short of players for a while, and then takes Enter."""
+    """The offer to fill a lobby that has been short of players for a while. It takes Enter."""
 
     def __init__(self, context: Context, table: TableView) -> None:
         self._context, self._table = context, table

@@ -14,6 +14,8 @@ from uno_tui.text.refusals import refusal
 
 
 class MembersScreens:
+    """The list of members and the questions behind it. The list is fetched after each change."""
+
     def __init__(self, context: Context) -> None:
         self.rows: tuple[MemberRow, ...] = ()
         self._context = context

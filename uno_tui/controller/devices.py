@@ -17,7 +17,7 @@ from uno_tui.text.qr import qr_code
 
 
 class DeviceScreens:
-    """They are secret, so they are fetched and shown only when the member asks."""
+    """The list of a member's own ways in. They are secret, so they are fetched only on request."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

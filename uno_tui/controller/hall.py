@@ -172,7 +172,7 @@ class HallController:
         return PersonRow(None, person.name, "strong", notes)
 
     def _open_people(self) -> None:
-        """The list stands still while it is read, until its page is turned."""
+        """Show who is here. The list stands still while it is read, until its page is turned."""
         shown = self._hall
 
         def build() -> Dialog:

@@ -24,6 +24,8 @@ def command_for(key: str, commands: list[Command]) -> Command | None:
 
 
 class Keyboard:
+    """The controller's part for keys: it tells text from commands, and knows what Enter does."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._typed = ""

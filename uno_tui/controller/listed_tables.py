@@ -49,7 +49,7 @@ def listed_table(listing: Listing, focused: bool = False) -> ListedTable:
 
 
 def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
-    """Its options keep their places, whatever happens at the table meanwhile."""
+    """What can be done at a table. The options keep their places, whatever happens there."""
     shown = listed_table(listing)
     rules = partial(context.dialogs.open, partial(_rules_dialog, listing))
     items = [

@@ -32,8 +32,11 @@ class LiveController:
         self._timer: asyncio.TimerHandle | None = None
 
     def start(self, on_change: Callable[[], object], warnings: Iterable[Problem] = ()) -> None:
-        """`on_change` may run in the network's task, so it should only schedule the drawing: an
-        error raised there would be lost."""
+        """Begin to report changes.
+
+        `on_change` may run in the network's task, where an error would be lost, so it should only
+        schedule the drawing.
+        """
         self._on_change = on_change
         self._update(warnings)
 

@@ -13,13 +13,7 @@ from uno_tui.text.reach import relay_consent
 
 
 def usual_relays(profile: Profile) -> tuple[str, ...]:
-    """The player's own relays, or else the shipped one.
-
-    Raises the fault in their settings, if that may be what hides their own.
-    """
-    if not profile.settings.relays and profile.files and (fault := profile.files.settings_fault()):
-        raise fault
-    return relays.usual_relays(profile.settings)
+    return relays.usual_relays(profile.settings, profile.files and profile.files.settings_fault())
 
 
 def consent_dialog(

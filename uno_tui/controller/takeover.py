@@ -16,6 +16,8 @@ from uno_tui.text.lines import Line, Paragraph, sentence
 
 
 class Takeover:
+    """The controller's part for a guest who could host: the question, its button and alerts."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._chance: Chance | None = None

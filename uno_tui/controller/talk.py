@@ -24,6 +24,8 @@ _KEYS = dict(zip(REACTIONS, ("f2", "f3", "f4", "f5", "f6", "f7"), strict=True))
 
 
 class Talk:
+    """The controller's part for what is said: bubbles, reactions, remarks and the bell."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._said: dict[str, tuple[str, float]] = {}
@@ -57,7 +59,7 @@ class Talk:
             self._context.ring()
 
     def _let_a_bot_remark(self, entry: Entry, table: TableView) -> None:
-        """A remark needs no message: every reader's dice fall alike, for they have one seed."""
+        """Now and then show a bot's remark. None is sent: all readers' dice have one seed."""
         if not (table.match and (occasion := remarks_on(entry.what))):
             return
         seat, remarks = occasion

@@ -14,7 +14,7 @@ RETRY_S = 1.0
 
 
 class UnsentLines:
-    """Lines go one at a time, so that one which came too soon for the host is not overtaken."""
+    """A queue that sends a line at a time, so that one which came too soon is not overtaken."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

@@ -7,7 +7,7 @@ from uno_tui.text.language import _
 
 
 async def offer_to_keep(front: GuestFrontEnd, place: Place) -> None:
-    """One question, which an empty answer or going back declines."""
+    """Ask for the club's name. An empty answer or going back declines."""
 
     def keep(typed: str) -> None:
         if typed.strip():

@@ -9,7 +9,7 @@ from uno_tui.text.rules import preset_title
 
 
 class PastGame:
-    """There may be thousands, so one is worded or read only when it is asked for."""
+    """A row of the list. There may be thousands, so each is worded or read only on request."""
 
     def __init__(self, summary: MatchSummary) -> None:
         self._summary = summary

@@ -154,7 +154,7 @@ def _whole(question: Question) -> list[str]:
 
 
 def _standings_aloud(standings: Standings) -> list[str]:
-    """Each figure is said with the title of its column."""
+    """A sentence for each row, in which each figure has the title of its column."""
     lines = [stopped(standings.title)]
     for row, (name, *figures) in enumerate(standings.rows):
         named = (f"{title} {each}" for title, each in zip(standings.columns, figures, strict=True))
@@ -164,7 +164,7 @@ def _standings_aloud(standings: Standings) -> list[str]:
 
 
 def _pages(question: Question) -> list[list[str]]:
-    """A long choice is said a part at a time. Any of its numbers can be typed all along."""
+    """The rows, in the parts in which they are said. Any number can be typed all along."""
     rows = [_row_aloud(number, row) for number, row in enumerate(_rows(question), 1)]
     if not isinstance(question, Choice) or len(rows) <= _OPTIONS_AT_ONCE:
         return [rows]
@@ -181,7 +181,7 @@ def _ways_to_type(entry: TextEntry) -> list[str]:
 
 
 def _row_aloud(number: int, row: Option | Field) -> str:
-    """A hint gets no full stop, since it may be a command to copy."""
+    """A numbered row. Its hint gets no full stop, since it may be a command to copy."""
     if isinstance(row, Field):
         return labelled(number, clauses((row.label, row.shown)))
     return f"{labelled(number, row.label)} {row.hint}".replace(" · ", clause_comma())

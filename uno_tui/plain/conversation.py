@@ -97,7 +97,7 @@ class Conversation:
 
     @property
     def _question(self) -> Question | None:
-        """An inline question is left to the list of moves, which has its answers too."""
+        """The question to ask. An inline one has its answers in the list of moves."""
         return modal(self.display.question)
 
     def _tell(self, lines: Iterable[str]) -> None:
@@ -127,7 +127,7 @@ class Conversation:
             self._send(meaning)
 
     def _press(self, key: Press) -> None:
-        """The controller knows which keys there are, and is silent about those that are none."""
+        """Send a key, and say so if it was none: about that the controller is silent."""
         said_before = self._console.lines_said
         is_offered = any(action.key == f"/{key.key}" for action in self.display.actions)
         self._send(key)
@@ -194,7 +194,7 @@ class Conversation:
         return [refusal("not_your_turn") if display.board else _("There is nothing to choose now.")]
 
     def _read_play(self, typed: str) -> Intent | list[str] | None:
-        """None for words that only begin like a card, as "well done" does like W."""
+        """The play that a line names. None for words that only begin like one, as "well done"."""
         hand = self.display.board.hand if self.display.board and not self.display.replay else ()
         readings = read_plays(typed) if hand else []
         for play in readings:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from uno_protocol.address import Address, read_broker
+from uno_protocol.problem import Problem
 from uno_tui.storage.settings import Settings
 
 SHIPPED = (
@@ -16,8 +17,13 @@ DEFAULT_PAGE_URL = ""
 """Where the project publishes the static page. It has no site yet."""
 
 
-def usual_relays(settings: Settings) -> tuple[str, ...]:
-    """The relays to use when none is named: those in the settings, or else the shipped one."""
+def usual_relays(settings: Settings, fault: Problem | None) -> tuple[str, ...]:
+    """The relays to use when none is named: those in the settings, or else the shipped one.
+
+    Raises the settings' `fault` if it may be what hides the player's own relays.
+    """
+    if fault and not settings.relays:
+        raise fault
     return tuple(dict.fromkeys(settings.relays or SHIPPED))
 
 

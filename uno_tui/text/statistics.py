@@ -14,14 +14,14 @@ from uno_tui.text.ratings import guess_note, rating_text
 from uno_tui.text.rules import LEVELS, preset_title
 
 
-def columns(rows: list[list[str]], heading: str = "accent") -> list[Line]:
+def columns(rows: list[list[str]]) -> list[Line]:
     """A table under a heading row: the first column flush left, the others flush right."""
     widths = [max(cells(row[column]) for row in rows) for column in range(len(rows[0]))]
     lines: list[Line] = []
     for row in rows:
         gaps = [" " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True)]
         rest = "".join(f"  {gap}{cell}" for gap, cell in zip(gaps[1:], row[1:], strict=True))
-        lines.append([(row[0] + gaps[0] + rest, "text" if lines else heading)])
+        lines.append([(row[0] + gaps[0] + rest, "text" if lines else "accent")])
     return lines
 
 

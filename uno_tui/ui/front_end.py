@@ -27,6 +27,8 @@ _QUICK_S = 0.15
 
 
 class TextualFrontEnd:
+    """A `FrontEnd` on the app's screens."""
+
     def __init__(self, app: PlayerApp) -> None:
         self._app, self.profile = app, app.profile
         self.parting_words = ""

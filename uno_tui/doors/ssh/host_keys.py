@@ -8,6 +8,7 @@ import asyncssh
 
 from uno_protocol.problem import BadInput
 from uno_tui.storage.folders import data_folder
+from uno_tui.storage.locks import Lock
 from uno_tui.storage.text_files import write_private
 
 logger = logging.getLogger(__name__)
@@ -44,14 +45,11 @@ def _host_key(path: Path, algorithm: str) -> asyncssh.SSHKey:
 
 
 def _save_unless_present(key: asyncssh.SSHKey, path: Path) -> None:
-    """A link never overwrites: of two tables that open at once, both use the first one's key."""
-    draft = path.with_suffix(f".{os.getpid()}")
-    write_private(draft, key.export_private_key().decode())
+    """Save a key. Of two tables that open at once, both use the first one's."""
+    lock = Lock(path)
+    lock.take(wait_s=10)
     try:
-        os.link(draft, path)
-    except OSError:
-        # Either the other table was first, or this file system has no hard links.
         if not path.exists():
-            draft.replace(path)
+            write_private(path, key.export_private_key().decode())
     finally:
-        draft.unlink(missing_ok=True)
+        lock.release()

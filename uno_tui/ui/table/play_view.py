@@ -62,7 +62,7 @@ class PlayView(StageView):
         self._lay_hands_open(layout)
 
     def _lay_hands_open(self, layout: TableLayout) -> None:
-        """They take the prompt's place too, while that has nothing to say."""
+        """Show a replay's hands, also in the prompt's place while that has nothing to say."""
         shown = self._shown
         self._hands_pane.display = bool(shown.replay and shown.replay.hands)
         if shown.board and shown.replay and shown.replay.hands:

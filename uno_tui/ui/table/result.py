@@ -8,15 +8,14 @@ from rich.cells import cell_len, set_cell_size
 
 from uno_protocol.cards import COLOURS
 from uno_tui.controller.display import Display, ScoreSheet
-from uno_tui.dialogs.questions import Standings
 from uno_tui.text.layout import centred, width_of, wrap, wrap_all
 from uno_tui.text.lines import Line
 from uno_tui.text.plot import plot
-from uno_tui.text.statistics import columns
 from uno_tui.ui.table.canvas import Canvas, aligned
 from uno_tui.ui.table.cards import open_hand
 from uno_tui.ui.table.letters import large
 from uno_tui.ui.widgets.prompt import with_margins
+from uno_tui.ui.widgets.stages import tally_rows
 
 _LEAST_FOR_A_HAND = 16
 _LEAST_PLOT, _MOST_PLOT, _NARROWEST_PLOT = 7, 16, 36
@@ -37,7 +36,8 @@ def result_rows(display: Display, width: int, height: int, frame: int | None = N
     headline = _centred([with_margins(sheet.headline)], width)
     moment = _centred([[(sheet.moment, "speaker")]] if sheet.moment else [], width)
     remarks = _centred([each.line for each in sheet.remarks], width)
-    standings, tally = _standings(sheet, width), _tally(display.standings)
+    standings = _standings(sheet, width)
+    tally = [row for each in display.standings for row in tally_rows(each)]
     spare = height - len(headline) - len(moment + remarks) - len(standings) - len(tally)
 
     room_for_letters = 5 if ascii or spare >= 18 else 3
@@ -92,11 +92,6 @@ def _head(
         headline = [[(text, role) for text, _role in row] for row in headline]
         headline = [[*row, (" " * (width - width_of(row)), role)] for row in headline]
     return [*map(canvas.row, range(canvas.height)), *headline]
-
-
-def _tally(lists: Sequence[Standings]) -> list[Line]:
-    tables = ([[each.title, *each.columns], *map(list, each.rows)] for each in lists)
-    return [row for table in tables for row in columns(table)]
 
 
 def _charts(sheet: ScoreSheet, tally: list[Line], width: int, height: int) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The seats: where they do not fit round the piles: in a list, or in two columns on a phone.
+"""The seats where they do not fit round the piles: in a list, or in two columns on a phone.
 
 Each painter returns where the seats are, for cards to fly to.
 """

@@ -40,7 +40,7 @@ def key_hint(key: str, label: str, act: Callable[[], object], urgent: bool = Fal
 
 
 def button_hint(action: Action, act: Callable[[], object]) -> Hint:
-    """It is as wide with the cursor on it as without, and whether or not it can be used."""
+    """An action as a button, of one width with the cursor or without, and on or off."""
     key_role, label_role = ("bar.key", "bar") if action.enabled else ("bar.off", "bar.off")
     if action.urgent or action.focused:
         key_role = label_role = "chosen" if action.focused else "bar.alert"

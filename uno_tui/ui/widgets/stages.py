@@ -12,6 +12,7 @@ from textual.widgets import Static
 
 from uno_tui.controller.display import ActionId, Display, Invitation, PersonRow
 from uno_tui.controller.intents import Do
+from uno_tui.dialogs.questions import Standings
 from uno_tui.text.language import _
 from uno_tui.text.layout import wrap_paragraphs
 from uno_tui.text.lines import Line, text_of
@@ -36,6 +37,10 @@ def place(widget: Widget, region: Region) -> None:
 def set_title(widget: Widget, title: str) -> None:
     if widget.border_title != title:
         widget.border_title = Content(title)
+
+
+def tally_rows(standings: Standings) -> list[Line]:
+    return columns([[standings.title, *standings.columns], *map(list, standings.rows)])
 
 
 class StageView(Container):
@@ -126,7 +131,8 @@ class LobbyView(StageView):
             self._invitations.show(lobby.invitations, lobby.notices)
             focused = [each.id for each in display.actions if each.focused]
             self._explain(each for each in lobby.invitations if each.action in focused)
-            self._people.show(lambda width: [*map(_person, lobby.people), *_standings(display)])
+            tallies = [row for each in display.standings for row in ([], *tally_rows(each))]
+            self._people.show(lambda width: [*map(_person, lobby.people), *tallies])
             self._rules.show(lambda width: wrap_paragraphs(lobby.rules, width))
             set_title(self._people_box, _("Players"))
             set_title(self._rules_box, _("Rules"))
@@ -154,12 +160,6 @@ class LobbyView(StageView):
         self._qr.display = bool(lines) and width - cells >= _LOBBY_CELLS and height > len(lines)
         self._qr.styles.width = cells + 2
         self._qr.show(lambda _width: lines)
-
-
-def _standings(display: Display) -> list[Line]:
-    """Each list of standings as a table, after an empty row."""
-    tables = ([[each.title, *each.columns], *map(list, each.rows)] for each in display.standings)
-    return [row for table in tables for row in ([], *columns(table))]
 
 
 def _person(row: PersonRow) -> Line:
