@@ -15,6 +15,7 @@ from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
 from uno_tui.controller.stage import AcceptTable, AddRelays, GoTo, SetDoor
 from uno_tui.runtime.hosting.clubs import flag_for
 from uno_tui.runtime.playing.guest_events import GuestEvent
+from uno_tui.runtime.playing.rating_alone import RatingAlone
 from uno_tui.runtime.playing.session import Session
 from uno_tui.runtime.relays import any_is_shipped
 from uno_tui.takeover.guest import State
@@ -36,6 +37,7 @@ class Binding(LiveController):
         self.parting_words = ""
         """Set by `close`: the recap of the evening, and the way back if there is one."""
         self._dialling: asyncio.Task[None] | None = None
+        self._rating_alone = RatingAlone(lambda: self._update(()))
         self._switching: asyncio.Task[None] | None = None
 
     def start(self, on_change: Callable[[], object], warnings: Iterable[Problem] = ()) -> None:
@@ -106,6 +108,7 @@ class Binding(LiveController):
     def stop(self) -> None:
         """The session stays as it is."""
         super().stop()
+        self._rating_alone.stop()
         if self._dialling:
             self._dialling.cancel()
 
@@ -157,6 +160,8 @@ class Binding(LiveController):
 
     def _update(self, events: Iterable[GuestEvent]) -> None:
         self.session.note_name()
+        if not self._door:
+            self._rating_alone.follow(self.session.guest)
         super()._update(events)
 
     def _situation(self, now: float) -> Situation:
@@ -182,6 +187,7 @@ class Binding(LiveController):
             door=self._door,
             takeover=self._takeover(),
             club=plain(guest.client.club.name) if guest.client.club else None,
+            rating_alone=self._rating_alone.rating,
             awaits_club=bool(guest.client.downloads.queries) and not guest.client.farewell,
         )
 

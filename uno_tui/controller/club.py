@@ -118,8 +118,10 @@ class ClubScreens:
     def added_to(self, display: Display) -> Display:
         """The hall, a lobby or a result, with the club's name and this player's rating."""
         name = self._context.situation.club
-        if not name or display.replay or display.stage not in ("hall", "lobby", "over"):
+        if display.replay or display.stage not in ("hall", "lobby", "over"):
             return display
+        if not name:
+            return replace(display, note=display.note or self._rating_line())
         if display.hall:
             display = replace(display, standings=self._leaders())
         title, note = (name, *display.title_parts), display.note or self._rating_line()
@@ -154,7 +156,8 @@ class ClubScreens:
         return (Paragraph([(guess_note(), "dim")]),) if is_needed else ()
 
     def _rating_line(self) -> Line:
-        if (own := self._rating) is None:
+        situation = self._context.situation
+        if (own := self._rating if situation.club else situation.rating_alone) is None:
             return []
         rating = [(self._figure(own.rating), "strong")]
         if own.change is None:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from uno_protocol.address import Address
+from uno_protocol.club_queries import OwnRating
 from uno_protocol.hall import HallView
 from uno_protocol.invite import Invite
 from uno_protocol.problem import Problem
@@ -87,6 +88,8 @@ class Situation(NamedTuple):
     takeover: TakeoverFacts = TakeoverFacts()
     club: str | None = None
     """The name of the club that the host has proved."""
+    rating_alone: OwnRating | None = None
+    """What the match that has just ended, against bots alone, did to this player's rating."""
     awaits_club: bool = False
     """A query to it is not answered yet."""
 
