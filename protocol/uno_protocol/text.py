@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from functools import lru_cache
+from itertools import count
 
 from uno_protocol.limits import LINE_CHARACTERS, NAME_BYTES, NAME_CELLS
 from uno_protocol.problem import BadInput
@@ -134,3 +136,9 @@ def name_key(name: str) -> str:
     """What names are compared by: two with the same key could be taken for one another."""
     bare = _visible(plain_name(name))
     return unicodedata.normalize("NFKD", bare).casefold().translate(_LOOKALIKES)
+
+
+def untaken_name(wanted: str, taken: Container[str]) -> str:
+    """The name, with a number if that is needed for its key not to be among those `taken`."""
+    names = (plain_name(wanted, f" {number}" if number > 1 else "") for number in count(1))
+    return next(name for name in names if name_key(name) not in taken)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
 
 from msgspec import Struct
 
 from uno_protocol.club_queries import Role
 from uno_protocol.table import Kind
-from uno_protocol.text import name_key, plain_name
+from uno_protocol.text import name_key, untaken_name
 
 MAX_MEMBERS = 5000
 MAX_DEVICES = 20
@@ -91,8 +90,7 @@ class Members:
         """The member who has this key. A new one gets a name that no other has."""
         if member := self.with_key(key):
             return member
-        numbered = (plain_name(name, f" {number}" if number > 1 else "") for number in count(1))
-        free = next(each for each in numbered if not self.with_name(each))
+        free = untaken_name(name, self._by_name)
         member = ClubMember(len(self._by_id) + 1, free, [key], kind)
         self._by_id[member.id] = self._by_key[key] = self._by_name[name_key(free)] = member
         self.changed.add(member)

@@ -70,17 +70,19 @@ def _is_in_the_way(table: Table, owner: Member, candidates: list[Member]) -> boo
     only_watches = not (owner in seats or owner.wants_seat or _is_trusted(table, owner))
     if only_watches and any(each in seats for each in rivals):
         return True
-    return any(_is_more_active(table, each) for each in rivals)
+    overdue_at = _overdue_at(table)
+    return any(table.asked_at.get(each.id, 0) > overdue_at for each in rivals)
 
 
-def _is_more_active(table: Table, member: Member) -> bool:
-    """An owner without a seat has nothing to do until the table waits for them."""
+def _overdue_at(table: Table) -> float:
+    """When the owner counts as idle. One with no seat has nothing to do until the table waits."""
     saved = table.saved
     idle_since = table.asked_at.setdefault(saved.owner or 0, table.now)
     if table.member(saved.owner) in saved.spectators:
         idle_since = max(idle_since, table.waiting_since)
-    return table.asked_at.get(member.id, 0) > idle_since + IDLE_OWNER_S
+    return idle_since + IDLE_OWNER_S
 
 
 def _claim(table: Table, member: Member) -> tuple[bool, ...]:
-    return member.operator, member in table.saved.seats, _is_more_active(table, member)
+    is_more_active = _overdue_at(table) < table.asked_at.get(member.id, 0)
+    return member.operator, member in table.saved.seats, is_more_active

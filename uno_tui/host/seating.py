@@ -1,10 +1,11 @@
 """Who has a place at the table, under what name, and who is next for a seat."""
 
+from collections.abc import Iterable
 from itertools import chain, count
 
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.table import Level
-from uno_protocol.text import name_key, plain_name
+from uno_protocol.text import name_key, untaken_name
 from uno_tui.host.saved_table import Member
 from uno_tui.host.table import Table
 
@@ -54,7 +55,12 @@ def is_deserted(table: Table) -> bool:
 def free_name(table: Table, member: Member, wanted: str) -> str:
     """The name that a member wants, with a number if someone else here has it."""
     taken = {name_key(each.name) for each in table.members if each is not member}
-    names = (plain_name(wanted, f" {number}" if number > 1 else "") for number in count(1))
+    return untaken_name(wanted, taken)
+
+
+def bot_name(in_use: Iterable[str]) -> str:
+    taken = set(map(name_key, in_use))
+    names = chain(BOT_NAMES, (f"Robot {number}" for number in count(1)))
     return next(name for name in names if name_key(name) not in taken)
 
 
@@ -65,9 +71,7 @@ def add_bot(table: Table, level: Level) -> None:
         saved.dropped.remove(bot)
         bot.name = free_name(table, bot, bot.name)
     else:
-        taken = {name_key(member.name) for member in table.members + saved.dropped}
-        names = chain(BOT_NAMES, (f"Robot {number}" for number in count(1)))
-        name = next(name for name in names if name_key(name) not in taken)
+        name = bot_name(each.name for each in table.members + saved.dropped)
         saved.last_id += 1
         bot = Member(saved.last_id, name, "bot", level=level)
     saved.seats.append(bot)

@@ -24,7 +24,7 @@ def check_device(hall: Hall, join: Join, transcript: bytes, is_host: bool) -> Fa
     ):
         return why
     member = club.members.with_key(join.key)
-    if member is None or is_host or not is_on_another_device(hall, member, join.key):
+    if member is None or is_host or not is_on_another_device(hall, join.key):
         return None
     # A laptop that wakes up must not take the place from the phone that has it now.
     is_unasked = (join.heard or join.table is not None) and not join.moves
@@ -32,7 +32,10 @@ def check_device(hall: Hall, join: Join, transcript: bytes, is_host: bool) -> Fa
     return "replaced" if is_unasked or is_hosts_screen else None
 
 
-def is_on_another_device(hall: Hall, member: ClubMember, key: bytes) -> bool:
+def is_on_another_device(hall: Hall, key: bytes) -> bool:
+    """Whether the member who has this key is here with another of theirs."""
+    if (member := hall.club.members.with_key(key)) is None:
+        return False
     if visitor := hall.visitors.get(member.id):
         return visitor.connection.handshake.key != key
     others = set(member.keys) - {key}

@@ -1,16 +1,14 @@
 """How a tournament goes on: entering, withdrawing, and drawing the next heat."""
 
 from collections.abc import Container
-from itertools import chain, count
 from random import Random
 
 from uno_protocol.table import Level
-from uno_protocol.text import name_key
 from uno_protocol.tournament import MAX_ENTRANTS, Terms
 from uno_tui.club.tournament.seating import SMALLEST_TABLE, USUAL_TABLE, seat
 from uno_tui.club.tournament.standings import standings
 from uno_tui.club.tournament.state import Entrant, Fixture, Plan, Tournament
-from uno_tui.host.seating import BOT_NAMES
+from uno_tui.host.seating import bot_name
 
 
 def takes(tournament: Tournament, entrant: Entrant | None) -> bool:
@@ -32,9 +30,7 @@ def withdraw(tournament: Tournament, entrant: Entrant) -> None:
 
 
 def add_bot(tournament: Tournament, level: Level) -> None:
-    taken = {name_key(each.name) for each in tournament.entrants}
-    names = chain(BOT_NAMES, (f"Robot {number}" for number in count(1)))
-    name = next(each for each in names if name_key(each) not in taken)
+    name = bot_name(each.name for each in tournament.entrants)
     id = min([0, *(each.id for each in tournament.entrants)]) - 1
     tournament.entrants.append(Entrant(id, name, level))
 

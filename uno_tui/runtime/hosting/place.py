@@ -6,7 +6,7 @@
 import asyncio
 import shutil
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,12 +18,14 @@ from uno_tui.bots.pacing import DEFAULT_PACE_S
 from uno_tui.club.club import Club
 from uno_tui.club.devices import Devices
 from uno_tui.club.hall.arrivals import is_on_another_device
+from uno_tui.club.hall.state import Hall
 from uno_tui.club.tokens import Tokens
 from uno_tui.host.seating import admits, is_removed, known_as
 from uno_tui.host.table import Table
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.background import host_in_background
 from uno_tui.runtime.hosting.clubs import club_of_evening, news_of, take_club
+from uno_tui.runtime.hosting.doors import SshDoor, WebDoor
 from uno_tui.runtime.hosting.earlier_invites import EarlierInvites
 from uno_tui.runtime.hosting.hosted_club import HostedClub
 from uno_tui.runtime.hosting.hosted_table import HostedTable
@@ -38,26 +40,6 @@ from uno_tui.takeover.host import MovableHost
 
 if TYPE_CHECKING:
     from uno_tui.runtime.hosting.host_network import HostNetwork
-
-
-class SshDoor(Protocol):
-    """The SSH door, as far as its place and the lobby know it."""
-
-    command: str
-    fingerprint: str
-    host_name: str
-    port: int
-
-    async def close(self) -> None: ...
-
-
-class WebDoor(Protocol):
-    """The web door, as far as its place and the lobby know it."""
-
-    link: str
-    port: int
-
-    async def close(self) -> None: ...
 
 
 OpenDoors = Callable[["Place"], Awaitable[None]]
@@ -118,20 +100,23 @@ class Place:
         return (self.hosted_club or self._only_table).fault
 
     @property
+    def hall(self) -> Hall | None:
+        """A club's, even if nobody is ever shown it."""
+        return self.hosted_club.host.hall if self.hosted_club else None
+
+    @property
     def present(self) -> int:
         """How many guests are connected."""
-        if self.hosted_club:
-            return self.hosted_club.host.hall.present
-        return len(self.table.host.table.heard_at)
+        return self.hall.present if self.hall else len(self.table.host.table.heard_at)
 
     @property
     def has_hall(self) -> bool:
-        return self.hosted_club is not None and self.hosted_club.host.tables.has_hall
+        return self.hall is not None and self.hall.tables.has_hall
 
     @property
     def others_are_playing(self) -> bool:
         """Whether a match is under way at any of a club's tables but the first, or is due to be."""
-        tournament = self.hosted_club and self.hosted_club.host.hall.saved.tournament
+        tournament = self.hall and self.hall.saved.tournament
         if tournament and tournament.heats and not tournament.is_over:
             return True
         return any(each.host.table.in_match for each in self.tables if each is not self.table)
@@ -193,17 +178,13 @@ class Place:
             member = known_as(table, key)
             if member and (member in table.members or not self.has_hall):
                 return Acquaintance(member.name, not member.wants_seat, member in table.members)
-        if self.hosted_club and (of_club := self.hosted_club.host.hall.club.members.with_key(key)):
-            return Acquaintance(
-                of_club.name, False, of_club.id in self.hosted_club.host.hall.visitors
-            )
+        if self.hall and (of_club := self.hall.club.members.with_key(key)):
+            return Acquaintance(of_club.name, False, of_club.id in self.hall.visitors)
         return None
 
     def is_on_another_device(self, key: bytes) -> bool:
         """Whether the member who has this public key is here with another of theirs."""
-        hall = self.hosted_club.host.hall if self.hosted_club else None
-        member = hall.club.members.with_key(key) if hall else None
-        return bool(hall and member and is_on_another_device(hall, member, key))
+        return self.hall is not None and is_on_another_device(self.hall, key)
 
     def refusal(self, key: bytes) -> Literal["removed", "table_closed"] | None:
         """Why this public key would not be let in now, if it would not."""
@@ -256,8 +237,8 @@ class Place:
         first, *spares = network.invite_addresses
         self.invite = Invite(first, self.code, tuple(spares))
         is_shipped = any_is_shipped(options.relays)
-        if is_shipped and self.hosted_club:
-            self.hosted_club.host.tables.most = 1
+        if is_shipped and self.hall:
+            self.hall.tables.most = 1
         for table in (each.host.table for each in self.tables):
             table.invite, table.brokers_last = self.invite, network.outlasts_host
             table.has_hall = self.has_hall
@@ -396,8 +377,8 @@ async def open_place(
         if to_open.new_club and club_store:
             shutil.rmtree(club_store.folder, ignore_errors=True)
         raise
-    if place.hosted_club:
-        place.hosted_club.host.hall.tournament_plan = plan
+    if place.hall:
+        place.hall.tournament_plan = plan
     if to_open.new_club and club_store and not to_open.is_passing:
         store.warnings += news_of(to_open.new_club)
     place.publish_ways_in()

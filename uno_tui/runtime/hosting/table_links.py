@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Container, Iterable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from uno_protocol import topics
 from uno_protocol.invite import Invite, table_of
@@ -12,6 +12,7 @@ from uno_protocol.problem import Problem
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.net.link import MemoryLink
 from uno_tui.net.routes import Routes
+from uno_tui.runtime.hosting.doors import RelayDoor
 from uno_tui.runtime.hosting.table_config import NetworkOptions
 from uno_tui.runtime.joining import Login
 from uno_tui.runtime.searching import SearchLinks
@@ -23,20 +24,6 @@ if TYPE_CHECKING:
 
 GOODBYE_S = 1.0
 """For the last word to reach the guests, before the embedded broker cuts them off."""
-
-
-class RelayDoor(Protocol):
-    """The door for pages that come by the brokers, as far as the links and the lobby know it."""
-
-    @property
-    def link(self) -> str: ...
-
-    @property
-    def has_guests(self) -> bool: ...
-
-    def receive(self, route: int, packet: bytes) -> None: ...
-
-    async def close(self) -> None: ...
 
 
 class TableLinks:
