@@ -34,6 +34,8 @@ class RoundRecord(Struct, frozen=True, omit_defaults=True):
     winners: tuple[Seat, ...]
     early_winners: tuple[Seat, ...] = ()
     """The leaders, if the match was ended with this round before the target was reached."""
+    hinted: bool = False
+    """A hint was taken in this round or an earlier one."""
 
 
 class Transcript(Struct):

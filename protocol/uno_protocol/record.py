@@ -28,5 +28,10 @@ class MatchRecord(Struct):
         """Empty unless the match was played to its end."""
         return (self.rounds[-1].winners or self.rounds[-1].early_winners) if self.rounds else ()
 
+    @property
+    def hinted(self) -> bool:
+        """Whether anyone took a hint. Such a match is not rated."""
+        return any(each.hinted for each in self.rounds)
+
     def scores_before(self, round: int) -> tuple[int, ...]:
         return self.rounds[round - 2].scores if round > 1 else (0,) * len(self.players)

@@ -61,6 +61,10 @@ class Nudge(_Request, frozen=True, tag="nudge"):
     person: int
 
 
+class TakeHint(_Request, frozen=True, tag="take_hint"):
+    """Have the match marked as not rated. The guest then works the hint out by itself."""
+
+
 class AskForSeat(_Request, frozen=True, tag="ask_for_seat"):
     """A spectator asks the owner for a seat of this match, as one who has lost their key would."""
 
@@ -164,6 +168,12 @@ class SetClosed(OwnersRequest, frozen=True, tag="set_closed"):
     closed: bool
 
 
+class AllowHints(OwnersRequest, frozen=True, tag="allow_hints"):
+    """Allow hints among people, or take that back."""
+
+    allowed: bool
+
+
 class Start(OwnersRequest, frozen=True, tag="start"):
     """Start the first match, or a rematch."""
 
@@ -257,6 +267,8 @@ Request = (
     | HandOver
     | AnswerOffer
     | Nudge
+    | TakeHint
+    | AllowHints
     | MakeOwner
     | SetTiming
     | SetLastRound
@@ -317,4 +329,5 @@ Refusal = Literal[
     "tournament_full",
     "too_late_to_enter",
     "tournament_table",
+    "no_hints",
 ]

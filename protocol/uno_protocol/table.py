@@ -147,6 +147,12 @@ class TableView(Struct, frozen=True, omit_defaults=True, gc=False):
     """Like the id, it is 0 unless the table's club has a hall."""
     heat: Heat | None = None
     """Set at a tournament's table."""
+    hints_allowed: bool = False
+    """The owner allows hints among people."""
+    hints: bool = False
+    """A player may take one."""
+    hinted: bool = False
+    """One has been taken in this match, which is therefore not rated."""
 
     @property
     def seat(self) -> int | None:
@@ -207,6 +213,9 @@ NoticeCode = Literal[
     "tournament_cancelled",
     "tournament_won",
     "time_is_up",
+    "hints_allowed",
+    "hints_stopped",
+    "took_hint",
 ]
 
 

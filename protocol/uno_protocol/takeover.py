@@ -70,6 +70,8 @@ class Roster(Struct, frozen=True):
     """The names of those who cannot follow: guests of a door."""
     rounds: _Count | None = None
     """How many of the match's rounds the seats' scores count."""
+    hints_allowed: bool = False
+    hinted: bool = False
 
     @property
     def invite(self) -> Invite:

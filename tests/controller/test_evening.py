@@ -14,7 +14,7 @@ from uno_protocol.table import Entry, Timing
 from uno_tui.client.client import NewEntry
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.effects import Bell, Copy, Leave
+from uno_tui.controller.effects import Bell, Copy, Leave, Notify
 from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
@@ -92,7 +92,7 @@ async def test_an_idle_player_is_marked_nudged_and_handed_to_a_bot():
         table.now = 1e6
         assert table.display.board.seats[1].status == "idle"
         await table.do("nudge")
-        assert chloe.take_effects() == [Bell(insistent=True)]
+        assert chloe.take_effects() == [Notify("Your turn"), Bell(insistent=True)]
         await table.do("hand_to_bot")
         await until(lambda: table.steps == ["1 play R5"])
 

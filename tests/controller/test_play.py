@@ -6,7 +6,7 @@ from tools.harness.running import until
 from tools.harness.seated import PILE, Seated, seated
 from uno_protocol.requests import HandToBot
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.effects import Bell, CardsDrawn, CardsPlayed, Moment
+from uno_tui.controller.effects import Bell, CardsDrawn, CardsPlayed, Moment, Notify
 from uno_tui.controller.intents import ChooseMove, Do, PickCard, PlayCard, TapCard
 from uno_tui.controller.profile import Medium
 from uno_tui.dialogs.answers import Back
@@ -217,10 +217,10 @@ async def test_every_legal_move_is_listed_in_words_for_a_listener():
 
 @pytest.mark.parametrize("wanted", [True, False])
 async def test_the_bell_and_animations_follow_the_settings(wanted):
-    more = {"turn": 1, "bell": wanted, "animations": wanted}
+    more = {"turn": 1, "bell": wanted, "notify": wanted, "animations": wanted}
     async with seated("R1 B1 B2", ["Y1 Y2", "R9 G1 G2"], **more) as table:
         await table.move("1 draw", "2 play R9")
-        expected = [CardsDrawn, Bell, CardsPlayed] if wanted else []
+        expected = [CardsDrawn, Bell, CardsPlayed, Notify] if wanted else []
         assert list(map(type, table.effects)) == expected
         assert table.display.window_title == "Your turn - UNO"
 

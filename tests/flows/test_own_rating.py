@@ -16,10 +16,11 @@ from uno_tui.storage.own_rating import own_rating
 from uno_tui.storage.statistics import statistics
 
 
-def save(seed, won=True, level="normal", rival="bot", **more):
+def save(seed, won=True, level="normal", rival="bot", hinted=False):
     record = random_match(seed, "AB", Rules(scoring="none"), kinds=[rival, rival])
     seat = record.winners[0] if won else 1 - record.winners[0]
-    save_match(record, seat, levels=[level, level], **more)
+    record.rounds[-1] = replace(record.rounds[-1], hinted=hinted)
+    save_match(record, seat, levels=[level, level])
 
 
 def course():
@@ -35,7 +36,7 @@ def test_it_rises_with_a_win_and_falls_most_by_losing_to_a_weak_bot():
 
 
 @pytest.mark.parametrize(
-    "how", [{"rival": "person"}, {"rival": "guest_bot"}, {"level": None}, {"rated": False}]
+    "how", [{"rival": "person"}, {"rival": "guest_bot"}, {"level": None}, {"hinted": True}]
 )
 def test_only_an_unaided_match_against_known_bots_is_rated(how):
     save(1, **how)

@@ -6,6 +6,7 @@ from random import Random
 from uno_protocol.events import Event
 from uno_protocol.moves import CallUno, Catch, Draw, Move
 from uno_protocol.view import View
+from uno_tui.bots.evaluation import Score
 from uno_tui.bots.memory import Memory, recall
 from uno_tui.bots.plays import can_catch_a_rival, cards_saved, sensible_plays
 from uno_tui.bots.search import MoveSearch, may_draw
@@ -18,14 +19,20 @@ LIKELY, KNOCK_OUT = 0.6, 30
 """A likely knock-out that ends the round beats keeping any card, but not a sure way out."""
 
 
-def _best(view: View, memory: Memory, moves: list[Move]) -> Move:
+def scored(view: View, memory: Memory, moves: list[Move]) -> dict[Move, Score]:
+    """What each move is worth, and by which features."""
     search = MoveSearch(view, memory, fitted_weights(traits_of(view)))
 
-    def worth(move: Move) -> float:
+    def score(move: Move) -> Score:
         wins = search.chance_to_knock_out_last_rival(move) > LIKELY
-        return search.score(move).worth + (KNOCK_OUT if wins else 0)
+        return search.score(move).plus(Score(KNOCK_OUT, ({"knocks_out": 1},)) if wins else Score())
 
-    return max(moves, key=worth)
+    return {move: score(move) for move in moves}
+
+
+def _best(view: View, memory: Memory, moves: list[Move]) -> Move:
+    scores = scored(view, memory, moves)
+    return max(moves, key=lambda move: scores[move].worth)
 
 
 def hard(view: View, events: Sequence[Event], dice: Random, choose: Chooser = _best) -> Move | None:

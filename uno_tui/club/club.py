@@ -157,7 +157,8 @@ class Club:
             if not self._has_ended_here(match):
                 self.ledger.forget_dealt(match)
                 self._enter(result, finished.record, counts)
-                self._mark_rated(result, counts)
+                if not finished.record.hinted:
+                    self._mark_rated(result, counts)
 
     def record_testimony(
         self, testimony: Testimony, finished: FinishedMatch | None, is_confirmed: bool
@@ -177,7 +178,7 @@ class Club:
             is_news = not before or (is_confirmed and before[0] != testimony.digest)
             if is_news:
                 self._enter(result, finished.record, counts)
-            if is_confirmed:
+            if is_confirmed and not finished.record.hinted:
                 self._mark_rated(result, counts)
             return is_news
 

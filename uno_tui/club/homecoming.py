@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
 
 from uno_protocol.handshake import check_seat
 from uno_protocol.messages import Bring, Receipt
@@ -130,4 +131,6 @@ def _as_dealt(dealt: DealtMatch, end: MatchEnd, packed: list[bytes]) -> Finished
     ):
         raise Unreadable
     check_match(record)
+    if dealt.hinted:  # The club may have stopped before any heir had heard of that hint.
+        rounds[-1] = replace(rounds[-1], hinted=True)
     return FinishedMatch(record, dealt.keys, dealt.levels, dealt.rounds_carried_over)

@@ -102,14 +102,14 @@ class Controller:
                     self._talk.listen_for(hall.you.name, event.entry)
             while self._held_back and not situation.is_moving:
                 context.warn(self._held_back.pop(0))
-            if self._stage:
-                self._stage.conclude_update()
             if is_arriving and (hall or has_moved):
                 context.hold_keys()
             self._unsent.send_next()
             if self._under_cursor() != under_cursor and not is_arriving:
                 context.cursor = None
                 context.hold_keys()
+            if self._stage:
+                self._stage.conclude_update()
 
     def handle(self, intent: intents.Intent, now: float) -> None:
         """Do what the player means, if it can be done now."""

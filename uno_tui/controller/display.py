@@ -52,6 +52,7 @@ class ActionId(StrEnum):
     UNO = auto()
     CATCH = auto()
     BACKS = auto()
+    HINT = auto()
     CANCEL = auto()
     CONFIRM = auto()
     HAND_TO_BOT = auto()
@@ -121,6 +122,8 @@ class HandCard(Struct, frozen=True):
     """Its place, from 1, among the cards picked to go down together."""
     key: str = ""
     """The digit that brings the cursor to it, if it fits."""
+    lifted: bool = False
+    """A first tap or a hint has singled it out, and a tap plays it."""
 
 
 class Piles(Struct, frozen=True):
@@ -345,6 +348,9 @@ class Preferences(Struct, frozen=True):
     bell: bool
     remarks: bool = True
     name: str = ""
+    notify: bool = True
+    sort: str = "colour"
+    confirm: bool = False
 
 
 Halt = Literal["ended", "outage", "pause", "stand_in", "deserted", "dealing"]

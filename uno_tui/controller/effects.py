@@ -19,6 +19,12 @@ class Bell(_Effect, frozen=True, tag="bell"):
     """Someone has nudged them, so it rings even if they seem to be looking."""
 
 
+class Notify(_Effect, frozen=True, tag="notify"):
+    """It is the player's turn. A front end passes that on only if they are looking away."""
+
+    text: str
+
+
 class Copy(_Effect, frozen=True, tag="copy"):
     text: str
 
@@ -68,4 +74,4 @@ class Leave(_Effect, frozen=True, tag="leave"):
     """None if the player was not asked."""
 
 
-Effect = Bell | Copy | OpenChat | ReturnLine | CardsPlayed | CardsDrawn | Moment | Leave
+Effect = Bell | Notify | Copy | OpenChat | ReturnLine | CardsPlayed | CardsDrawn | Moment | Leave

@@ -15,4 +15,4 @@ def latin(key: str) -> str:
 def key_name(key: str) -> str:
     """A key as the player would name it."""
     words = {"enter": _("enter"), "escape": _("esc"), "space": _("space")}
-    return (words | {"up": "↑", "f1": "F1"}).get(key, key.replace("ctrl+", "^"))
+    return (words | {"up": "↑", "f1": "F1", "f8": "F8"}).get(key, key.replace("ctrl+", "^"))

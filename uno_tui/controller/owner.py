@@ -27,6 +27,7 @@ def owner_items(context: Context, table: TableView) -> Iterator[Item]:
         opening, closing = _("Open the table to newcomers"), _("Close the table to newcomers")
         switch = partial(ask, requests.SetClosed(not table.closed))
         yield Item("closed", opening if table.closed else closing, switch)
+        yield _hints_switch(context, table)
     if table.timing:
         editor = TimingEditor(context, table.timing)
         yield Item("timing", _("Turn time and pace"), partial(context.dialogs.open, editor.dialog))
@@ -40,6 +41,12 @@ def owner_items(context: Context, table: TableView) -> Iterator[Item]:
         yield Item("last", _("Play on to the target") if table.last_round else last, switch)
     stop = Item("lobby", _("Go back to the lobby"), partial(ask, requests.ToLobby()))
     yield confirmed(context, stop, _("The match stops for everyone, and nobody wins it."))
+
+
+def _hints_switch(context: Context, table: TableView) -> Item:
+    switch = partial(context.ask, requests.AllowHints(not table.hints_allowed))
+    label = _("Allow no more hints") if table.hints_allowed else _("Allow hints")
+    return Item("hints", label, switch, _("A match in which a hint is taken is not rated."))
 
 
 def confirmed(context: Context, item: Item, warning: str) -> Item:

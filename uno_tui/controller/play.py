@@ -9,22 +9,28 @@ from uno_protocol import events, moves
 from uno_protocol.cards import Cards, Colour, in_order
 from uno_protocol.notation import write_step
 from uno_protocol.requests import HandToBot, MakeMove, Nudge
-from uno_protocol.table import Entry, Person, TableView
+from uno_protocol.table import Entry, Notice, Person, TableView
+from uno_protocol.view import View
+from uno_tui.coach.hint import Hint
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces
 from uno_tui.controller.display import ActionId, Display, MoveChoice
-from uno_tui.controller.effects import Moment
+from uno_tui.controller.effects import Moment, Notify
 from uno_tui.controller.hand_cursor import HandCursor
+from uno_tui.controller.hand_order import ORDERS, with_hand_in
+from uno_tui.controller.hints import Hints
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.selection import Selection
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.turn_note import turn_note
+from uno_tui.dialogs.questions import inline
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import cards as words
-from uno_tui.text.language import _, colon
-from uno_tui.text.lines import Line, Paragraph, chips, sentence
+from uno_tui.text.hints import move_line, reason_line
+from uno_tui.text.language import N_, _, colon, full_stop
+from uno_tui.text.lines import Line, Paragraph, chips, sentence, text_of
 from uno_tui.text.log import log_line
 from uno_tui.text.turn import colour_question, move_clauses, move_label, turn_prompt
 
@@ -34,12 +40,24 @@ IDLE_S = 20.0
 """A person who has not decided by then is shown to be idle."""
 _DISCARDS_IN_SIGHT = 4
 _SHOUTS = (moves.CallUno(), moves.Catch())
+_BUTTONS: dict[moves.Move, ActionId] = {
+    moves.Draw(): ActionId.DRAW,
+    moves.Pass(): ActionId.KEEP,
+    moves.Challenge(): ActionId.CHALLENGE,
+    moves.CallUno(): ActionId.UNO,
+    moves.Catch(): ActionId.CATCH,
+}
 
 
 class PlayStage(RoundStage):
     def __init__(self, context: Context, table: TableView) -> None:
         super().__init__(context, table)
-        self.selection = Selection(self.view)
+        self.selection = Selection(
+            with_hand_in(ORDERS[context.profile.settings.sort], super().view)
+        )
+        self._hints = Hints(context)
+        self._hint_line: Line = []
+        self._was_needed = False
         self._cursor = HandCursor(context, self.selection)
         self._challenge: events.Challenged | None = None
         self._discards: Cards = ()
@@ -49,17 +67,64 @@ class PlayStage(RoundStage):
         self._decisions = 0
         self._begin_decision()
 
+    @property
+    def view(self) -> View:
+        """With the hand in the player's own order."""
+        return self.selection.view
+
     def update(self, table: TableView) -> None:
-        decision, old = self.table.decision, self.view
+        decision, old = self.table.decision, super().view
         super().update(table)
-        self.selection.follow(self.view)
-        if table.decision != decision or self.view.hand != old.hand:
+        new, order = super().view, ORDERS[self.context.profile.settings.sort]
+        self.selection.follow(with_hand_in(order, new), order)
+        if table.decision != decision or new.hand != old.hand:
             self._begin_decision()
         if self.view.owed > old.owed > 0 and self.view.turn is not None:
             owed = _("+{count} owed", count=self.view.owed)
             self.context.animate(Moment("stack", self.view.turn, owed))
 
+    def conclude_update(self) -> None:
+        if self.needs_player() and not self._was_needed:
+            self._notify()
+        self._was_needed = self.needs_player()
+        if hint := self._hints.due(self.table):
+            self._show_hint(hint)
+
+    def _notify(self) -> None:
+        if self.context.profile.settings.notify:
+            self.context.effects.append(Notify(_("Your turn")))
+
+    def _show_hint(self, hint: Hint) -> None:
+        """Say it, and put the cursor where Enter follows it."""
+        context, question = self.context, self.context.dialogs.question()
+        said = reason_line(hint.reason, self.table.names)
+        if context.profile.medium is Medium.LINES:  # A listener is not read the prompt again.
+            move_said = text_of(move_line(hint.move, self.view, self.table.names))
+            said = [(full_stop(move_said) + " ", "accent"), *said]
+        context.feedback = self._hint_line = said
+        context.hold_keys()
+        if inline(question) and question and not question.required:
+            context.dialogs.back()
+        match hint.move:
+            case moves.Play(cards, uno=uno):
+                self.selection.single_out(cards)
+                self.selection.armed |= uno and self.view.rules.uno_check != "off"
+                context.move_cursor(ActionId.PLAY)
+            case moves.NameColour(colour):
+                if question and inline(question):
+                    context.dialogs.highlight(question.id, colour.value)
+            case move:
+                self.selection.picked, self.selection.is_lifted = [], False
+                context.move_cursor(_BUTTONS[move])
+
+    def _hinted_play(self, cards: Cards) -> moves.Play | None:
+        """The hint, if it was to play these cards. Their questions then start on its answers."""
+        move = (hint := self._hints.given(self.table)) and hint.move
+        return move if isinstance(move, moves.Play) and move.cards == cards else None
+
     def _begin_decision(self) -> None:
+        if self.context.feedback is self._hint_line:
+            self.context.feedback = []
         self.context.hold_keys()
         self._decisions += 1
         self._idle_at = self.context.now + IDLE_S
@@ -79,7 +144,10 @@ class PlayStage(RoundStage):
         return self.view.my_turn and not self.table.me.stand_in
 
     def hear(self, entry: Entry) -> None:
+        self._hints.hear(entry, self.table)
         match entry.what:
+            case Notice("nudged", name) if name == self.table.me.name and self._was_needed:
+                self._notify()
             case events.Opened(card=card) | events.Flipped(card=card):
                 self._discards = (card,)
             case events.Played(cards=cards):
@@ -104,6 +172,9 @@ class PlayStage(RoundStage):
     def commands(self) -> list[Command]:
         is_asked = self.context.dialogs.question() is not None
         commands = self._move_buttons(is_asked) if self.view.hand else []
+        if self.view.hand:
+            ask, label = partial(self._hints.ask, self.table), _("hint") if self.table.hints else ""
+            commands.append(Command(ActionId.HINT, "i f8", ask, label, enabled=self.view.my_turn))
         if self.view.backs:
             show = partial(self.context.dialogs.open, self._backs_dialog, lambda: self.is_current)
             commands.append(Command(ActionId.BACKS, "v", show, _("backs"), enabled=not is_asked))
@@ -220,11 +291,16 @@ class PlayStage(RoundStage):
                 return
             self.context.dialogs.back()
         self._cursor.point_at(intent.index)
+        confirms = self.context.profile.settings.confirm
         match intent:
             case PickCard():
                 self._pick()
+            case TapCard() if selection.is_lifted:
+                self.context.if_meant(self._play)()
             case TapCard() if selection.can_pick:
-                self._pick()
+                selection.is_lifted = self._pick() and confirms and intent.index in selection.picked
+            case TapCard() if confirms and selection.card in self.view.fits:
+                selection.is_lifted = True
             case PlayCard() if selection.picked and intent.index not in selection.picked:
                 if self._pick():
                     self.context.if_meant(self._play)()
@@ -262,11 +338,14 @@ class PlayStage(RoundStage):
         else:
             self._put_down(cards, swaps[0] if swaps else None)
 
-    def _ask_colour(self, naming: Callable[[Colour], Act], required: bool = False) -> None:
-        """The question starts on the colour of which the hand has most."""
+    def _ask_colour(
+        self, naming: Callable[[Colour], Act], required: bool = False, hinted: Colour | None = None
+    ) -> None:
+        """The question starts on a hint's colour, or else on that of which the hand has most."""
         view = self.view
         held = [[card for card in view.hand if card.colour is colour] for colour in view.colours]
         best = held.index(max(held, key=lambda cards: (len(cards), view.points(cards))))
+        best = view.colours.index(hinted) if hinted else best
 
         def build() -> Dialog:
             items = [
@@ -296,12 +375,18 @@ class PlayStage(RoundStage):
             )
             for seat in seats
         ]
-        return choice(_("Swap hands with"), items)
+        swap = (hinted := self._hinted_play(cards)) and hinted.swap
+        first = seats.index(swap) if swap in seats else 0
+        return choice(_("Swap hands with"), items, highlighted=first)
 
     def _put_down(self, cards: Cards, swap: int | None, colour: Colour | None = None) -> None:
         """Send the play, once it has a colour if it needs one."""
         if colour is None and self.view.rules.names_colour(cards[0]):
-            self._ask_colour(lambda named: partial(self._put_down, cards, swap, named))
+            hinted = self._hinted_play(cards)
+            self._ask_colour(
+                lambda named: partial(self._put_down, cards, swap, named),
+                hinted=hinted.colour if hinted else None,
+            )
         else:
             self._send(moves.Play(cards, colour, swap, self.selection.armed))
 
@@ -345,6 +430,8 @@ class PlayStage(RoundStage):
         if not self.context.dialogs.question():
             for place, key in selection.digits().items():
                 hand[place] = replace(hand[place], key=key)
+        if selection.is_lifted:
+            hand[selection.cursor] = replace(hand[selection.cursor], lifted=True)
         if self._idler() and view.turn is not None:
             seats[view.turn] = replace(seats[view.turn], status=_("idle"), status_role="warning")
         piles = replace(board.piles, under=faces(self._discards[:-1]))
@@ -373,9 +460,20 @@ class PlayStage(RoundStage):
     def _prompt(self) -> Line:
         if self._pending_moves() and self.context.now >= self._sent_at + SLOW_S:
             return sentence("Your move is on its way…")
-        if not self.selection.picked:
+        if self.context.feedback is self._hint_line and (hint := self._hints.given(self.table)):
+            return move_line(hint.move, self.view, self.table.names)
+        selection = self.selection
+        awaits_tap = selection.is_lifted and not self._hinted_play(selection.cards)
+        if not (selection.picked or awaits_tap):
             return turn_prompt(self.table, self.view)
-        cards = chips(self.selection.cards)
+        cards = chips(selection.cards)
+        if not selection.picked:
+            by_click = N_("Click {cards} again to play it")
+            return sentence(
+                self.context.worded(by_click, N_("Tap {cards} again to play it")),
+                "strong",
+                cards=cards,
+            )
         if self.context.profile.medium is Medium.TERMINAL:
             return sentence("Enter plays {cards}", "strong", cards=cards)
         return sentence("Picked: {cards}", "strong", cards=cards)

@@ -73,4 +73,7 @@ def preferences_of(settings: Settings) -> Preferences:
         settings.bell,
         settings.remarks,
         settings.name or "",
+        settings.notify,
+        settings.sort,
+        settings.confirm,
     )

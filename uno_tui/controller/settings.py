@@ -15,6 +15,7 @@ from uno_tui.text.language import _, language_name, spoken
 def _offered(profile: Profile) -> dict[str, tuple[str, Mapping[Value, str]]]:
     """The settings that mean something on a front end, each with its label and its values."""
     medium = profile.medium
+    is_page = medium is Medium.PAGE
     yes_no: dict[Value, str] = {False: _("no"), True: _("yes")}
     themes: dict[Value, str] = {"auto": _("automatic"), "dark": _("dark"), "light": _("light")}
     if medium is Medium.TERMINAL:
@@ -25,10 +26,19 @@ def _offered(profile: Profile) -> dict[str, tuple[str, Mapping[Value, str]]]:
         "ascii": (_("ASCII only"), yes_no),
         "animations": (_("Animations"), yes_no),
         "bell": (_("Bell on your turn"), yes_no),
+        "notify": (_("Buzz on your turn") if is_page else _("Notification on your turn"), yes_no),
+        "sort": (_("Sort the hand"), {"colour": _("by colour"), "number": _("by number")}),
+        "confirm": (
+            _("Tap twice to play a card") if is_page else _("Click twice to play a card"),
+            yes_no,
+        ),
         "remarks": (_("Bots' remarks"), yes_no),
         "plain": (_("Line by line, from the next start"), yes_no),
     }
-    unused = {Medium.PAGE: ["ascii", "plain"], Medium.LINES: ["theme", "ascii", "animations"]}
+    unused = {
+        Medium.PAGE: ["ascii", "plain"],
+        Medium.LINES: ["theme", "ascii", "animations", "notify", "confirm"],
+    }
     hidden = unused.get(medium, []) + ([] if profile.files else ["plain"])
     return {key: each for key, each in settings.items() if key not in hidden}
 

@@ -175,7 +175,7 @@ class StageController:
         """React to a new entry of the log."""
 
     def conclude_update(self) -> None:
-        """Add to the log what has to come after the entries of an update."""
+        """Do what has to come after the entries of an update."""
 
     def needs_player(self) -> bool:
         return False

@@ -1,6 +1,7 @@
 """The parts of a match that do not change its stage: promises, secrets, the position, the dare."""
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from uno_protocol.deal import HOST, Promises, RoundRecord, promise, seed_of
 from uno_protocol.events import Event
@@ -77,7 +78,7 @@ def end_round(table: Table) -> bytes:
     record = RoundRecord(
         promises(table), round.host_secret, secrets, steps, scores, winners, early_winners
     )
-    return pack(record)
+    return pack(replace(record, hinted=table.match.hinted))
 
 
 def record_page(

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from uno_protocol.limits import MAX_SEATS
 from uno_protocol.requests import (
     AddBot,
+    AllowHints,
     GiveSeat,
     HandToBot,
     LetBack,
@@ -45,6 +46,10 @@ def grant(table: Table, owner: Member, request: OwnersRequest) -> Refusal | None
             if closed != saved.closed:
                 saved.closed = closed
                 table.announce("table_closed" if closed else "table_opened", owner)
+        case AllowHints(allowed):
+            if allowed != saved.hints_allowed:
+                saved.hints_allowed = allowed
+                table.announce("hints_allowed" if allowed else "hints_stopped", owner)
         case SetTiming(timing):
             if timing != table.timing:
                 _set_timing(table, timing)

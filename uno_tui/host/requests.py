@@ -24,6 +24,7 @@ from uno_protocol.requests import (
     Request,
     Say,
     TakeBack,
+    TakeHint,
     TournamentRequest,
     UnknownRequest,
     WantSeat,
@@ -105,6 +106,8 @@ def grant(table: Table, member: Member, request: Request) -> Refusal | None:
             return _want_seat(table, member, wanted)
         case PickDare(dare):
             return _pick_dare(table, member, dare)
+        case TakeHint():
+            return _take_hint(table, member)
         case AskForSeat():
             return _ask_for_seat(table, member)
         case Rename(name):
@@ -153,6 +156,17 @@ def _say(table: Table, member: Member, text: str) -> Refusal | None:
 
 def _take_turn_to_speak(table: Table, member: Member) -> bool:
     return chat.take_turn_to_speak(table.said_at, member.id, table.now)
+
+
+def _take_hint(table: Table, member: Member) -> Refusal | None:
+    if not table.has_hints:
+        return "no_hints"
+    if table.saved.stage != "play" or not table.state or table.state.turn != table.seat_of(member):
+        return "not_your_turn"
+    if not table.match.hinted:
+        table.match.hinted = True
+        table.announce("took_hint", member)
+    return None
 
 
 def _ask_for_seat(table: Table, member: Member) -> Refusal | None:

@@ -89,6 +89,7 @@ class Match(Struct):
     """So many rounds are known to have reached a guest who could go on with the match."""
     displaced: list[bytes] = []
     """Unused, but stored by release 2.0."""
+    hinted: bool = False
 
 
 class DealtMatch(Struct, frozen=True, tag="dealt"):
@@ -106,6 +107,7 @@ class DealtMatch(Struct, frozen=True, tag="dealt"):
     digest: bytes
     """Of so many first rounds."""
     rounds_carried_over: int
+    hinted: bool = False
 
 
 class FinishedMatch(Struct, frozen=True, tag="finished"):
@@ -186,3 +188,4 @@ class SavedTable(Struct):
     opened_with: int = 0
     """The number of the request in the hall by which they did, if they made one."""
     tournament: TournamentMatch | None = None
+    hints_allowed: bool = False

@@ -134,7 +134,7 @@ def start_afresh(table: Table) -> None:
     for member in list(saved.seats):
         seating.let_go(table, member)
     saved.preset, saved.rules, saved.closed = options.preset, options.rules, False
-    saved.timing = None
+    saved.timing, saved.hints_allowed = None, False
     for _ in range(options.bots):
         seating.add_bot(table, options.level)
     to_lobby(table)

@@ -130,6 +130,12 @@ class Table:
         return any(each.key and each.key not in self.saved.removed for each in self.saved.seats)
 
     @property
+    def has_hints(self) -> bool:
+        """They are on against the host's bots alone, and else if allowed. A tournament has none."""
+        is_alone = sum(each.kind != "bot" for each in self.saved.seats) == 1
+        return (is_alone or self.saved.hints_allowed) and not self.saved.tournament
+
+    @property
     def timing(self) -> Timing:
         chosen = self.saved.timing or self.options
         return Timing(max(chosen.pace_s, self.least_pace_s), chosen.turn_s)

@@ -77,6 +77,9 @@ def public_view(table: Table) -> TableView:
         id=saved.id if table.has_hall else 0,
         number=saved.number if table.has_hall else 0,
         heat=_heat(table),
+        hints_allowed=saved.hints_allowed,
+        hints=table.has_hints,
+        hinted=match is not None and match.hinted and saved.stage != "lobby",
         tally=tally.tonight(table) if saved.stage in ("lobby", "scores", "over") else (),
         leaderboard=table.club.leaderboard() if table.club and saved.stage == "lobby" else (),
     )

@@ -57,7 +57,7 @@ class MatchSummary(Struct, frozen=True, gc=False):
     """That of each seat which a bot of the host played. Rows of 2.0 have none."""
     teams: bool = False
     rated: bool = True
-    """False if the player had help, so that the match says nothing of their strength."""
+    """False if a hint was taken, so that the match says nothing of anyone's strength."""
 
     def __post_init__(self) -> None:
         if self.seat is not None and not 0 <= self.seat < len(self.players):
@@ -76,7 +76,6 @@ def save_match(
     seat: int | None,
     warn: Callable[[Problem], None] | None = None,
     levels: Sequence[Level | None] = (),
-    rated: bool = True,
 ) -> Path:
     """Write the replay, index it and return its path. Saving more rounds later replaces both.
 
@@ -86,7 +85,7 @@ def save_match(
     """
     path = replay_path(record)
     record = replace(record, rounds=list(record.rounds))
-    add_to_index = partial(_add_to_index, record, path, seat, tuple(levels), rated)
+    add_to_index = partial(_add_to_index, record, path, seat, tuple(levels))
     try:
         # First, so that an index which has to be made does not guess at this match's seat.
         backlog.write((path, seat, bool(record.winners), "index"), add_to_index)
@@ -105,9 +104,10 @@ def replay_path(record: MatchRecord) -> Path:
 
 
 def _add_to_index(
-    record: MatchRecord, path: Path, seat: int | None, levels: tuple[Level | None, ...], rated: bool
+    record: MatchRecord, path: Path, seat: int | None, levels: tuple[Level | None, ...]
 ) -> None:
     """Index a match for this seat, and finish it for any other of this account that left early."""
+    hinted = record.hinted  # A replay file does not say.
     record = record if record.winners else _finished_replay(path, record) or record
     with _index() as db:
         rows = db.execute("SELECT summary FROM matches WHERE id = ?", [record.tag.id])
@@ -124,10 +124,10 @@ def _add_to_index(
             if before is None or before.scores != summary.scores:
                 if each == seat:
                     level = _level(record, seat, levels)
-                    summary = replace(summary, level=level, levels=levels, rated=rated)
+                    summary = replace(summary, level=level, levels=levels)
                 if before and before.level:
                     summary = replace(summary, level=before.level, levels=before.levels)
-                if before and not before.rated:
+                if hinted or (before and not before.rated):
                     summary = replace(summary, rated=False)
                 _insert(db, [(record.tag.id, summary)])
 

@@ -26,6 +26,9 @@ CHOICES: dict[str, Sequence[Value]] = {
     "ascii": (False, True),
     "animations": (False, True),
     "bell": (False, True),
+    "notify": (False, True),
+    "sort": ("colour", "number"),
+    "confirm": (False, True),
     "remarks": (False, True),
     "plain": (False, True),
 }
@@ -46,6 +49,12 @@ class Settings:
     ascii: bool = False
     animations: bool = True
     bell: bool = True
+    notify: bool = True
+    """Whether a player who looks away is told of their turn: by the desktop, or by a buzz."""
+    sort: str = "colour"
+    """The order of the hand."""
+    confirm: bool = False
+    """Whether the first tap or click only lifts a card."""
     remarks: bool = True
     """Whether bots say something now and then."""
     plain: bool = False

@@ -9,7 +9,7 @@ from uno_tui.host.table import Table
 
 
 class DealtNotes:
-    """Leaves a `DealtMatch` for the club whenever the seats or the rounds have changed."""
+    """Leaves a `DealtMatch` for the club whenever what it tells has changed."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -33,7 +33,7 @@ class DealtNotes:
         match, seats = table.match, table.saved.seats
         keys = tuple(each.key for each in seats)
         standbys = tuple(each.standby.code if each.standby else "" for each in seats)
-        facts = match.tag.id, match.rounds_held, keys, standbys
+        facts = match.tag.id, match.rounds_held, keys, standbys, match.hinted
         if facts == self._noted or not (any(standbys) or self._key.startswith(match.tag.id)):
             return
         dealt = DealtMatch(
@@ -47,6 +47,7 @@ class DealtNotes:
             match.rounds_held,
             digest_of(table.records[: match.rounds_held]),
             match.rounds_carried_over,
+            match.hinted,
         )
         for key in list(table.finished):
             if key.startswith(match.tag.id):

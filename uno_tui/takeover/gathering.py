@@ -153,6 +153,7 @@ class Gathering:
         saved = table.saved = SavedTable(
             roster.preset, roster.rules, timing=roster.timing, closed=roster.closed
         )
+        saved.hints_allowed = roster.hints_allowed
         saved.seats = [_member(seat) for seat in roster.seats]
         saved.removed = [seat.key for seat in roster.seats if seat.removed]
         saved.last_id, saved.played_at = (
@@ -167,6 +168,7 @@ class Gathering:
         scores = [(0,) * len(roster.seats), *(each.scores for each in self.rounds)]
         table.records = [pack(each) for each in self.rounds]
         self._tally_the_latest_rounds(table, roster.match)
+        hinted = roster.hinted or any(each.hinted for each in self.rounds)
         if last and (last.winners or last.early_winners):
             round = _as_played(last, len(self.rounds), scores[-2])
             saved.match = Match(
@@ -176,6 +178,7 @@ class Gathering:
                 roster.players,
                 round,
                 last_round=not last.winners,
+                hinted=hinted,
             )
             stages.resume_as_over(table)
         else:
@@ -187,6 +190,7 @@ class Gathering:
                 roster.players,
                 round,
                 last_round=roster.last_round,
+                hinted=hinted,
             )
 
     def _tally_the_latest_rounds(self, table: Table, tag: MatchTag) -> None:

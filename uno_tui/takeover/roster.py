@@ -38,6 +38,8 @@ def roster_of(table: Table) -> Roster | None:
             each.name for each in table.members if each.key and not (each.standby or each.gone)
         ),
         rounds=len(table.records) if match else 0,
+        hints_allowed=saved.hints_allowed,
+        hinted=bool(match and match.hinted),
     )
 
 

@@ -118,6 +118,7 @@ def taps_help(deck: Deck) -> list[Paragraph]:
         _("Tap the pile to draw."),
         _("The buttons under your hand call UNO, catch and challenge."),
         *([_("Tap another player's cards to see all their backs.")] if deck.two_sided else []),
+        _("Tap the bulb for a hint, if the table allows. The match is then not rated."),
         _("Tap the speech bubble to talk, and the face to react."),
     ]
     return [_heading(_("Taps")), *(Paragraph([(each, "text")], BULLET) for each in taps)]
@@ -133,6 +134,7 @@ def keys_help() -> list[Paragraph]:
         "↑": _("pick several cards to play together"),
         _("space"): _("call UNO with your next card; catch a missed UNO"),
         "F2-F7": _("react"),
+        "F8": _("a hint, if the table allows; the match is then not rated"),
         "PgUp": _("scroll back through the log"),
         _("esc"): _("go back; menu (players, settings, leave)"),
         _("mouse"): _("click a card, the pile, or any button in the bars"),

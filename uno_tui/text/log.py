@@ -48,6 +48,9 @@ NEWS = {
     "finished_elsewhere": N_("{name} has finished this match at another table."),
     "now_hosts": N_("{name} now hosts: that machine sees every hand"),
     "too_old": N_("Someone is turned away: their uno-tui is too old for these rules"),
+    "hints_allowed": N_("{name} allows hints; a match with one is not rated"),
+    "hints_stopped": N_("{name} allows no more hints"),
+    "took_hint": N_("{name} takes a hint, so this match is not rated"),
     "late": N_("{name} is out of time"),
 }
 _FLIPS = {

@@ -68,6 +68,7 @@ REFUSALS = CLASHES | {
     "too_many_tables": N_("The club has no room for another table; join one, or try again later."),
     "too_many_own": N_("You have opened as many tables as one member may; join one of them."),
     "table_gone": N_("That table has closed."),
+    "no_hints": N_("Hints are not allowed at this table."),
     "not_winner": N_("Only the winner picks the dare."),
     "not_now": N_("That cannot be done just now."),
     "no_such_person": N_("That player is no longer here."),

@@ -15,6 +15,7 @@ from textual.filter import LineFilter
 
 from uno_protocol.text import EMOJI, simplified
 from uno_tui.text.ascii import TO_ASCII
+from uno_tui.ui.notifications import notification
 from uno_tui.ui.textual_internals import AppWithInternals
 
 
@@ -24,7 +25,7 @@ def terminal_name() -> str:
 
 
 class TerminalApp(AppWithInternals, inherit_bindings=False):
-    """A Textual app with our own driver, a window title and a bell."""
+    """A Textual app with our own driver, a window title, a bell and notifications."""
 
     def __init__(self) -> None:
         # Rich would believe these over the terminal itself.
@@ -60,6 +61,11 @@ class TerminalApp(AppWithInternals, inherit_bindings=False):
 
     def bell(self) -> None:
         self._write("\a")
+
+    def notify_desktop(self, text: str) -> None:
+        """Only for a player whose terminal has said that it lost the focus."""
+        if not self.app_focus:
+            self._write(notification(text, os.environ))
 
 
 class AsciiOnly(LineFilter):

@@ -1,10 +1,12 @@
-// What the page asks of the browser: to remember, to ring and to copy. Each may be refused.
+// What the page asks of the browser: to remember, ring, buzz and copy. Each may be refused.
 
 import { el } from "./dom.js";
 import { words } from "./text.js";
 
 const CHIME_HZ = [660, 880];
 const NOTE_S = 0.12;
+const BUZZ_MS = [90, 60, 90];
+const LOOKING_AWAY_MS = 10_000;
 
 export function recall(key) {
   try {
@@ -21,16 +23,17 @@ export function remember(key, value) {
 }
 
 let audio;
+let touchedAt;
 
-/** Browsers allow sound only once it has been started by a tap or a key. */
+/** Call on each tap and key: browsers allow sound and buzzing only after one. */
 export function allowSound() {
+  touchedAt = performance.now();
   audio ??= window.AudioContext && new AudioContext();
   if (audio && audio.state !== "running") audio.resume();
 }
 
 export function ring() {
   if (audio?.state !== "running") return;
-  navigator.vibrate?.(40);
   CHIME_HZ.forEach((frequency, place) => {
     const start = audio.currentTime + place * NOTE_S;
     const [note, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)];
@@ -39,6 +42,13 @@ export function ring() {
     note.start(start);
     note.stop(start + 3 * NOTE_S);
   });
+}
+
+/** A phone that lies on the table keeps the focus, so a while with no tap counts as looking away. */
+export function buzz() {
+  if (touchedAt === undefined) return;
+  const isAway = !document.hasFocus() || performance.now() - touchedAt > LOOKING_AWAY_MS;
+  if (isAway) navigator.vibrate?.(BUZZ_MS);
 }
 
 let lastCopied;

@@ -1,6 +1,6 @@
 // What the page does once for a frame, as opposed to what it shows.
 
-import { copyIfNew, ring } from "./device.js";
+import { buzz, copyIfNew, ring } from "./device.js";
 import { el } from "./dom.js";
 import { celebrate, flyFromPile, flyToDiscards, placeOf } from "./motion.js";
 import { spoken } from "./text.js";
@@ -15,6 +15,7 @@ export function prepare(effect, openTalk) {
   const origin = effect.is === "played" ? placeOf(effect.seat) : null;
   const acts = {
     bell: ring,
+    notify: buzz,
     copy: () => copyIfNew(effect.text),
     open_chat: () => openChatWith(openTalk, "", effect.text),
     return_line: () => openChatWith(openTalk, effect.text),

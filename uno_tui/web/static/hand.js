@@ -53,7 +53,8 @@ export function hand({ hand: cards, cursor }, room) {
   });
   // Of a hand that has to scroll, what can be played comes first, and so is in view.
   if (heightOf(layout) > room.height) held.sort((a, b) => b.fits - a.fits);
-  const buttons = held.map(({ face, fits, why_not, faded, picked, key, index, copy }, place) => {
+  const buttons = held.map((each, place) => {
+    const { face, fits, why_not, faded, picked, lifted, key, index, copy } = each;
     const row = Math.floor(place / perRow);
     const inRow = Math.min(perRow, cards.length - row * perRow);
     const offset = (place % perRow) - (inRow - 1) / 2;
@@ -66,7 +67,7 @@ export function hand({ hand: cards, cursor }, room) {
         intent: { is: "tap", index, code: face.code },
         "aria-label": face.name,
         "aria-description": why_not || false,
-        "aria-pressed": picked > 0 && "true",
+        "aria-pressed": (picked > 0 || lifted) && "true",
         "data-fits": fits && !faded,
         "data-faded": faded,
         "data-covered": isCovered,

@@ -83,7 +83,7 @@ function offered({ display, online }, wanted) {
 }
 
 function isInHeader({ id, group }) {
-  return group === "general" || id === "backs";
+  return group === "general" || id === "backs" || id === "hint";
 }
 
 /** The actions that have no place of their own elsewhere on the page. */
