@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from tools.harness.chance import random_match
 from tools.harness.hall import ClubRoom
-from tools.harness.table import Room
+from tools.harness.table import ONE_ROUND, Room
 from uno_protocol import transfer
 from uno_protocol.club_queries import MembersQuery, OverviewQuery, RatingQuery, ReplayQuery
 from uno_protocol.messages import ClubPart, FetchClub, Part
@@ -22,7 +23,9 @@ from uno_protocol.requests import (
 )
 from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.club import answers
+from uno_tui.club.club import Club
 from uno_tui.club.ratings import NEWCOMER
+from uno_tui.host.saved_table import FinishedMatch
 from uno_tui.replay.format import parse_replay
 
 
@@ -203,6 +206,16 @@ def test_two_members_become_one_with_the_results_of_both_and_one_place(evening, 
     overview = shown(twin, OverviewQuery())
     assert [row.matches for row in overview.standings] == [2, 2, 2]
     assert len(overview.ratings) == 3
+
+
+def test_a_join_is_counted_by_whichever_write_saves_it(evening):
+    room, ann, *_ = evening
+    play(room, ann)
+    club, new = room.club, room.club.members.enrol(b"n" * 32, "New")
+    club.join(club.members.with_name("Bob").keys[0], new.keys[0])
+    record = random_match(1, names=["Dee", "Eve"], rules=ONE_ROUND)
+    club.record(FinishedMatch(record, (b"d" * 32, b"e" * 32), (None, None)))
+    assert Club(club.proof, room.ledger).totals_of(new).matches == 1
 
 
 def test_members_are_not_joined_while_either_is_in_a_match(evening):

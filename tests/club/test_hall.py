@@ -144,6 +144,27 @@ def test_a_match_waits_for_players_who_are_cut_off_but_not_for_ever():
     assert (cyd.where, cyd.problems) == (HALL, ["table_gone"])
 
 
+@pytest.mark.parametrize("outage", ["broker", "disk"])
+def test_no_match_is_given_up_for_the_time_that_its_host_let_nobody_in(outage):
+    room, *players = two_matches()
+    hands, room.players = [each.view.hand for each in players], []
+
+    def set_outage(is_on):
+        room.full_disks = {1, 2} if is_on and outage == "disk" else set()
+        for host in room.tables:
+            host.set_cut_off(is_on and outage == "broker", room.now)
+
+    room.wait(10)
+    set_outage(True)
+    room.wait(AFRESH_AFTER_S + 10)
+    set_outage(False)
+    room.wait(5)
+    room.players = players
+    room.wait(5)
+    assert [each.where for each in players] == [1, 1, 2, 2]
+    assert [each.view.hand for each in players] == hands
+
+
 def test_those_who_name_no_place_take_the_quickest_way():
     room = ClubRoom(starts_with=2)
     bots = [room.join(f"Bot {number}", sees_hall=False, bot=True) for number in range(5)]
@@ -284,6 +305,16 @@ def test_a_player_cannot_shed_a_result_by_adding_devices_until_the_seated_one_is
         "Ann": 1,
         "Bob": 1,
     }
+
+
+def test_an_operator_cannot_remove_the_host_from_the_club_by_way_of_a_table():
+    room = ClubRoom()
+    ann, phone = room.join("Ann"), room.join("Oli")
+    known = room.club.members
+    known.set_role(known.with_name("Ann"), "operator")
+    known.set_role(known.with_name("Oli"), "host")
+    assert ann.ask(Remove(phone.id)) is None
+    assert phone.where == HALL and phone.hall.you.operator
 
 
 def test_an_operator_at_one_table_removes_a_member_from_another():

@@ -4,6 +4,8 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
@@ -158,6 +160,8 @@ async def test_an_evening_becomes_a_club_with_its_invite_people_and_results(runn
     assert host.hosted.config.options.policies == WITH_SCREEN and host.hosted.club is None
     bob = await arrive(running, host.hosted, "Bob")
     await play_a_match(host.hosted, [host, bob])
+    with patch.object(Path, "rename", side_effect=OSError), pytest.raises(Problem):
+        host.hosted.keep_as_club("Friday")  # A try that fails at its last step loses nothing.
     host.hosted.keep_as_club("Friday")
     await host.end("for_good")
     await until(lambda: bob.guest.client.farewell)
@@ -169,12 +173,11 @@ async def test_an_evening_becomes_a_club_with_its_invite_people_and_results(runn
     assert again.invite == host.invite and standings(again.hosted.club) == {"Ann": 2, "Bob": 2}
 
 
-async def test_a_result_that_the_club_could_not_take_is_taken_later_and_once(running, monkeypatch):
+async def test_a_result_that_the_club_could_not_take_is_taken_later_and_once(running):
     def full(club, finished):
         raise Problem("no_room_on_disk", path="")
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Club, "record", full)
+    with patch.object(Club, "record", full):
         assert standings((await evening(running, *QUICK)).club) == {}
     for _ in range(2):
         place = await open_club(running)
@@ -182,12 +185,11 @@ async def test_a_result_that_the_club_could_not_take_is_taken_later_and_once(run
         await place.close("for_now")
 
 
-async def test_a_result_that_is_owed_outlasts_an_opening_that_fails(running, monkeypatch):
+async def test_a_result_that_is_owed_outlasts_an_opening_that_fails(running):
     def full(club, finished):
         raise Problem("no_room_on_disk", path="")
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Club, "record", full)
+    with patch.object(Club, "record", full):
         await evening(running, *QUICK)
     folder = folder_for("Friday")
     (folder / "table.sqlite").rename(folder / "table-7.sqlite")  # As if it were another table's.

@@ -47,12 +47,13 @@ class Club:
         """Set by the place that opens the club, which has its tokens and its addresses."""
         self.homecoming = Homecoming(self)
         self._totals = ledger.totals()
-        self._joins = self._joins_counted = 0
         self.scoreboard: Scoreboard | None = None
         """That of the tournament in the hall, as it was last saved."""
         self._unsaved_tournaments: dict[int, Scoreboard] = {}
         self._write_lock = RLock()
-        self._leaderboard: tuple[Standing, ...] | None = None
+        self._changes = 0
+        self._leaderboard: tuple[int, tuple[Standing, ...]] = (-1, ())
+        """With the `_changes` that it shows. Another thread may write while it is made."""
 
     def keys_of(self, key: bytes) -> Sequence[bytes]:
         member = self.members.with_key(key)
@@ -68,12 +69,12 @@ class Club:
         return self.members.enrol(key, name, kind).name
 
     def rename(self, key: bytes, name: str) -> bool:
-        self._leaderboard = None
+        self._changes += 1
         return self.members.rename(self.members.enrol(key, name), name)
 
     def set_removed(self, key: bytes, removed: bool) -> None:
         if member := self.members.with_key(key):
-            self.members.set_removed(member, removed)
+            self.members.set_removed(member, removed and member.role != "host")
 
     def member(self, id: int) -> ClubMember | None:
         return next((each for each in self.members.present if each.id == id), None)
@@ -90,7 +91,6 @@ class Club:
         other, kept = self.members.with_key(key), self.members.with_key(into)
         assert other and kept
         self.members.join(other, kept)
-        self._joins += 1
 
     def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:
         """A ledger that cannot be read has nothing to show, and stops no game."""
@@ -103,10 +103,10 @@ class Club:
         return self.homecoming.is_confirmed(match)
 
     def leaderboard(self) -> tuple[Standing, ...]:
-        if self._leaderboard is None:
+        if self._leaderboard[0] != (changes := self._changes):
             rows = (Standing(member.name, *totals[:3]) for member, totals in self.standings())
-            self._leaderboard = ranked(rows)[:SHOWN]
-        return self._leaderboard
+            self._leaderboard = changes, ranked(rows)[:SHOWN]
+        return self._leaderboard[1]
 
     def totals_of(self, member: ClubMember) -> Totals:
         """With what was carried over from before the club kept results."""
@@ -122,10 +122,7 @@ class Club:
 
     def save(self) -> None:
         """Write changed members and finished tournaments. After a Problem they are still due."""
-        if (joins := self._joins) != self._joins_counted:
-            self.count_again()
-            self._joins_counted = joins
-        elif self.members.any_unsaved:
+        if self.members.any_unsaved:
             with self._writing():
                 pass
         for result in list(self._unsaved_tournaments.values()):
@@ -140,12 +137,16 @@ class Club:
     def take_results(self, table: Table, saved: Mapping[bytes, bytes] | None = None) -> None:
         """Record the matches that a table has finished: all, or those `saved`. Raises a Problem."""
         for id, packed in dict(table.finished if saved is None else saved).items():
-            match msgpack.decode(packed, type=FinishedMatch | DealtMatch):
-                case DealtMatch() as dealt:
-                    self._note_dealt(dealt)
-                case finished:
-                    self.record(finished)
+            self.take(packed)
             table.finished.pop(id, None)
+
+    def take(self, packed: bytes) -> None:
+        """Record one of the things in a table's `finished`. Raises a Problem."""
+        match msgpack.decode(packed, type=FinishedMatch | DealtMatch):
+            case DealtMatch() as dealt:
+                self._note_dealt(dealt)
+            case finished:
+                self.record(finished)
 
     def record(self, finished: FinishedMatch) -> None:
         """Add a match that a table has finished, unless it is there. Raises a Problem.
@@ -182,11 +183,6 @@ class Club:
                 self._mark_rated(result, counts)
             return is_news
 
-    def count_again(self) -> None:
-        """Compute all that follows from the results anew, as after joining two members."""
-        with self._writing() as counts:
-            self._count_again(counts)
-
     def _note_dealt(self, dealt: DealtMatch) -> None:
         with self._writing():
             if not self._has_ended_here(dealt.tag.id):
@@ -215,7 +211,7 @@ class Club:
 
     def _count_again(self, counts: _Counts) -> None:
         self.ledger.forget_counts()
-        counts.update(dict.fromkeys(self._totals, Totals()))
+        counts.update(dict.fromkeys(counts, Totals()))
         for result in self.ledger.results():
             self._count(result, counts)
         for result in self.ledger.results(rated_only=True):
@@ -225,13 +221,16 @@ class Club:
     def _writing(self) -> Iterator[_Counts]:
         """One transaction. The totals that are set within it count only once it has committed."""
         changed: dict[int, Totals] = {}
+        counts = ChainMap(changed, self._totals)
         with self._write_lock:
             with self.members.saving() as members, self.ledger.transaction():
                 self.ledger.save_members(members)
-                yield ChainMap(changed, self._totals)
+                if any(each.joined_into for each in members):
+                    self._count_again(counts)
+                yield counts
                 self.ledger.save_totals(changed)
             self._totals |= changed
-            self._leaderboard = None
+            self._changes += 1
 
     def _count(self, result: Result, counts: _Counts) -> None:
         result = self._of_present_members(result)

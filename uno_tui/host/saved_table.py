@@ -87,8 +87,6 @@ class Match(Struct):
     """So many rounds were played under release 2.0, and are in the totals that it left."""
     rounds_held: int = 0
     """So many rounds are known to have reached a guest who could go on with the match."""
-    displaced: list[bytes] = []
-    """Unused, but stored by release 2.0."""
     hinted: bool = False
 
 

@@ -42,7 +42,7 @@ def holder(members: list[Member], key: bytes) -> Member | None:
 def afresh_at(table: Table) -> float | None:
     """From when a newcomer may have an unattended table that its players have left."""
     played_by_bots = table.in_match and not table.paused
-    if table.policies.rematch != "by_itself" or not table.empty or played_by_bots:
+    if table.policies.rematch != "by_itself" or not table.empty or played_by_bots or table.cut_off:
         return None
     return table.empty_since + AFRESH_AFTER_S
 

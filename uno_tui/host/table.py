@@ -177,7 +177,7 @@ class Table:
     def restart_clocks(self) -> None:
         """Start every wait afresh, so that nobody is charged for a pause or an outage."""
         self.away_since = {member.id: self.now for member in self.members if self.is_away(member)}
-        self.timed_at = self.now
+        self.timed_at = self.empty_since = self.now
         self.start_waiting()
 
     def note(self, what: Event | Said | Notice, round: int = 0, step: int = 0) -> None:

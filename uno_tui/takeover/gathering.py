@@ -156,10 +156,8 @@ class Gathering:
         saved.hints_allowed = roster.hints_allowed
         saved.seats = [_member(seat) for seat in roster.seats]
         saved.removed = [seat.key for seat in roster.seats if seat.removed]
-        saved.last_id, saved.played_at = (
-            max(seat.id for seat in roster.seats),
-            int(table.calendar()),
-        )
+        saved.last_id = max(seat.id for seat in roster.seats)
+        saved.played_at = int(table.calendar())
         saved.lineage = saved.decision = 1 + int.from_bytes(table.entropy(3))
         saved.takeovers = len(roster.tables) - 1
         if roster.match is None:
@@ -168,30 +166,19 @@ class Gathering:
         scores = [(0,) * len(roster.seats), *(each.scores for each in self.rounds)]
         table.records = [pack(each) for each in self.rounds]
         self._tally_the_latest_rounds(table, roster.match)
-        hinted = roster.hinted or any(each.hinted for each in self.rounds)
         if last and (last.winners or last.early_winners):
             round = _as_played(last, len(self.rounds), scores[-2])
-            saved.match = Match(
-                roster.match,
-                roster.preset,
-                roster.rules,
-                roster.players,
-                round,
-                last_round=not last.winners,
-                hinted=hinted,
-            )
+            saved.match = self._match(roster.match, round, last_round=not last.winners)
             stages.resume_as_over(table)
         else:
             round = stages.new_round(table, len(self.rounds) + 1, scores[-1])
-            saved.match = Match(
-                roster.match,
-                roster.preset,
-                roster.rules,
-                roster.players,
-                round,
-                last_round=roster.last_round,
-                hinted=hinted,
-            )
+            saved.match = self._match(roster.match, round, roster.last_round)
+
+    def _match(self, tag: MatchTag, round: Round, last_round: bool) -> Match:
+        roster = self.roster
+        match = Match(tag, roster.preset, roster.rules, roster.players, round)
+        hinted = roster.hinted or any(each.hinted for each in self.rounds)
+        return replace(match, last_round=last_round, hinted=hinted)
 
     def _tally_the_latest_rounds(self, table: Table, tag: MatchTag) -> None:
         """Count those that ended after the roster was sent."""

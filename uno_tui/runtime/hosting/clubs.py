@@ -147,7 +147,8 @@ def _take_in(club: Club, table: Table) -> None:
     for key in saved.removed:
         club.set_removed(key, True)
     club.save()
-    club.take_results(table)
+    for packed in table.finished.values():
+        club.take(packed)
 
 
 def _readable_clubs() -> Iterator[ClubStore]:
@@ -206,7 +207,7 @@ def _found_on(table: Table, config: TableConfig, new: NewClub) -> None:
     saved, config = table.saved, _as_played(config, table)
     with founding(new, config) as store:
         _take_in(store.read_club(), table)
-        saved.leaderboard, saved.timing = [], None
+        saved.leaderboard, saved.timing, table.finished = [], None, {}
         if saved.match and table.in_match:
             saved.match.rounds_carried_over = len(table.records)
         moved = TableStore(TableToOpen(config, store.folder / TABLE))

@@ -113,9 +113,16 @@ class TableToOpen(NamedTuple):
 def read_table(path: Path) -> TableToOpen:
     """Read a saved table, and leave its file as it is. Raises a Problem."""
     contents = read_store(path)
-    decode_part(contents.table, SavedTable, path)
+    decode_part(contents.table, SavedTable, path, _without_displaced)
     config = decode_part(contents.config, TableConfig, path, _mode_into_policies)
     return TableToOpen(config, path, contents)
+
+
+def _without_displaced(table: object) -> None:
+    """Migrate version 2, whose matches had a field that nothing reads."""
+    match table:
+        case {"match": dict(stored)}:
+            stored.pop("displaced", None)
 
 
 def _mode_into_policies(config: object) -> None:
