@@ -5,12 +5,14 @@ from random import Random
 from msgspec.structs import replace
 
 from uno_protocol.deal import HOST, Promises, RoundRecord, promise, seed_of
+from uno_protocol.events import seen_by
 from uno_protocol.moves import Play, Timeout
 from uno_protocol.notation import write_step
 from uno_protocol.options import OPTIONS
 from uno_protocol.record import MatchRecord, Player
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import MatchTag
+from uno_tui.bots.plays import sensible_plays
 from uno_tui.engine import apply, deal, judge, view_of
 
 
@@ -38,6 +40,17 @@ def random_step(state, dice):
     return seat, replace(move, uno=dice.random() < 0.7) if isinstance(move, Play) else move
 
 
+def random_bot(view, events, dice):
+    """Any move. It plays if it can once its hand is long, so that rounds end."""
+    plays = [*sensible_plays(view)]
+    return dice.choice(plays if plays and len(view.hand) > 10 else [*plays, *view.actions])
+
+
+def _bots_step(bots, state, events, dice):
+    seat = state.turn
+    return seat, bots[seat](view_of(state, seat), seen_by(seat, events), dice)
+
+
 def random_match(
     seed,
     names=("Ana", "Boris", "Chloé"),
@@ -45,8 +58,9 @@ def random_match(
     preset="classic",
     kinds=None,
     seed_of_later_rounds=None,
+    bots=None,
 ):
-    """The record of a whole match, with honest promises."""
+    """The record of a whole match, with honest promises. Any `bots` play it, each in its turn."""
     dice, seats = Random(seed), len(names)
     players = tuple(map(Player, names, kinds or ["person"] * seats))
     tag = MatchTag(dice.randbytes(16), 1_790_000_000 + 60 * seed, seats - 1)
@@ -59,7 +73,7 @@ def random_match(
         given = tuple(
             secret and promise(tag.id, number, seat, secret) for seat, secret in enumerate(secrets)
         )
-        state, _events = deal(
+        state, events = deal(
             record.rules,
             record.scores_before(number),
             tag.dealer(number, seats),
@@ -67,8 +81,9 @@ def random_match(
         )
         steps = []
         while not state.result:
-            step = random_step(state, dice)
-            state, _events = apply(state, step)
+            step = _bots_step(bots, state, events, dice) if bots else random_step(state, dice)
+            state, news = apply(state, step)
+            events += news
             steps.append(write_step(step))
         promises = Promises(promise(tag.id, number, HOST, host_secret), given)
         record.rounds.append(

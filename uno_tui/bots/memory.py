@@ -99,6 +99,14 @@ class Memory:
         """The odds for the idle faces of a seat's hand, when it is of this size."""
         return Odds(self._backs[seat], size, self.sets.any)
 
+    def could_hold(self, seat: int) -> list[CardSet]:
+        """What each card of a seat's hand could be. It may list cards that have gone, too."""
+        return self._fronts[seat].cards.copy()
+
+    def could_hold_once_flipped(self, seat: int) -> list[CardSet]:
+        """The same for their idle faces."""
+        return self._backs[seat].cards.copy()
+
     def odds_before_play(self) -> Odds:
         """The odds for the rest of the last player's hand, before that play told us more."""
         belief = self._before_play
