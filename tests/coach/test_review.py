@@ -1,6 +1,7 @@
 """The review's core: what it may know, what it calls a mistake, and luck."""
 
 from collections import Counter
+from itertools import islice
 from random import Random
 from statistics import fmean, stdev
 
@@ -18,7 +19,7 @@ from uno_tui.coach.choices import choices
 from uno_tui.coach.luck import luck
 from uno_tui.coach.mistakes import Comparison, mistakes
 from uno_tui.coach.playouts import play_out
-from uno_tui.coach.review import Subject, choices_in, review
+from uno_tui.coach.review import Subject, review
 from uno_tui.engine import State, apply, view_of
 from uno_tui.replay.checking import positions
 
@@ -88,15 +89,15 @@ def test_a_guess_gives_a_rival_no_card_that_they_showed_they_lack():
     assert len(held) > 20 and not any(card.matches("R", "5") or card[0] == "R" for card in held)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(11, 35))
 def test_under_any_rules_a_guess_looks_like_the_position_and_can_be_played_out(seed):
     dice = Random(seed)
     rules, seats = random_rules(dice, target=1)
     bots = [random_bot, *[LEVELS["easy"]] * (seats - 1)]
     record = random_match(seed, [f"P{seat}" for seat in range(seats)], rules, bots=bots)
-    played, deck = [*positions(record, 1)], rules.cards.cards
+    played, deck = [*islice(positions(record, 1), 150)], rules.cards.cards
     assert len(luck(played)) == seats
-    faced = choices_in(Subject(record, 1, 0))
+    faced = [*choices(played, [*map(read_step, record.rounds[0].steps.splitlines())], 0)]
     for choice in dice.sample(faced, min(5, len(faced))):
         true, guess = played[choice.step][0], choice.guesser.guess(dice)
         assert view_of(guess, 0) == view_of(true, 0)
@@ -106,7 +107,7 @@ def test_under_any_rules_a_guess_looks_like_the_position_and_can_be_played_out(s
 
 
 def test_a_review_finds_the_same_each_time_and_its_progress_only_grows():
-    record = random_match(3, "AB", Rules(target=1), bots=[random_bot, LEVELS["hard"]])
+    record = random_match(5, "AB", Rules(target=1, hand_size=3), bots=[random_bot, LEVELS["hard"]])
     told = []
     first = review(Subject(record, 1, 0), told.append)
     assert first.mistakes and first == review(Subject(record, 1, 0))

@@ -1,6 +1,6 @@
 """Whole positions, guessed from what one seat knows. Nothing here is given a hidden card."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from msgspec.structs import replace
@@ -25,7 +25,8 @@ class Guesser:
         self._unseen, self._comes_up = memory.unseen, memory.comes_up
         self._hands = [memory.could_hold(seat) for seat in range(len(view.counts))]
         self._own_backs = memory.could_hold_once_flipped(view.seat)
-        self._plays = [event for event in events if isinstance(event, Played)]
+        self._last_play = next(_plays_backwards(events), None)
+        self._owed_for = _last_draw_card(view, events) if view.phase == "owed" else None
         self._bluff = chance_of_bluff(view, memory) if Challenge() in view.actions else None
 
     def guess(self, dice: Random) -> State:
@@ -49,9 +50,9 @@ class Guesser:
             phase=view.phase,
             drawn=view.fits[0] if view.phase == "drawn" else None,
             owed=view.owed,
-            owed_for=self._last_draw_card() if view.phase == "owed" else None,
+            owed_for=self._owed_for,
             open_challenge=self._open_challenge(hands, dice),
-            naming_ends_turn=view.phase == "colour" and bool(self._plays),
+            naming_ends_turn=view.phase == "colour" and self._last_play is not None,
             exposed=view.exposed,
             out=view.out,
             knocked_out=view.knocked_out,
@@ -60,14 +61,10 @@ class Guesser:
         )
         return replace(state, backs=self._backs(hands, dice)) if view.backs else state
 
-    def _last_draw_card(self) -> Card:
-        effects = ((play.cards[-1], self._view.effect(play.cards[-1])) for play in self._plays)
-        return [card for card, effect in effects if effect.draws or effect.draws_to_colour][-1]
-
     def _open_challenge(self, hands: tuple[Cards, ...], dice: Random) -> OpenChallenge | None:
-        if self._bluff is None:
+        if self._bluff is None or self._last_play is None:
             return None
-        attacker = self._plays[-1].seat
+        attacker = self._last_play.seat
         return OpenChallenge(attacker, hands[attacker], dice.random() < self._bluff)
 
     def _backs(self, hands: tuple[Cards, ...], dice: Random) -> Backs:
@@ -88,6 +85,15 @@ class Guesser:
             draw_pile=rest[: view.draw_size],
             discards=lowest + rest[view.draw_size :],
         )
+
+
+def _plays_backwards(events: Sequence[Event]) -> Iterator[Played]:
+    return (event for event in reversed(events) if isinstance(event, Played))
+
+
+def _last_draw_card(view: View, events: Sequence[Event]) -> Card:
+    tops = (play.cards[-1] for play in _plays_backwards(events))
+    return next(top for top in tops if view.effect(top).draws or view.effect(top).draws_to_colour)
 
 
 class _Unplaced:
