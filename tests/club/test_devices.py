@@ -153,7 +153,22 @@ async def test_a_terminal_that_is_somebody_already_stays_them_as_well(running):
     borrowed = await run_join(running, place, (await from_the_menu(ann))["join"], "Bob")
     assert borrowed.guest.table.me.name == "Ann"
     await borrowed.end()
-    assert (await arrive(running, place, "Bob")).guest.table.me.name == "Bob"
+    with account("Bob"):
+        assert [each.name for each in memberships()] == ["Bob"]
+        assert (await running.join(place, "Robert", any_name=True)).guest.table.me.name == "Bob"
+
+
+async def test_a_host_that_takes_every_key_for_another_member_is_believed_in_the_end(
+    running, monkeypatch
+):
+    place, keys = await open_club(running), set()
+    await (await arrive(running, place, "Bob")).end()
+    monkeypatch.setattr(
+        Devices, "add_proved", lambda _, key, *__: keys.add(key) or "another_member"
+    )
+    with pytest.raises(Problem, match="another_member"):
+        await arrive(running, place, "Bob", personal_token="a" * 32)
+    assert len(keys) == 2
 
 
 async def test_a_mistyped_token_makes_no_member(running):

@@ -127,7 +127,10 @@ class HeldSeat:
         self._path, self._lock = path, lock
 
     def save(self) -> bool:
-        return _save(self._path, self.file)
+        return self._write(self._path, self.file)
+
+    def _write(self, path: Path, contents: Struct) -> bool:
+        return _save(path, contents)
 
     def rename(self, name: str) -> None:
         if name != self.file.name:
@@ -136,7 +139,7 @@ class HeldSeat:
 
     def save_copy(self, copy: MatchCopy, finished: tuple[bytes, ...] = ()) -> None:
         """Keep what a takeover needs."""
-        _save(self._copy_path, _CopyFile(2, copy))
+        self._write(self._copy_path, _CopyFile(2, copy))
         codes = [each.standby.code for each in copy.roster.heirs if each.standby]
         tables = {*map(table_of, codes), *(each.table for each in copy.roster.invites)}
         finished = finished or self.file.finished
@@ -157,7 +160,7 @@ class HeldSeat:
         """Keep the matches that the seat's club has yet to hear of. They outlast leaving."""
         path = self._path.with_suffix(".ends")
         if ends and self.file.club:
-            _save(path, _EndsFile(1, ends))
+            self._write(path, _EndsFile(1, ends))
         else:
             _delete(path)
 
@@ -187,6 +190,21 @@ class HeldSeat:
             _delete(self._path)
             _delete(self._copy_path)
         self._lock.release()
+
+
+class BorrowedSeat(HeldSeat):
+    """A key for one visit as another member. Nothing is written, so this account stays itself."""
+
+    def __init__(self, target: JoinTarget, name: str, key: bytes) -> None:
+        path = _path_for(key)
+        super().__init__(SeatFile(1, target, name, key), path, Lock(path), returning=False)
+
+    def _write(self, path: Path, contents: Struct) -> bool:
+        return True
+
+
+def _path_for(key: bytes) -> Path:
+    return data_folder("seats") / f"{sha256(b'uno seat file' + key).hexdigest()[:24]}.json"
 
 
 def _save(path: Path, contents: Struct) -> bool:
@@ -260,7 +278,7 @@ def _take(
 def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
     """Hold a seat for this key. Its file is named after the key, so a key never has two."""
     _forget_old_seats()
-    path = data_folder("seats") / f"{sha256(b'uno seat file' + key).hexdigest()[:24]}.json"
+    path = _path_for(key)
     lock = Lock(path)
     with suppress(OSError):
         lock.take(wait_s=0.1)

@@ -22,6 +22,7 @@ from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import (
+    BorrowedSeat,
     HeldSeat,
     JoinTarget,
     Membership,
@@ -346,8 +347,8 @@ async def join_table(
         if code == "wrong_personal_token":
             guest.client.club = None  # No membership has begun.
         await session.end("broken_off" if may_be_seated and not session.turned_away else "for_good")
-        if code == "another_member" and not seat.is_new:
-            return await again(seat=new_seat(target, name, fresh_key()))
+        if code == "another_member" and not isinstance(seat, BorrowedSeat):
+            return await again(seat=BorrowedSeat(target, name, fresh_key()))
         raise
     session.note_name()
     session.note_membership()
