@@ -68,6 +68,7 @@ async def test_wrong_tokens_are_refused_slowly_and_no_token_is_logged(door, tmp_
         began = time.monotonic()
         status, said = attempt(ssh(with_token(door, token), tmp_path, "-tt", keys=[key]))
         assert status == 255 and "opens no table here" in said
+        assert "Cette commande" in said and "Este comando" in said
         assert time.monotonic() - began >= WRONG_TOKEN_S
 
     await asyncio.gather(*(aside(log_in, token) for token in wrong))

@@ -1,11 +1,10 @@
 """What a door says to a guest before the game starts, and after it ends."""
 
-from uno_tui.text.language import N_
+from uno_tui.languages import LANGUAGES
+from uno_tui.text.language import N_, Locale, _, using
 from uno_tui.text.problems import SENTENCES
 
-WRONG_TOKEN = "This command opens no table here; copy all of it, or ask the host for a new one."
-"""In English alone: ssh tells a guest's language only after a login, and this one has failed."""
-
+WRONG_TOKEN = N_("This command opens no table here; copy all of it, or ask the host for a new one.")
 REFUSALS = {
     "removed": SENTENCES["removed"],
     "table_closed": N_(
@@ -25,3 +24,12 @@ NO_TERMINAL = N_(
 STOPPED = N_("The game has stopped.")
 IF_CUT_OFF = N_("If you are cut off, this returns you to your seat:")
 TO_COME_BACK = N_("To come back to your seat:")
+
+
+def wrong_token_banner() -> str:
+    """In every language: ssh tells a guest's only after a login, and this one has failed."""
+    banner = ""
+    for language in LANGUAGES:
+        with using(Locale(language)):
+            banner += _(WRONG_TOKEN) + "\r\n"
+    return banner

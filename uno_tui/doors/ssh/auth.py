@@ -10,7 +10,7 @@ from uno_tui.club.tokens import SeatClaim
 from uno_tui.doors.pending import Progress
 from uno_tui.doors.ssh.connection import address_of
 from uno_tui.doors.ssh.session import SessionsDoor, SshSession
-from uno_tui.text.door import WRONG_TOKEN
+from uno_tui.text.door import WRONG_TOKEN, wrong_token_banner
 
 WRONG_TOKEN_S = 1.0
 
@@ -53,7 +53,7 @@ class Authenticator(asyncssh.SSHServer):
         if not (personal or self._tokens.opens_table(username)):
             await asyncio.sleep(WRONG_TOKEN_S)
             # Dropbear shows only the banner, and PuTTY only the reason for disconnecting.
-            self._connection.send_auth_banner(f"{WRONG_TOKEN}\r\n")
+            self._connection.send_auth_banner(wrong_token_banner())
             self._connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, WRONG_TOKEN)
             return True
         self._admission.pending.advance(self._connection, Progress.TOKEN_SHOWN)
