@@ -8,7 +8,7 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from tools.harness.running import until
+from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.scenes import crowded
 from tools.harness.seated import PILE
 from tools.harness.stage import Stage, click_on, find, see, shown
@@ -16,9 +16,11 @@ from uno_protocol.events import seen_by
 from uno_protocol.requests import HandToBot, MakeMove, Say
 from uno_protocol.table import Said
 from uno_tui.bots.easy import easy
+from uno_tui.controller.intents import Press
 from uno_tui.engine import view_of
 from uno_tui.runtime.hosting.table_config import unfinished_tables
 from uno_tui.text.cards import label
+from uno_tui.ui.screens.table import TableScreen
 from uno_tui.ui.widgets.bars import TitleBar
 
 OTHERS = ["Y1 Y2 Y4", "G1 G2 G4"]
@@ -276,6 +278,18 @@ async def test_an_error_in_drawing_an_update_is_not_swallowed(monkeypatch):
             monkeypatch.setattr(TitleBar, "show", lambda *arguments: 1 / 0)
             stage.guests[1].ask(Say("hello"))
             await until(lambda: stage.app.return_code)
+
+
+async def test_a_key_that_comes_before_the_screen_is_built_breaks_nothing(monkeypatch):
+    compose = TableScreen.compose
+
+    def hasty(screen):
+        screen.send(Press("tab"))
+        return compose(screen)
+
+    monkeypatch.setattr(TableScreen, "compose", hasty)
+    async with Stage(seats=2, network=ON_LOOPBACK).running(dealt=False) as stage:
+        await see(stage.app, "uno-tui --join")
 
 
 async def test_on_a_phone_the_scores_can_be_seen_and_no_dialog_hides_the_prompt_or_the_clock():

@@ -159,6 +159,8 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
 
     def _draw(self) -> None:
         self._stale = False
+        if not self.is_mounted:
+            return  # Ctrl+C can come before there are widgets. Mounting leads to a drawing.
         if not self._leaving:
             for effect in self.binding.take_effects():
                 self._carry_out(effect)
