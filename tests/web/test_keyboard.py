@@ -68,3 +68,15 @@ async def test_enter_draws_when_nothing_fits_and_then_plays_the_drawn_card(sit):
         await expect(page.locator('.bottom [data-key="draw"]')).to_be_disabled()
         await page.keyboard.press("Enter")
         await until(lambda: table.steps == ["0 draw", "0 play R8"])
+
+
+async def test_a_line_that_begins_with_a_space_presses_no_button(sit):
+    async with WebTable(sit, seats=2).running(dealt=False) as table:
+        page = table.page
+        await page.get_by_role("button", name="start", exact=True).focus()
+        await page.keyboard.type(" wait\n")
+        await page.get_by_role("button", name="rules", exact=True).click()
+        await page.locator("dialog .option", has_text="Party").focus()
+        await page.keyboard.type(" this one?\n")
+        await chat_comes_to(table, ["wait", "this one?"])
+        assert (table.table.saved.stage, table.table.saved.rules.jump_in) == ("lobby", False)

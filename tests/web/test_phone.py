@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 import pytest
+from aiohttp.web import BaseRequest
 from playwright.async_api import expect
 
 from tools.harness.running import until
@@ -141,16 +142,53 @@ async def test_a_tap_outside_closes_a_menu_but_not_the_rules_editor(pages):
         await until(lambda: table.table.saved.rules.jump_in)
 
 
-async def test_a_half_typed_name_and_line_outlast_a_lost_link(pages):
-    keep_socket = """const { send } = WebSocket.prototype;
-        WebSocket.prototype.send = function (data) { send.call(window.socket = this, data) }"""
+_KEEP_SOCKET = """const { send } = WebSocket.prototype;
+WebSocket.prototype.send = function (data) { send.call(window.socket = this, data) }"""
 
-    async def lose_the_link(page):
-        await page.evaluate("() => { socket.close(); socket = null }")
-        await page.wait_for_function("() => socket")
 
+async def lose_the_link(page):
+    await page.evaluate("() => { socket.close(); socket = null }")
+    await page.wait_for_function("() => socket")
+
+
+async def test_changes_to_the_rules_outlast_a_lost_link_but_not_going_back(pages):
+    sit = partial(pages.sit, before=running(_KEEP_SOCKET))
+    async with WebTable(sit, seats=2).running(dealt=False) as table:
+        page = table.page
+        jump_in = page.locator('[data-key="jump_in"]')
+        await button(page, "rules").tap()
+        await option(page, "House rules").tap()
+        await jump_in.locator("select").select_option(label="yes")
+        await expect(jump_in).to_have_attribute("data-changed", "")
+        await lose_the_link(page)
+        await page.locator(".game:not([data-offline])").wait_for()
+        await button(page, "rules").tap()
+        await option(page, "House rules").tap()
+        await expect(jump_in).to_have_attribute("data-changed", "")
+
+        await button(page, "close").tap()
+        await option(page, "House rules").tap()
+        await button(page, "use these rules").tap()
+        await expect(page.get_by_role("dialog")).to_be_hidden()
+        await table.settle()
+        assert not table.table.saved.rules.jump_in
+
+
+@pytest.mark.parametrize(("path", "peer"), [("typo#", "127.0.0.1"), ("%23", "203.0.113.7")])
+async def test_a_page_that_only_refuses_leaves_no_token_in_the_address_bar(
+    pages, monkeypatch, path, peer
+):
     async with WebTable(pages.sit, seats=1).running(dealt=False) as table:
-        page = await pages.open(table.link, before=running(keep_socket))
+        monkeypatch.setattr(BaseRequest, "remote", peer)
+        address = table.link.partition("#")[0]
+        page = await pages.open(address + path + "a" * 32)
+        await expect(page.locator("p")).to_contain_text("link")
+        await expect(page).to_have_url(address + ("typo" if "typo" in path else ""))
+
+
+async def test_a_half_typed_name_and_line_outlast_a_lost_link(pages):
+    async with WebTable(pages.sit, seats=1).running(dealt=False) as table:
+        page = await pages.open(table.link, before=running(_KEEP_SOCKET))
         await page.locator(".question input").press_sequentially("Marg")
         await lose_the_link(page)
         await expect(page.locator(".question input")).to_be_focused()

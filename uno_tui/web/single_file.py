@@ -6,7 +6,6 @@ It is made of the web door's own files. Only the modules that lead to a host are
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from hashlib import sha256
 from html import escape
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from msgspec import json
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import Locale, using
 from uno_tui.text.one_link import words_before_a_host
-from uno_tui.web.site import COMMON_POLICY, STATIC
+from uno_tui.web.site import COMMON_POLICY, STATIC, policy_hash
 
 MARK = '<meta name="generator" content="uno-tui --page">'
 
@@ -34,7 +33,7 @@ def static_page() -> str:
     style = "".join((STATIC / name).read_text("utf-8") for name in _SHEET.findall(page))
     script = _script(catalogues)
     policy = (
-        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+        f"default-src 'none'; script-src {policy_hash(script)}; style-src {policy_hash(style)}; "
         f"img-src data:; connect-src {_RELAYS}; {COMMON_POLICY}"
     )
     icon = b64encode((STATIC / "icon.svg").read_bytes()).decode()
@@ -93,7 +92,3 @@ def _join(module: Path, exchanged: dict[Path, str], joined: dict[Path, str]) -> 
 
 def _scope(name: str, body: str, exports: Iterable[str]) -> str:
     return f"const {name} = (() => {{\n{body}\nreturn {{ {', '.join(exports)} }};\n}})();"
-
-
-def _hash(text: str) -> str:
-    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

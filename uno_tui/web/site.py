@@ -1,6 +1,7 @@
 """The page's files, ready to be served."""
 
 import gzip
+from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -30,6 +31,11 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     f"frame-ancestors 'none'; {COMMON_POLICY}"
 )
+
+
+def policy_hash(inline: str) -> str:
+    """What a content security policy names to allow this script or style sheet."""
+    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
 
 
 class File(NamedTuple):

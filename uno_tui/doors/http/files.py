@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from html import escape
 from http import HTTPStatus
 from urllib.parse import unquote
 
@@ -20,6 +21,16 @@ _HEADERS = {
     "Vary": "Accept-Encoding",
     "X-Content-Type-Options": "nosniff",
 }
+_FORGET_THE_LINK = 'history.replaceState(null, "", location.href.split(/#|%(25)*23|%EF%BC%83/i)[0])'
+"""People share what is in the address bar, and this link may have been a personal one."""
+_SENTENCE_PAGE = """<!doctype html>
+<html lang="{language}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>UNO</title>
+<script>{script}</script>
+<p>{text}</p>
+"""
 
 
 def answer(request: web.BaseRequest) -> web.Response:
@@ -39,10 +50,20 @@ def answer(request: web.BaseRequest) -> web.Response:
 def sentence(
     request: web.BaseRequest, status: HTTPStatus, words: Callable[[], str]
 ) -> web.Response:
-    """Plain text, in the first of the browser's languages that the game has."""
+    """In the first of the reader's languages that the game has. A browser gets it as a page."""
     tags = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("Accept-Language", "").lower())
-    with using(Locale(next((tag for tag in tags if tag in LANGUAGES), "en"))):
-        return _response(status, text=words() + "\n")
+    language = next((tag for tag in tags if tag in LANGUAGES), "en")
+    with using(Locale(language)):
+        text = words()
+    if "text/html" not in request.headers.get("Accept", ""):
+        return _response(status, text=text + "\n")
+    page = _SENTENCE_PAGE.format(language=language, script=_FORGET_THE_LINK, text=escape(text))
+    response = _response(status, text=page)
+    response.content_type = "text/html"
+    response.headers["Content-Security-Policy"] = (
+        f"default-src 'none'; script-src {site.policy_hash(_FORGET_THE_LINK)}"
+    )
+    return response
 
 
 def _is_the_link(request: web.BaseRequest) -> bool:

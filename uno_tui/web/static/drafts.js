@@ -21,3 +21,23 @@ export function restoreDrafts() {
 export function forgetDrafts(form) {
   for (const box of form?.querySelectorAll("input") ?? []) drafts.delete(labelOf(box));
 }
+
+/** The form that is open, and the one that was when the door last began afresh. */
+const forms = { open: null, interrupted: null };
+
+/** Returns the answers that put back what an interrupted form held, once it is opened again. */
+export function followForm(question, afresh) {
+  const { open, interrupted } = forms;
+  // A form with no buttons applies each change at once, and so has nothing to lose.
+  if (question?.is !== "form" || !question.buttons.length) {
+    if (afresh) forms.interrupted = open ?? interrupted;
+    if (afresh || question?.is !== "text") forms.open = null;
+    return [];
+  }
+  forms.open = question;
+  if (interrupted?.title !== question.title) return [];
+  forms.interrupted = null;
+  return interrupted.fields
+    .filter(({ id, value }) => question.fields.some((now) => now.id === id && now.value !== value))
+    .map(({ id, value }) => ({ is: "answer", question: question.id, option: id, value }));
+}

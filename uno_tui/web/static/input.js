@@ -95,6 +95,8 @@ function inBox(event, send) {
 }
 
 function inDialog(event) {
+  // A line may begin with a space, so only Enter presses a button.
+  if (event.key === " " && event.target.closest("button")) event.preventDefault();
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const options = [...document.querySelectorAll("dialog .option")];
   if (!step || !options.length) return;
@@ -112,8 +114,7 @@ function reachTheColours(event) {
 
 function atTable(event, send) {
   const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key : null);
-  const pressesButton =
-    ["enter", "space"].includes(key) && event.target.closest("button:not(.held)");
+  const pressesButton = key === "enter" && event.target.closest("button:not(.held)");
   const scrolls =
     ["up", "down", "home", "end"].includes(key) && !document.querySelector(".hand, .listed");
   if (!key || pressesButton || scrolls) return;

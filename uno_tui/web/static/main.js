@@ -5,7 +5,7 @@ import { showTalk } from "./bubbles.js";
 import { Connection } from "./connection.js";
 import { recall } from "./device.js";
 import { draw } from "./dom.js";
-import { forgetDrafts, restoreDrafts } from "./drafts.js";
+import { followForm, forgetDrafts, restoreDrafts } from "./drafts.js";
 import { announce, prepare } from "./effects.js";
 import { followTheCursor } from "./hall.js";
 import { drawWithHand } from "./hand.js";
@@ -61,6 +61,7 @@ function takeFrame({ language, changes, log, afresh, effects }) {
     connection.remember("preferences", preferences);
   }
   Object.assign(state, { display, online: true, failed: false, end: null });
+  for (const answer of followForm(display.question, afresh)) connection.send(answer);
   due.effects.push(...effects);
   if (afresh) state.read = log.at(-1)?.id ?? 0;
   else due.entries.push(...log);
