@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from uno_protocol import tournament
-from uno_protocol.limits import MAX_SEATS
+from uno_protocol.limits import MAX_SEATS, Natural
 from uno_protocol.personal import TOKEN_PATTERN
 from uno_protocol.table import Kind, Preset, TournamentId
 
@@ -15,7 +15,6 @@ MOST_ROWS = 100
 Role = Literal["member", "operator", "host"]
 """A `host` has played from the host's own account. They are an operator whom nobody can unmake."""
 
-_Count = Annotated[int, Meta(ge=0, lt=2**31)]
 _Points = Annotated[int, Meta(gt=-(10**6), lt=10**6)]
 
 
@@ -62,11 +61,11 @@ class ShownRating(Struct, frozen=True, array_like=True):
 
 
 class ClubStanding(Struct, frozen=True, array_like=True):
-    place: _Count
+    place: Natural
     name: str
     rating: ShownRating
-    matches: _Count
-    wins: _Count
+    matches: Natural
+    wins: Natural
     is_you: bool
 
 
@@ -74,9 +73,9 @@ class HeadToHead(Struct, frozen=True, array_like=True):
     """In how many matches the asker met this rival, and finished ahead of them, and behind."""
 
     name: str
-    matches: _Count
-    ahead: _Count
-    behind: _Count
+    matches: Natural
+    ahead: Natural
+    behind: Natural
 
 
 class PastMatch(Struct, frozen=True, array_like=True):
@@ -98,14 +97,14 @@ class Scoreboard(_Tagged, frozen=True, tag="tournament", omit_defaults=True):
     is_over: bool
     rows: Annotated[tuple[tournament.EntrantRow, ...], Meta(max_length=tournament.MOST_ROWS)]
     """The best first."""
-    own_row: _Count | None = None
+    own_row: Natural | None = None
 
 
 class PastTournament(Struct, frozen=True, array_like=True):
     id: TournamentId
     opened: Annotated[int, Meta(ge=0, lt=2**35)]
     winner: str
-    entrants: _Count
+    entrants: Natural
 
 
 class Overview(_Tagged, frozen=True, tag="overview"):
@@ -132,12 +131,12 @@ class ReplayText(_Tagged, frozen=True, tag="replay"):
 
 
 class MemberRow(Struct, frozen=True, array_like=True):
-    id: _Count
+    id: Natural
     name: str
     kind: Kind
     role: Role
     removed: bool
-    matches: _Count
+    matches: Natural
     is_you: bool
 
 
@@ -153,7 +152,7 @@ class PersonalWays(_Tagged, frozen=True, tag="personal"):
     """The token, with whatever else a door asks for."""
     invite: Annotated[str, Meta(pattern=r"\A(uno[\w.:%/+=-]+)?\Z")] = ""
     ssh_host: Annotated[str, Meta(pattern=r"\A[\w.:%-]*\Z")] = ""
-    ssh_port: _Count = 0
+    ssh_port: Natural = 0
     web: Annotated[str, Meta(pattern=r"\A(https?://.+)?\Z")] = ""
     """The web door's address."""
     page: Annotated[str, Meta(pattern=r"\A((https?|file)://.+)?\Z")] = ""

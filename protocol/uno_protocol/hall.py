@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from uno_protocol.limits import HIGHEST_SCORE, MAX_SEATS
+from uno_protocol.limits import HIGHEST_SCORE, MAX_SEATS, Natural
 from uno_protocol.rules import Rules
 from uno_protocol.table import Kind, Preset, Stage, TableId
 from uno_protocol.tournament import Brief
@@ -13,8 +13,6 @@ HALL = 0
 """Stands for the hall wherever a table's id or number is wanted."""
 TABLES_A_PAGE = 12
 PEOPLE_A_PAGE = 40
-
-_Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class ListedSeat(Struct, frozen=True, array_like=True, gc=False):
@@ -30,7 +28,7 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
     """A table, as it is seen from the hall. No move changes it, but for the last of a round."""
 
     id: TableId
-    number: _Count
+    number: Natural
     preset: Preset
     stage: Stage
     """`play` stands for all of a match that is under way."""
@@ -38,8 +36,8 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
     rules: Rules | None = None
     """None if they are the preset's own."""
     owner: str = ""
-    round: _Count = 0
-    watchers: _Count = 0
+    round: Natural = 0
+    watchers: Natural = 0
     has_room: bool = False
     """A newcomer would have a seat in its next match, which has not begun."""
     closed: bool = False
@@ -50,9 +48,9 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
 class Present(Struct, frozen=True, array_like=True, gc=False):
     """A member who is connected."""
 
-    member: _Count
+    member: Natural
     name: str
-    table: _Count
+    table: Natural
     """The number of their table, or HALL."""
     operator: bool
 
@@ -66,12 +64,12 @@ class HallView(Struct, frozen=True, omit_defaults=True, gc=False):
     """The club's usual ones, as is the preset."""
     tables: Annotated[tuple[Listing, ...], Meta(max_length=TABLES_A_PAGE)]
     """Those with room come first, and then all by number."""
-    table_count: _Count
+    table_count: Natural
     people: Annotated[tuple[Present, ...], Meta(max_length=PEOPLE_A_PAGE)]
     """Those in the hall come first, and then all by table."""
-    people_count: _Count
-    table_page: _Count = 0
-    people_page: _Count = 0
+    people_count: Natural
+    table_page: Natural = 0
+    people_page: Natural = 0
     called_to: TableId = HALL
     """The table that has a place for this member, who is to join it now."""
     tournament: Brief | None = None

@@ -1,5 +1,12 @@
 """The limits that both sides know."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
+Natural = Annotated[int, Meta(ge=0, lt=2**31)]
+"""A count or an id, small enough for any screen to show."""
+
 PACKET_BYTES = 64 * 1024
 NAME_CELLS = 16
 NAME_BYTES = 64

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from uno_protocol.deal import Promises
 from uno_protocol.events import Event, Seat
-from uno_protocol.limits import DARES, MAX_SEATS, MAX_SPECTATORS
+from uno_protocol.limits import DARES, MAX_SEATS, MAX_SPECTATORS, Natural
 from uno_protocol.rules import Rules
 from uno_protocol.view import View
 
@@ -70,25 +70,22 @@ class Timing(Struct, frozen=True, gc=False):
     """How long a player has before a move is made for them."""
 
 
-_Count = Annotated[int, Meta(ge=0, lt=2**31)]
-
-
 class Standing(Struct, frozen=True, array_like=True, gc=False):
     """One player's line in a tally or a leaderboard."""
 
     name: str
-    matches: _Count
-    wins: _Count
-    rounds_won: _Count
+    matches: Natural
+    wins: Natural
+    rounds_won: Natural
 
 
 class Heat(Struct, frozen=True, array_like=True, gc=False):
     """Which of a tournament's matches a table plays. The one after `matches` is the final."""
 
     tournament: TournamentId
-    number: _Count
-    matches: _Count
-    minutes_left: _Count
+    number: Natural
+    matches: Natural
+    minutes_left: Natural
     """Until the round in play is the last."""
 
 

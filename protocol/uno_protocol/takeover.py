@@ -12,7 +12,7 @@ from msgspec import Meta, Struct, field
 from uno_protocol.address import read_broker
 from uno_protocol.deal import Bytes32, RoundRecord
 from uno_protocol.invite import Invite, read_invite
-from uno_protocol.limits import MAX_SEATS
+from uno_protocol.limits import MAX_SEATS, Natural
 from uno_protocol.record import Player
 from uno_protocol.rules import Rules
 from uno_protocol.table import Kind, Level, MatchTag, Preset, Timing
@@ -20,7 +20,6 @@ from uno_protocol.table import Kind, Level, MatchTag, Preset, Timing
 EARLIER_TABLES = 6
 FINISHED_MATCHES = 8
 
-_Count = Annotated[int, Meta(ge=0, lt=2**31)]
 _Code = Annotated[str, Meta(pattern=r"^([0-9A-Z]{20})?\Z")]
 _Short = Annotated[str, Meta(max_length=120)]
 
@@ -39,14 +38,14 @@ class Standby(Struct, frozen=True, omit_defaults=True):
 class RosterSeat(Struct, frozen=True, omit_defaults=True):
     """One seat, as a new host would seat it again."""
 
-    id: _Count
+    id: Natural
     name: str
     kind: Kind
     key: bytes = b""
     level: Level | None = None
     standby: Standby | None = None
     removed: bool = False
-    score: tuple[_Count, _Count, _Count] = (0, 0, 0)
+    score: tuple[Natural, Natural, Natural] = (0, 0, 0)
     hosts: bool = False
     """It is played from the host's own account, and so falls silent with the host."""
 
@@ -68,7 +67,7 @@ class Roster(Struct, frozen=True):
     last_round: bool
     stay_behind: tuple[str, ...]
     """The names of those who cannot follow: guests of a door."""
-    rounds: _Count | None = None
+    rounds: Natural | None = None
     """How many of the match's rounds the seats' scores count."""
     hints_allowed: bool = False
     hinted: bool = False
@@ -111,7 +110,7 @@ class MatchEnd(Struct, frozen=True):
 
     match: bytes
     signed: SignedRounds
-    missed: _Count
+    missed: Natural
     """The last round whose deal this guest had no part in, or found fault with. 0 if none."""
 
 
@@ -137,7 +136,7 @@ class MatchCopy(Struct, frozen=True):
     salts: tuple[bytes, ...] = (b"",)
     """Those of this guest's standby keys. Release 2.0 had one key, with none."""
     warrants: tuple[Warrant, ...] = ()
-    doubted: _Count = 0
+    doubted: Natural = 0
     """The last round whose deal did not check out."""
 
     @property
@@ -149,11 +148,11 @@ class MatchCopy(Struct, frozen=True):
 class Rank(NamedTuple):
     """How a host compares with a rival after a split. The greater goes on."""
 
-    people: _Count
+    people: Natural
     started: int
     """When its match began, so that a rematch is not measured by its rounds against the last."""
-    rounds: _Count
-    takeovers: _Count
+    rounds: Natural
+    takeovers: Natural
     """How many tables the match had before, so that an old host loses a tie with its heir."""
     minus_place: int
     code: str

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from uno_protocol.limits import Natural
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset, TableId, TournamentId
 
@@ -18,7 +19,6 @@ MOST_ROWS = 2 * MAX_ENTRANTS
 
 TieBreak = Literal["wins", "opponents", "sign_up"]
 """In the order in which they are tried: more wins, opponents with more points, the earlier."""
-_Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class Terms(Struct, frozen=True):
@@ -42,13 +42,13 @@ def short_rules(preset: Preset, rules: Rules) -> Rules:
 class EntrantRow(Struct, frozen=True, array_like=True, gc=False):
     """One entrant's line in the standings. A club stores these."""
 
-    place: _Count
+    place: Natural
     member: int | None
     """None for a bot of the host's."""
     name: str
-    points: _Count
-    matches: _Count
-    wins: _Count
+    points: Natural
+    matches: Natural
+    wins: Natural
     is_finalist: bool
     tie_break: TieBreak | None
     """What puts this entrant ahead of the next, if the two would otherwise be level."""
@@ -60,13 +60,13 @@ class Brief(Struct, frozen=True, omit_defaults=True, gc=False):
     id: TournamentId
     terms: Terms
     stage: Literal["sign_up", "play", "break", "over"]
-    heat: _Count
+    heat: Natural
     """How many have been seated."""
-    entrants: _Count
+    entrants: Natural
     leaders: Annotated[tuple[EntrantRow, ...], Meta(max_length=LEADERS)]
-    playing: _Count = 0
+    playing: Natural = 0
     """How many of the heat's matches are unfinished."""
-    starts_with: _Count | None = None
+    starts_with: Natural | None = None
     you: EntrantRow | None = None
     is_entered: bool = False
     your_table: TableId = 0

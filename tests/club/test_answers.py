@@ -6,7 +6,7 @@ import pytest
 
 from tools.harness.chance import random_match
 from tools.harness.hall import ClubRoom
-from tools.harness.table import ONE_ROUND, Room
+from tools.harness.table import ONE_ROUND, Room, replay_in
 from uno_protocol import transfer
 from uno_protocol.club_queries import MembersQuery, OverviewQuery, RatingQuery, ReplayQuery
 from uno_protocol.messages import ClubPart, FetchClub, Part
@@ -110,7 +110,7 @@ def test_a_replay_comes_whole_in_small_parts_over_a_link_that_loses_them(evening
     bob.client.downloads.ask(ReplayQuery(match))
     room.wait(120)
     (answer,) = answers_to(bob)
-    assert parse_replay(answer.text, "") == room.ledger.replay(match)
+    assert parse_replay(answer.text, "") == replay_in(room.ledger, match)
     assert len(parts) > 5 and max(len(each.part.data) for each in parts) == 64
 
 

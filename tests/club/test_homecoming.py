@@ -11,6 +11,7 @@ from tests.takeover.test_results import returns_having_finished
 from tests.takeover.test_runtime import all_at, lose_the_host, short_linger
 from tools.harness.clubs import account, arrive, asked_for, open_club, standings
 from tools.harness.running import play, until
+from tools.harness.table import replay_in
 from uno_protocol.club_queries import OverviewQuery
 from uno_protocol.deal import RoundRecord
 from uno_protocol.handshake import prove_seat
@@ -76,7 +77,7 @@ def counts(club):
 
 
 def is_the_result(room, end):
-    return tuple(room.ledger.replay(end.match).rounds) == end.signed.rounds
+    return tuple(replay_in(room.ledger, end.match).rounds) == end.signed.rounds
 
 
 def test_an_heirs_own_word_counts_unrated_until_another_player_confirms_it():
@@ -125,7 +126,7 @@ def test_the_clubs_own_ending_wins(confirmed):
     bring(room, cyd if confirmed else bob, ending(room, bob))
     room.table.match.last_round = True
     room.play()
-    recorded = room.ledger.replay(room.table.match.tag.id)
+    recorded = replay_in(room.ledger, room.table.match.tag.id)
     assert [pack(each) for each in recorded.rounds] == room.table.records
     assert counts(room.club) == ([1, 1, 1], True)
     assert all(len(room.ledger.ratings_of(id, 5)) == 1 for id in (1, 2, 3))

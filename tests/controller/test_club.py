@@ -6,6 +6,7 @@ from tools.harness.club_scene import as_club, give_a_past
 from tools.harness.running import until
 from tools.harness.scenes import play_round
 from tools.harness.seated import Seated
+from tools.harness.table import replay_in
 from uno_protocol.club_queries import ClubStanding, Overview, OverviewQuery, ShownRating
 from uno_protocol.requests import Start, ToLobby
 from uno_tui.client.club_downloads import ClubAnswered
@@ -90,7 +91,7 @@ async def test_a_recent_match_opens_its_replay():
     async with club_table() as table:
         oldest = (await go(table, "matches")).options[-1].id
         assert await go(table, oldest) is None
-        record = table.hosted.club.ledger.replay(bytes.fromhex(oldest))
+        record = replay_in(table.hosted.club.ledger, bytes.fromhex(oldest))
         assert tuple(each.name for each in table.display.board.seats) == record.names
         assert table.display.replay.step == 0
 

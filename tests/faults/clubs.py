@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tests.faults.audit import require
 from tests.faults.computers import RELAY, RunningTable, Store
 from tests.faults.takeovers import TakeoverWorld, forged_round, simulate_takeovers
-from tools.harness.table import CLUB_KEY, ledger_in_memory
+from tools.harness.table import CLUB_KEY, ledger_in_memory, replay_in
 from uno_protocol.club import prove_club
 from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
@@ -200,7 +200,7 @@ class ClubWorld(TakeoverWorld):
         )
 
     def _counted(self):
-        record = self.ledger.replay(self.match) if self.match else None
+        record = replay_in(self.ledger, self.match) if self.match else None
         return record and [pack(each) for each in record.rounds]
 
     def _check_the_ledger(self):

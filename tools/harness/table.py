@@ -23,6 +23,7 @@ from uno_tui.host.opening import open_table
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.replay.checking import check_deal
+from uno_tui.replay.format import parse_replay
 from uno_tui.storage.club_ledger import ClubLedger
 from uno_tui.takeover.host import MovableHost
 
@@ -255,3 +256,9 @@ class Room:
         if turn:
             self.host.bot_moved(turn, easy(turn.view, turn.events, self.dice), self.now)
         return turn is not None
+
+
+def replay_in(ledger, match):
+    """The record of a match from a club's ledger, played through the engine."""
+    text = ledger.replay_text(match)
+    return text and parse_replay(text, ledger.path)

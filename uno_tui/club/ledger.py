@@ -84,10 +84,8 @@ class Ledger(Protocol):
     def recent_results(self, most: int) -> list[Result]:
         """The latest first."""
 
-    def replay(self, match: bytes) -> MatchRecord | None: ...
-
     def replay_text(self, match: bytes) -> str | None:
-        """As in a replay's file. It is not played through, as `replay` is."""
+        """As in a replay's file."""
 
     def add_tournament(self, result: Scoreboard) -> None:
         """It takes the place of any with its id."""

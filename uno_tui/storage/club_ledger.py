@@ -18,7 +18,7 @@ from uno_tui.club.members import ClubMember
 from uno_tui.club.ratings import Rating
 from uno_tui.club.results import Result
 from uno_tui.host.saved_table import DealtMatch
-from uno_tui.replay.format import parse_replay, write_replay
+from uno_tui.replay.format import write_replay
 from uno_tui.storage.database import problem_for, sync_fully
 
 CLUB_VERSION = 1
@@ -156,10 +156,6 @@ class ClubLedger:
 
     def recent_results(self, most: int) -> list[Result]:
         return list(self._results("ORDER BY number DESC LIMIT ?", most))
-
-    def replay(self, match: bytes) -> MatchRecord | None:
-        text = self.replay_text(match)
-        return None if text is None else parse_replay(text, self.path)
 
     def replay_text(self, match: bytes) -> str | None:
         with self._lock, _reporting(self.path):
