@@ -78,7 +78,7 @@ async def test_bots_make_the_same_rare_remarks_to_each_reader_unless_told_not_to
         return [entry for entry in controller.display(0).log if entry.kind == "chat"]
 
     english, french = remarks(), remarks(language="fr")
-    assert 5 < len(english) < 35 and {entry.speaker for entry in english} == {"Boris"}
+    assert 5 < len(english) < 35 and {entry.line[0][0] for entry in english} == {"Boris: "}
     assert [entry.id for entry in english] == [entry.id for entry in french]
     assert english[0].line[-1] != french[0].line[-1] and remarks(remarks=False) == []
 

@@ -271,6 +271,15 @@ def test_a_second_enter_does_not_count_in_the_place_that_the_first_led_to():
     assert cyd.look().stage == "hall" and cyd.member.where == HALL
 
 
+@pytest.mark.parametrize("intent", [Press("enter"), Do(ActionId.PLAY_NOW), Do(ActionId.OPEN_TABLE)])
+def test_on_the_way_to_a_table_the_buttons_that_are_off_do_nothing(intent):
+    controller = Controller(Profile(Settings(language="en"), Medium.TERMINAL))
+    controller.update(Situation(hall=hall_of(2), club="Lunch", is_moving=True), [], 0)
+    controller.take_requests()
+    controller.handle(intent, 10)
+    assert controller.take_requests() == [] and controller.display(10).question is None
+
+
 def test_the_list_of_people_stands_still_and_is_turned_back_after_reading():
     onlooker = onlooker_at(hall := hall_of(100))
     onlooker.send(Do(ActionId.PEOPLE))

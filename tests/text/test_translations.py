@@ -23,10 +23,9 @@ from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, NoticeCode
 from uno_tui.cli import main
 from uno_tui.cli.flags import usage
-from uno_tui.controller.keys import latin
 from uno_tui.text import rules as words
 from uno_tui.text.ascii import TO_ASCII
-from uno_tui.text.cards import cards, colour_key, initial, points
+from uno_tui.text.cards import cards, initial, points
 from uno_tui.text.dares import DARES, dare_text
 from uno_tui.text.language import _, speak
 from uno_tui.text.log import NEWS
@@ -182,16 +181,10 @@ def test_a_card_has_one_name_throughout(english, spanish, portuguese, chinese):
 
 
 @in_each_language
-def test_an_initial_names_one_colour_on_a_card_and_on_the_keyboard(language):
+def test_an_initial_names_one_colour(language):
     speak(language)
     letters = [initial(colour) for colour in (*COLOURS, *DARK_COLOURS)]
     assert len({letter.lower() for letter in letters}) == len("".join(letters)) == 8
-    for side in (COLOURS, DARK_COLOURS):
-        # A colour answers to its English initial as well as to its own.
-        keys = [key for colour in side for key in {latin(colour_key(colour)), colour.lower()}]
-        assert len(keys) == len(set(keys))
-        assert "u" not in keys
-        assert "".join(keys).isascii()
 
 
 @in_each_translation

@@ -106,7 +106,7 @@ class Binding(LiveController):
         return self._controller.recap()
 
     def stop(self) -> None:
-        """The session stays as it is."""
+        """Stop following the table, and leave the session as it is."""
         super().stop()
         self._rating_alone.stop()
         if self._dialling:

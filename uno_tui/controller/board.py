@@ -78,7 +78,6 @@ def _piles(view: View) -> Piles:
         colour_initial=words.initial(colour) if colour else "",
         direction=view.direction,
         direction_name=_("clockwise") if view.direction == 1 else _("anticlockwise"),
-        draw_size=view.draw_size,
         draw_label=ngettext("{n} left", "{n} left", view.draw_size),
         owed=view.owed,
         owed_label=_owed(view),

@@ -17,6 +17,7 @@ from uno_tui.controller.club import ClubScreens
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.effects import Effect, Leave, OpenChat
 from uno_tui.controller.hall import HallController
+from uno_tui.controller.inline_choice import inline_commands
 from uno_tui.controller.keyboard import Keyboard
 from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
@@ -25,15 +26,15 @@ from uno_tui.controller.profile import Medium, Profile, preferences_of
 from uno_tui.controller.replay import Position, ReplayController
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import Act, AnyRequest, Command, Context, StageController
+from uno_tui.controller.stage import AnyRequest, Command, Context, StageController
 from uno_tui.controller.standings import recap
 from uno_tui.controller.takeover import Takeover
 from uno_tui.controller.talk import Talk
 from uno_tui.controller.tournament import TournamentScreens
 from uno_tui.controller.unsent_lines import UnsentLines
 from uno_tui.dialogs.answers import Answer, Back
-from uno_tui.dialogs.questions import inline, modal
-from uno_tui.dialogs.stack import Dialog
+from uno_tui.dialogs.questions import modal
+from uno_tui.dialogs.stack import Item
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text.language import _, using
@@ -144,10 +145,6 @@ class Controller:
         context.now = now
         with using(context.profile.locale):
             needed = self._stage is not None and self._stage.needs_player()
-            connection = {None: _("online"), "pause": _("paused")}.get(
-                situation.waiting, _("offline")
-            )
-            connection = "" if situation.is_local else connection
             shown = self._tournament.added_to(self._club.added_to(self._shown()))
             shown = self._talk.added_to(shown)
             return replace(
@@ -155,7 +152,7 @@ class Controller:
                 title=" · ".join(shown.title_parts),
                 stay=situation.stay,
                 is_local=situation.is_local,
-                connection=_("replay") if self._replay else connection,
+                connection=_("replay") if self._replay else status.connection(situation),
                 needs_player=needed,
                 awaits_answer=bool(situation.pending)
                 or situation.is_moving
@@ -294,7 +291,7 @@ class Controller:
                     context.leaves_after_handover = False
 
     def _takes_as_text(self, key: str) -> bool:
-        """In plain mode a letter comes only as a command, and a replay alone has no chat."""
+        """Give a key to the chat if it is text. Plain mode and a replay alone have no such keys."""
         context = self._context
         if context.profile.medium is Medium.LINES or (self._replay and not self._has_a_place):
             return False
@@ -310,7 +307,7 @@ class Controller:
         match intent, self._stage:
             case intents.Do(action), _:
                 if command := next((each for each in self._commands() if each.id is action), None):
-                    command.act()
+                    command.do()
             case intents.Press(key), _:
                 self._keyboard.press(latin(key), self._commands())
             case intents.Seek(step), _ if self._replay:
@@ -330,7 +327,7 @@ class Controller:
         return command and (command.id, command.label if command.is_button else "")
 
     def _actions(self) -> tuple[Action, ...]:
-        """A listener is told only of what can be done. A screen keeps a place for the rest."""
+        """The commands on offer. Those that are off keep their place on a screen alone."""
         commands, medium = self._commands(), self._context.profile.medium
         under_cursor = self._keyboard.under_cursor(commands)
         return tuple(
@@ -350,8 +347,9 @@ class Controller:
         elif self._stage is None or context.situation.farewell:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
-            commands = [*self._stage.commands(), *self._inline_commands(), *self._replay_offer()]
-            commands += [*self._club.commands(), *self._way_to_the_hall()]
+            commands = [*self._stage.commands(), *inline_commands(context.dialogs)]
+            commands += [*self._replay_offer(), *self._club.commands()]
+            commands += leaving.hall_commands(context)
         commands += self._takeover.commands()
         if _has_stand_in(context.situation):
             # Any intent takes the seat back, so this one has nothing more to do.
@@ -363,11 +361,13 @@ class Controller:
             # Translators: the first letters of the alphabet, since any letter opens the chat.
             commands.append(Command(ActionId.TALK, "t", talk, _("talk"), shown_as=_("abc")))
         commands.sort(key=lambda each: (each.group == "general", each.id in _PASSING))
-        commands += self._talk.commands() + ([] if self._replay else self._general_commands())
+        commands += self._talk.commands()
+        if not self._replay:
+            commands += menu.general_commands(context, self._menu_items)
         return commands + self._keyboard.cursor_commands(commands)
 
     def _replay_offer(self) -> list[Command]:
-        """The match that was last played here, which is the only one that a guest is sent."""
+        """The button for the match last played here, the only one that a guest is sent."""
         record, table = self._context.situation.record, self._context.situation.table
         if not (record and table and self._is_between_matches()):
             return []
@@ -375,54 +375,8 @@ class Controller:
         watch = partial(self.replay, record)
         return [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
 
-    def _way_to_the_hall(self) -> list[Command]:
-        """A button for those who have no cards to leave. The others find it in the menu."""
-        situation, table = self._context.situation, self._context.situation.table
-        if not (table and situation.knows_hall) or (situation.in_match and table.seat is not None):
-            return []
-        go = partial(leaving.go_to_hall, self._context)
-        is_next = table.heat is not None and table.stage == "over"
-        keys = "z enter" if is_next else "z"
-        return [Command(ActionId.TO_HALL, keys, go, _("to the hall"), urgent=is_next)]
-
-    def _general_commands(self) -> list[Command]:
-        context = self._context
-
-        def build_menu() -> Dialog:
-            items = [*self._tournament.menu_items(), *self._club.menu_items()]
-            return menu.menu_dialog(context, items)
-
-        open_menu = partial(context.dialogs.open, build_menu)
-        general = partial(Command, group="general")
-        return [
-            general(ActionId.MENU, "m escape", open_menu, _("menu")),
-            general(ActionId.HELP, "h f1", partial(menu.open_help, context), _("help")),
-            general(ActionId.LEAVE, "q", partial(leaving.leave, context)),
-            general(ActionId.LOG, "l pageup", partial(menu.open_log, context)),
-        ]
-
-    def _inline_commands(self) -> list[Command]:
-        """The keys of an inline choice: the arrows or an option's number, and then Enter."""
-        dialogs = self._context.dialogs
-        question = inline(dialogs.question())
-        if question is None:
-            return []
-        ids, place = [option.id for option in question.options], question.highlighted
-
-        def to(place: int) -> Act:
-            return partial(dialogs.highlight, question.id, ids[place % len(ids)])
-
-        move = partial(Command, ActionId.CURSOR, group="cursor")
-        answer = partial(dialogs.handle, Answer(question.id, ids[place]))
-        commands = [
-            move("right tab down", to(place + 1), _("choose"), shown_as="←→"),
-            move("left shift+tab up", to(place - 1)),
-            Command(ActionId.CONFIRM, "enter", answer, _("this colour"), group="cursor"),
-            *(move(str(each + 1), to(each), undo=to(place)) for each in range(len(ids))),
-        ]
-        if not question.required:
-            commands.append(Command(ActionId.CANCEL, "escape", dialogs.back, _("cancel")))
-        return commands
+    def _menu_items(self) -> list[Item]:
+        return [*self._tournament.menu_items(), *self._club.menu_items()]
 
 
 _PASSING = (

@@ -134,7 +134,6 @@ class Piles(Struct, frozen=True):
     colour_initial: str
     direction: int
     direction_name: str
-    draw_size: int
     draw_label: str
     owed: int
     owed_label: str
@@ -298,7 +297,6 @@ class LogEntry(Struct, frozen=True):
     """Ids only grow. An entry never changes, except with the language."""
     kind: Literal["move", "chat", "notice"]
     line: Line
-    speaker: str = ""
     cards: tuple[str, ...] = ()
     """The codes of the cards that it names."""
     is_aside: bool = False

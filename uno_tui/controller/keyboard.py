@@ -68,12 +68,12 @@ class Keyboard:
         if key == "enter" and (command := self.under_cursor(commands)):
             self._context.if_meant(partial(self._choose, command))()
         elif command := command_for(key, commands):
-            command.act()
+            command.do()
 
     def _choose(self, command: Command) -> None:
         if command.id is not ActionId.PLAY:
             self._context.cursor = None
-        command.act()
+        command.do()
 
     def cursor_commands(self, commands: list[Command]) -> list[Command]:
         """The keys that lead from button to button, where a hand or a choice has not taken them."""

@@ -3,13 +3,11 @@
 from uno_tui.text.language import _
 
 _LATIN = str.maketrans("йцукенгшщзхъфывапролджэячсмитьбю", "qwertyuiop[]asdfghjkl;'zxcvbnm,.")
-# The digits' row on AZERTY, without Shift.
-_DIGITS = str.maketrans("&é\"'(-è_ç", "123456789")
 
 
 def latin(key: str) -> str:
     """What the same key gives on a QWERTY layout. The name of a key stays as it is."""
-    return key.lower().translate(_DIGITS).translate(_LATIN) if len(key) == 1 else key
+    return key.lower().translate(_LATIN) if len(key) == 1 else key
 
 
 def key_name(key: str) -> str:

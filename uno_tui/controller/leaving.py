@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from uno_protocol.hall import HALL
+from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.situation import Hosting
-from uno_tui.controller.stage import Context, GoTo
+from uno_tui.controller.stage import Command, Context, GoTo
 from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
 
@@ -30,6 +31,16 @@ def go_to_hall(context: Context) -> None:
         _ask(context, [_to_hall(context)])
     else:
         context.ask(GoTo(HALL))
+
+
+def hall_commands(context: Context) -> list[Command]:
+    """The button to the hall, for those who hold no cards. The others find it in the menu."""
+    table = context.situation.table
+    if not (table and context.situation.knows_hall) or _holds_cards(context):
+        return []
+    is_next = table.heat is not None and table.stage == "over"
+    keys, go = "z enter" if is_next else "z", partial(go_to_hall, context)
+    return [Command(ActionId.TO_HALL, keys, go, _("to the hall"), urgent=is_next)]
 
 
 def _ask(context: Context, ways: list[Item]) -> None:

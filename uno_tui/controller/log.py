@@ -34,13 +34,12 @@ class Log:
         self,
         kind: Literal["move", "chat", "notice"],
         words: Callable[[], Line],
-        speaker: str = "",
         cards: Cards = (),
         is_aside: bool = False,
     ) -> None:
         if line := words():
             codes = tuple(card.value for card in cards)
-            self._entries.append(LogEntry(next(self._ids), kind, line, speaker, codes, is_aside))
+            self._entries.append(LogEntry(next(self._ids), kind, line, codes, is_aside))
             self._wordings.append(words)
 
     def tell(
@@ -49,8 +48,8 @@ class Log:
         """Add something that has happened at a table. `reader` is the seat of who reads it."""
         words = partial(log_line, what, names)
         match what:
-            case Said(name):
-                self.add("chat", words, name)
+            case Said():
+                self.add("chat", words)
             case Notice():
                 self.add("notice", words, is_aside=True)
             case events.Drew(seat, count) if (

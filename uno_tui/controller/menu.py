@@ -1,20 +1,33 @@
 """What is on offer at every stage: the menu, help and the whole log."""
 
+from collections.abc import Callable
 from functools import partial
 
 from uno_protocol.requests import Rename
 from uno_protocol.rules import Rules
+from uno_tui.controller.display import ActionId
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.invitations import copy, copyables
 from uno_tui.controller.leaving import go_to_hall, leave
 from uno_tui.controller.owner import owner_items
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.settings import name_dialog, settings_dialog
-from uno_tui.controller.stage import Context
+from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text.help import hall_help, help_text, keys_help, taps_help
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph
+
+
+def general_commands(context: Context, club_items: Callable[[], list[Item]]) -> list[Command]:
+    open_menu = partial(context.dialogs.open, lambda: _menu_dialog(context, club_items()))
+    general = partial(Command, group="general")
+    return [
+        general(ActionId.MENU, "m escape", open_menu, _("menu")),
+        general(ActionId.HELP, "h f1", partial(_open_help, context), _("help")),
+        general(ActionId.LEAVE, "q", partial(leave, context)),
+        general(ActionId.LOG, "l pageup", partial(_open_log, context)),
+    ]
 
 
 def help_dialog(
@@ -29,14 +42,14 @@ def help_dialog(
     return reading(_("Help"), first + help_text(preset, rules, controls[medium]))
 
 
-def open_help(context: Context) -> None:
+def _open_help(context: Context) -> None:
     hall, medium = context.situation.hall, context.profile.medium
     place = context.situation.table or hall
     preset, rules = (place.preset, place.rules) if place else ("classic", Rules())
     context.dialogs.open(partial(help_dialog, preset, rules, medium, in_hall=hall is not None))
 
 
-def open_log(context: Context) -> None:
+def _open_log(context: Context) -> None:
     def build() -> Dialog:
         paragraphs = (Paragraph(entry.line) for entry in context.log.entries())
         return reading(_("Log and chat"), paragraphs, from_the_end=True)
@@ -48,7 +61,7 @@ def _rename(context: Context, name: str) -> None:
     context.ask(Rename(name))
 
 
-def menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
+def _menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
     situation, table, dialogs = context.situation, context.situation.table, context.dialogs
     items = [*owner_items(context, table)] if table and table.you == table.owner else []
     items += [*club_items, *handover_items(context)]
@@ -64,9 +77,9 @@ def menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
         items.append(Item("name", _("Change your name"), partial(dialogs.open, ask_name)))
     settings = partial(settings_dialog, context.profile, dialogs)
     items += [
-        Item("log", _("Log and chat"), partial(open_log, context)),
+        Item("log", _("Log and chat"), partial(_open_log, context)),
         Item("settings", _("Settings"), partial(dialogs.open, settings)),
-        Item("help", _("Help"), partial(open_help, context)),
+        Item("help", _("Help"), partial(_open_help, context)),
         Item("leave", _("Leave"), partial(leave, context)),
     ]
     return choice(_("Menu"), items)

@@ -6,33 +6,38 @@ from functools import partial
 from msgspec.structs import replace
 
 from uno_protocol import events, moves
-from uno_protocol.cards import Cards, Colour, in_order
-from uno_protocol.notation import write_step
+from uno_protocol.cards import Cards, Colour
 from uno_protocol.requests import HandToBot, MakeMove, Nudge
 from uno_protocol.table import Entry, Notice, Person, TableView
 from uno_protocol.view import View
 from uno_tui.coach.hint import Hint
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces
-from uno_tui.controller.display import ActionId, Display, MoveChoice
+from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.effects import Moment, Notify
 from uno_tui.controller.hand_cursor import HandCursor
 from uno_tui.controller.hand_order import ORDERS, with_hand_in
 from uno_tui.controller.hints import Hints
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
+from uno_tui.controller.move_choices import move_choices, moves_by_id
 from uno_tui.controller.profile import Medium
+from uno_tui.controller.round_questions import (
+    backs_dialog,
+    colour_dialog,
+    scores_dialog,
+    shown_hand_dialog,
+    swap_dialog,
+)
 from uno_tui.controller.selection import Selection
 from uno_tui.controller.stage import Act, Command, Context, RoundStage
 from uno_tui.controller.turn_note import turn_note
 from uno_tui.dialogs.questions import inline
-from uno_tui.dialogs.stack import Dialog, Item, choice, reading
-from uno_tui.text import cards as words
+from uno_tui.dialogs.stack import Dialog
 from uno_tui.text.hints import move_line, reason_line
-from uno_tui.text.language import N_, _, colon, full_stop
-from uno_tui.text.lines import Line, Paragraph, chips, sentence, text_of
-from uno_tui.text.log import log_line
-from uno_tui.text.turn import colour_question, move_clauses, move_label, turn_prompt
+from uno_tui.text.language import N_, _, full_stop
+from uno_tui.text.lines import Line, chips, sentence, text_of
+from uno_tui.text.turn import move_label, turn_prompt
 
 SLOW_S = 0.4
 """A move that is not answered by then is shown to be on its way."""
@@ -166,7 +171,7 @@ class PlayStage(RoundStage):
             case events.Shown() if not self.table.me.stand_in:
                 # A front end that reads the log out has just said the same.
                 if self.context.profile.medium is not Medium.LINES:
-                    hand = partial(_shown_hand, event, self._challenge, names)
+                    hand = partial(shown_hand_dialog, event, self._challenge, names)
                     self.context.dialogs.open(hand, unasked=True)
 
     def commands(self) -> list[Command]:
@@ -174,9 +179,10 @@ class PlayStage(RoundStage):
         commands = self._move_buttons(is_asked) if self.view.hand else []
         if self.view.hand:
             ask, label = partial(self._hints.ask, self.table), _("hint") if self.table.hints else ""
-            commands.append(Command(ActionId.HINT, "i f8", ask, label, enabled=self.view.my_turn))
+            hint = Command(ActionId.HINT, "i f8", ask, label, says_why=True)
+            commands.append(hint._replace(enabled=self.view.my_turn))
         if self.view.backs:
-            show = partial(self.context.dialogs.open, self._backs_dialog, lambda: self.is_current)
+            show = partial(self._look_up, backs_dialog)
             commands.append(Command(ActionId.BACKS, "v", show, _("backs"), enabled=not is_asked))
         if not self.view.hand:
             commands += self.spectator_commands()
@@ -184,22 +190,9 @@ class PlayStage(RoundStage):
             commands += self._hand_commands()
         commands += self._about_the_player_in_turn()
         if self.view.rules.scoring != "none" and self.context.profile.medium is Medium.TERMINAL:
-            show = partial(self.context.dialogs.open, self._scores_dialog, lambda: self.is_current)
+            show = partial(self._look_up, scores_dialog)
             commands.append(Command(ActionId.SCORES, "s", show, _("scores"), group="general"))
         return commands
-
-    def _backs_dialog(self) -> Dialog:
-        """Every back that the player can see, however little room the table has for them."""
-        view, names = self.view, self.table.names
-        shown = [(name, backs) for name, backs in zip(names, view.backs, strict=True) if backs]
-        shown += [(_("Draw pile"), (view.draw_back,))] if view.draw_back else []
-        lines = [[(colon(name), "strong"), *chips(backs)] for name, backs in shown]
-        return reading(_("The backs of the cards"), map(Paragraph, lines))
-
-    def _scores_dialog(self) -> Dialog:
-        scores = zip(self.table.names, self.view.scores, strict=True)
-        rows = (Paragraph([(words.points(n), "text")], [(name, "strong")]) for name, n in scores)
-        return reading(_("Scores"), rows)
 
     def _idler(self) -> Person | None:
         """The person in turn, if they are here and have kept the others waiting for long."""
@@ -218,14 +211,14 @@ class PlayStage(RoundStage):
             yield Command(ActionId.HAND_TO_BOT, "b", hand_over, _("bot now"), urgent=True)
 
     def _move_buttons(self, is_asked: bool) -> list[Command]:
-        """They stay all round. The key of one that cannot be used now says why."""
-        view = self.view
+        """The moves that are no card. They stay all round, and one that is off says why."""
+        view, names = self.view, self.table.names
 
         def button(id: ActionId, keys: str, move: moves.Move) -> Command:
             is_covered = is_asked and move not in _SHOUTS
-            act = (lambda: None) if is_covered else self._sending(move)
-            label = move_label(move, view, self.table.names)
-            return Command(id, keys, act, label, enabled=move in view.actions and not is_covered)
+            command = Command(id, keys, self._sending(move), move_label(move, view, names))
+            is_legal = move in view.actions
+            return command._replace(enabled=is_legal and not is_covered, says_why=not is_covered)
 
         draw = button(ActionId.DRAW, "d", moves.Draw())._replace(shown_as="↓")
         if draw.enabled and not view.fits:
@@ -261,6 +254,7 @@ class PlayStage(RoundStage):
             urgent=is_due and not selection.armed,
             shown_as=key_name("space"),
             enabled=is_due,
+            says_why=True,
             undo=undo if view.can_get_to_one and not (is_late or self._pending_moves()) else None,
         )
 
@@ -308,21 +302,10 @@ class PlayStage(RoundStage):
                 self.context.if_meant(self._play)()
 
     def choose_move(self, id: str) -> None:
-        if move := self._legal_moves().get(id):
+        if move := moves_by_id(self.view).get(id):
             self._sending(move)()
         else:
             self.context.refuse("not_now" if self.view.my_turn else "not_your_turn")
-
-    def _legal_moves(self) -> dict[str, moves.Move]:
-        """By id. Of the orders in which the same cards end on the same top card, one is enough."""
-        distinct: dict[object, moves.Move] = {}
-        for move in self.view.legal_moves():
-            if isinstance(move, moves.Play):
-                outcome = replace(move, cards=(*in_order(move.cards[:-1]), move.cards[-1]))
-                distinct.setdefault(outcome, move)
-            else:
-                distinct[move] = move
-        return {write_step((0, move)).removeprefix("0 "): move for move in distinct.values()}
 
     def _pick(self) -> bool:
         if foul := self.selection.pick():
@@ -334,50 +317,22 @@ class PlayStage(RoundStage):
         if foul := self.view.why_not(cards[0]):
             self.context.refuse(foul)
         elif len(swaps := self.view.swaps(cards)) > 1:
-            self.open(partial(self._swap_dialog, cards, swaps))
+            self.open(partial(self._swap_dialog, cards))
         else:
             self._put_down(cards, swaps[0] if swaps else None)
 
     def _ask_colour(
         self, naming: Callable[[Colour], Act], required: bool = False, hinted: Colour | None = None
     ) -> None:
-        """The question starts on a hint's colour, or else on that of which the hand has most."""
-        view = self.view
-        held = [[card for card in view.hand if card.colour is colour] for colour in view.colours]
-        best = held.index(max(held, key=lambda cards: (len(cards), view.points(cards))))
-        best = view.colours.index(hinted) if hinted else best
+        self.open(partial(colour_dialog, self.view, naming, required, hinted))
 
-        def build() -> Dialog:
-            items = [
-                Item(
-                    each.value,
-                    words.colour_name(each),
-                    naming(each),
-                    role=f"card.{each}",
-                    key=words.colour_key(each),
-                )
-                for each in view.colours
-            ]
-            asked = choice(
-                colour_question(view), items, highlighted=best, inline=True, required=required
-            )
-            return asked._replace(stays_open=required)
+    def _swap_dialog(self, cards: Cards) -> Dialog:
+        hinted, put_down = self._hinted_play(cards), partial(self._put_down, cards)
+        return swap_dialog(self.view, self.table.names, cards, put_down, hinted and hinted.swap)
 
-        self.open(build)
-
-    def _swap_dialog(self, cards: Cards, seats: tuple[int, ...]) -> Dialog:
-        names, counts = self.table.names, self.view.counts
-        items = [
-            Item(
-                str(seat),
-                colon(names[seat]) + words.cards(counts[seat]),
-                partial(self._put_down, cards, seat),
-            )
-            for seat in seats
-        ]
-        swap = (hinted := self._hinted_play(cards)) and hinted.swap
-        first = seats.index(swap) if swap in seats else 0
-        return choice(_("Swap hands with"), items, highlighted=first)
+    def _look_up(self, build: Callable[[View, tuple[str, ...]], Dialog]) -> None:
+        """Open something to read, which follows the round to its end."""
+        super().open(lambda: build(self.view, self.table.names))
 
     def _put_down(self, cards: Cards, swap: int | None, colour: Colour | None = None) -> None:
         """Send the play, once it has a colour if it needs one."""
@@ -405,7 +360,7 @@ class PlayStage(RoundStage):
         return [each.move for each in requests if isinstance(each, MakeMove)]
 
     def _sending(self, move: moves.Move) -> Act:
-        """A catch is a race, and costs nothing if it is wrong, so it is never held back."""
+        """What sends a move. A catch is a race, and free if wrong, so it is never held back."""
         send = partial(self._send, move)
         return send if move in _SHOUTS else self.context.if_meant(send)
 
@@ -436,25 +391,14 @@ class PlayStage(RoundStage):
             seats[view.turn] = replace(seats[view.turn], status=_("idle"), status_role="warning")
         piles = replace(board.piles, under=faces(self._discards[:-1]))
         board = replace(board, hand=tuple(hand), seats=tuple(seats), piles=piles)
+        is_heard = self.context.profile.medium is Medium.LINES
         cursor = selection.cursor if view.hand and self._cursor.is_on_a_card else None
         return Display(
             stage="play",
             prompt=self._prompt(),
             note=turn_note(self.context, self.table, selection, self._uno_was_heard),
             board=replace(board, cursor=cursor, uno_armed=selection.armed),
-            moves=self._move_choices() if self.context.profile.medium is Medium.LINES else (),
-        )
-
-    def _move_choices(self) -> tuple[MoveChoice, ...]:
-        return tuple(
-            MoveChoice(
-                id,
-                move_label(move, self.view, self.table.names),
-                tuple(move_clauses(move, self.view, self.table.names)),
-                faces(move.cards) if isinstance(move, moves.Play) else (),
-                move.colour if isinstance(move, moves.Play | moves.NameColour) else None,
-            )
-            for id, move in self._legal_moves().items()
+            moves=move_choices(view, self.table.names) if is_heard else (),
         )
 
     def _prompt(self) -> Line:
@@ -477,10 +421,3 @@ class PlayStage(RoundStage):
         if self.context.profile.medium is Medium.TERMINAL:
             return sentence("Enter plays {cards}", "strong", cards=cards)
         return sentence("Picked: {cards}", "strong", cards=cards)
-
-
-def _shown_hand(
-    shown: events.Shown, challenge: events.Challenged | None, names: tuple[str, ...]
-) -> Dialog:
-    lines = [chips(shown.cards), [], log_line(challenge, names) if challenge else []]
-    return reading(_("The hand of {name}", name=names[shown.other]), map(Paragraph, lines))

@@ -71,8 +71,14 @@ class Command(NamedTuple):
     shown_as: str | None = None
     copies: str = ""
     enabled: bool = True
+    says_why: bool = False
+    """While it is not enabled, its `act` gives the reason. Any other then does nothing."""
     undo: Act | None = None
     """What takes it back, if its key turns out to be the beginning of a line of chat."""
+
+    def do(self) -> None:
+        if self.enabled or self.says_why:
+            self.act()
 
     @property
     def is_button(self) -> bool:

@@ -46,6 +46,12 @@ def title(table: TableView, is_one_of_many: bool) -> tuple[str, ...]:
     return tuple(parts)
 
 
+def connection(situation: Situation) -> str:
+    if situation.is_local:
+        return ""
+    return {None: _("online"), "pause": _("paused")}.get(situation.waiting, _("offline"))
+
+
 def halt(situation: Situation) -> Halt | None:
     table = situation.table
     if situation.farewell:

@@ -66,7 +66,7 @@ class Talk:
         dice = Random(table.match.id + str(entry.number).encode())
         if table.seats[seat].kind == "bot" and dice.random() < REMARK_CHANCE:
             name, remark = table.names[seat], dice.choice(remarks)
-            self._context.log.add("chat", lambda: log_line(Said(name, _(remark)), ()), name)
+            self._context.log.add("chat", lambda: log_line(Said(name, _(remark)), ()))
             self._show(name, _(remark))
 
     def _show(self, name: str, text: str) -> None:

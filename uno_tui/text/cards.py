@@ -1,7 +1,6 @@
 """Cards and colours in words and signs. A card always shows its colour as a letter too."""
 
 from functools import cache
-from unicodedata import east_asian_width
 
 from uno_protocol.cards import ORANGE, PINK, PURPLE, TEAL, Card, Colour
 from uno_protocol.decks import Side
@@ -18,8 +17,7 @@ _COLOURS = {
     PURPLE: N_("purple"),
 }
 # Translators: a letter each for red, yellow, green, blue, pink, teal, orange and purple.
-# Translators: All must differ, and none may be U, or the English letter of another colour
-# Translators: among the same four, since those keys work in every language.
+# Translators: All must differ.
 _LETTERS = N_("R Y G B P T O V")
 _SIDES: dict[Side, str] = {"light": N_("light side"), "dark": N_("dark side")}
 
@@ -65,12 +63,6 @@ def initial(colour: Colour) -> str:
     The catalogue chooses it, since names may begin alike, as do amarillo and azul.
     """
     return dict(zip(_COLOURS, _(_LETTERS).split(), strict=True))[colour]
-
-
-def colour_key(colour: Colour) -> str:
-    """The key that chooses a colour: its letter, or the English one if no key has that, as 红."""
-    letter = initial(colour)
-    return colour.value if east_asian_width(letter) == "W" else letter
 
 
 def sign(card: Card) -> str:

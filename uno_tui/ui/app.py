@@ -21,11 +21,11 @@ class UnoApp(PlayerApp):
 
     async def play(self) -> None:
         """Run until the player leaves. Raises the Problem that ended it, if one did."""
-        crash = await self.run_in_terminal()
+        await self.run_async()
         if self.failure:
             raise self.failure
         if self.return_code:
-            logger.error("The screen crashed", exc_info=crash)
+            logger.error("The screen crashed", exc_info=self.crash)
             raise Problem("crashed")
 
     def get_default_screen(self) -> Screen[Any]:

@@ -44,11 +44,6 @@ class TerminalApp(AppWithInternals, inherit_bindings=False):
             from uno_tui.ui.terminal_driver import TerminalDriver
         return TerminalDriver
 
-    async def run_in_terminal(self) -> BaseException | None:
-        """Run until the app exits. Returns the exception that crashed it, if one did."""
-        await self.run_async()
-        return self.crash
-
     def on_mount(self) -> None:
         # From Python 3.12 Textual starts all tasks eagerly, and then asyncssh never ends a login.
         asyncio.get_running_loop().set_task_factory(None)

@@ -1,0 +1,32 @@
+"""The keys of a choice in the prompt's place: the arrows or an option's number, and then Enter."""
+
+from functools import partial
+
+from uno_tui.controller.display import ActionId
+from uno_tui.controller.stage import Act, Command
+from uno_tui.dialogs.answers import Answer
+from uno_tui.dialogs.questions import inline
+from uno_tui.dialogs.stack import Dialogs
+from uno_tui.text.language import _
+
+
+def inline_commands(dialogs: Dialogs) -> list[Command]:
+    question = inline(dialogs.question())
+    if question is None:
+        return []
+    ids, place = [option.id for option in question.options], question.highlighted
+
+    def to(place: int) -> Act:
+        return partial(dialogs.highlight, question.id, ids[place % len(ids)])
+
+    move = partial(Command, ActionId.CURSOR, group="cursor")
+    answer = partial(dialogs.handle, Answer(question.id, ids[place]))
+    commands = [
+        move("right tab down", to(place + 1), _("choose"), shown_as="←→"),
+        move("left shift+tab up", to(place - 1)),
+        Command(ActionId.CONFIRM, "enter", answer, _("this colour"), group="cursor"),
+        *(move(str(each + 1), to(each), undo=to(place)) for each in range(len(ids))),
+    ]
+    if not question.required:
+        commands.append(Command(ActionId.CANCEL, "escape", dialogs.back, _("cancel")))
+    return commands
