@@ -1,6 +1,8 @@
 """What members are shown of their club, and what its operators can do, over the real protocol."""
 
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from threading import Event
 
 import pytest
 
@@ -8,7 +10,14 @@ from tools.harness.chance import random_match
 from tools.harness.hall import ClubRoom
 from tools.harness.table import ONE_ROUND, Room, replay_in
 from uno_protocol import transfer
-from uno_protocol.club_queries import MembersQuery, OverviewQuery, RatingQuery, ReplayQuery
+from uno_protocol.club_queries import (
+    MembersQuery,
+    Overview,
+    OverviewQuery,
+    RatingQuery,
+    ReplayQuery,
+)
+from uno_protocol.hall import HALL
 from uno_protocol.messages import ClubPart, FetchClub, Part
 from uno_protocol.requests import (
     JoinMembers,
@@ -112,6 +121,23 @@ def test_a_replay_comes_whole_in_small_parts_over_a_link_that_loses_them(evening
     (answer,) = answers_to(bob)
     assert parse_replay(answer.text, "") == replay_in(room.ledger, match)
     assert len(parts) > 5 and max(len(each.part.data) for each in parts) == 64
+
+
+@pytest.mark.parametrize("in_hall", [False, True])
+def test_a_query_during_a_slow_write_holds_nobody_up_and_is_answered_afterwards(in_hall):
+    room, began, may_end = ClubRoom(), Event(), Event()
+    ann = room.join("Ann").go_to(HALL) if in_hall else room.join("Ann")
+    room.ledger.save_totals = lambda totals: (began.set(), may_end.wait(10))
+    room.club.members.enrol(b"n" * 32, "New")
+    with ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(room.club.save)
+        assert began.wait(10)
+        ann.client.downloads.ask(OverviewQuery())
+        room.settle()
+        assert not writing.done() and ann.client.downloads.queries
+        may_end.set()
+    room.wait(3)
+    assert isinstance(ann.news[-1].answer, Overview)
 
 
 def test_parts_of_two_different_answers_are_never_put_together(evening, monkeypatch):

@@ -106,7 +106,7 @@ class Player:
 
 
 def ledger_in_memory():
-    return ClubLedger.create(Path(), sqlite3.connect(":memory:"))
+    return ClubLedger.create(Path(), sqlite3.connect(":memory:", check_same_thread=False))
 
 
 class Room:

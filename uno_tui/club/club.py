@@ -92,10 +92,16 @@ class Club:
         assert other and kept
         self.members.join(other, kept)
 
+    @property
+    def is_writing(self) -> bool:
+        if is_free := self._write_lock.acquire(blocking=False):
+            self._write_lock.release()
+        return not is_free
+
     def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:
         """A ledger that cannot be read has nothing to show, and stops no game."""
         if (asker := self.members.with_key(key)) and not asker.removed:
-            with suppress(Problem):
+            with self._write_lock, suppress(Problem):
                 return answers.answer(self, asker, query)
         return None
 

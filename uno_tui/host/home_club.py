@@ -40,6 +40,10 @@ class HomeClub(Protocol):
 
     def leaderboard(self) -> tuple[Standing, ...]: ...
 
+    @property
+    def is_writing(self) -> bool:
+        """Whether an answer would have all tables wait for the disk. The guest will ask again."""
+
     def answer(self, key: bytes, query: ClubQuery) -> ClubAnswer:
         """What the club shows to the member who asks."""
 

@@ -362,7 +362,7 @@ class Host:
                 match.take_secret(table, seat, secret)
             case Fetch() if page := match.record_page(table, message, self._host_key):
                 self._outbox.send(connection, page)
-            case FetchClub(query):
+            case FetchClub(query) if not (table.club and table.club.is_writing):
                 answer = table.club.answer(member.key, query) if table.club else None
                 self._outbox.send(connection, club_part_of(answer, message))
             case Leave(to_bot=True):

@@ -188,10 +188,11 @@ class HallHost:
                 self._answer_fetches(visitor.connection)
 
     def _answer_fetches(self, connection: GuestConnection) -> None:
+        club = self.hall.club
         for fetch in connection.take_fetches():
-            assert isinstance(fetch, FetchClub)
-            answer = self.hall.club.answer(connection.handshake.key, fetch.query)
-            self._outbox.send(connection, club_part_of(answer, fetch))
+            if isinstance(fetch, FetchClub) and not club.is_writing:
+                answer = club.answer(connection.handshake.key, fetch.query)
+                self._outbox.send(connection, club_part_of(answer, fetch))
 
     def _tell(self, visitor: Visitor) -> None:
         hall, connection, window = self.hall, visitor.connection, visitor.connection.window
