@@ -12,8 +12,8 @@ from uno_tui.controller.binding import Binding
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import ReturnLine
+from uno_tui.controller.idling import IDLE_S
 from uno_tui.controller.intents import Chat, read_intent
-from uno_tui.controller.play import IDLE_S
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Door, Situation
 from uno_tui.dialogs.answers import Answer, Back

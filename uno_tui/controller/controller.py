@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
-from uno_protocol.requests import HandOver, Rename, Say, TakeBack
+from uno_protocol.requests import HandOver, Rename, Say
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
-from uno_tui.controller import intents, leaving, menu, status
+from uno_tui.controller import intents, leaving, menu, stand_in, status
 from uno_tui.controller.club import ClubScreens
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.effects import Effect, Leave, OpenChat
@@ -300,10 +300,7 @@ class Controller:
 
     def _act(self, intent: intents.Intent) -> None:
         """Handle an intent that is aimed at the table itself."""
-        context = self._context
-        if _has_stand_in(context.situation) and intent not in _NOT_TAKING_OVER:
-            context.ask(TakeBack())
-            context.hold_keys()
+        stand_in.take_back_on(self._context, intent)
         match intent, self._stage:
             case intents.Do(action), _:
                 if command := next((each for each in self._commands() if each.id is action), None):
@@ -350,12 +347,7 @@ class Controller:
             commands = [*self._stage.commands(), *inline_commands(context.dialogs)]
             commands += [*self._replay_offer(), *self._club.commands()]
             commands += leaving.hall_commands(context)
-        commands += self._takeover.commands()
-        if _has_stand_in(context.situation):
-            # Any intent takes the seat back, so this one has nothing more to do.
-            commands.append(
-                Command(ActionId.TAKE_OVER, "o enter", lambda: None, _("take over"), urgent=True)
-            )
+        commands += self._takeover.commands() + stand_in.commands(context)
         if self._has_a_place and not context.situation.farewell:
             talk = partial(context.effects.append, OpenChat())
             # Translators: the first letters of the alphabet, since any letter opens the chat.
@@ -390,7 +382,6 @@ _PASSING = (
     ActionId.TAKE_OVER,
 )
 """The buttons that come and go. They stand last, where they move no others."""
-_NOT_TAKING_OVER = (intents.Do(ActionId.LEAVE), intents.Do(ActionId.TALK), intents.Press("q"))
 
 
 def _differs(table: TableView, other: TableView) -> bool:
@@ -398,7 +389,3 @@ def _differs(table: TableView, other: TableView) -> bool:
     return any(
         getattr(table, part) != getattr(other, part) for part in ("view", "seats", "rules", "owner")
     )
-
-
-def _has_stand_in(situation: Situation) -> bool:
-    return bool(situation.table and situation.table.me.stand_in and not situation.waiting)

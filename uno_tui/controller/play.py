@@ -1,14 +1,14 @@
 """A round in play: from the player's intents to moves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
 from uno_protocol import events, moves
 from uno_protocol.cards import Cards, Colour
-from uno_protocol.requests import HandToBot, MakeMove, Nudge
-from uno_protocol.table import Entry, Notice, Person, TableView
+from uno_protocol.requests import MakeMove
+from uno_protocol.table import Entry, Notice, TableView
 from uno_protocol.view import View
 from uno_tui.coach.hint import Hint
 from uno_tui.controller.animations import animate
@@ -18,6 +18,7 @@ from uno_tui.controller.effects import Moment, Notify
 from uno_tui.controller.hand_cursor import HandCursor
 from uno_tui.controller.hand_order import ORDERS, with_hand_in
 from uno_tui.controller.hints import Hints
+from uno_tui.controller.idling import Idling
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.move_choices import move_choices, moves_by_id
@@ -41,8 +42,6 @@ from uno_tui.text.turn import move_label, turn_prompt
 
 SLOW_S = 0.4
 """A move that is not answered by then is shown to be on its way."""
-IDLE_S = 20.0
-"""A person who has not decided by then is shown to be idle."""
 _DISCARDS_IN_SIGHT = 4
 _SHOUTS = (moves.CallUno(), moves.Catch())
 _BUTTONS: dict[moves.Move, ActionId] = {
@@ -60,7 +59,7 @@ class PlayStage(RoundStage):
         self.selection = Selection(
             with_hand_in(ORDERS[context.profile.settings.sort], super().view)
         )
-        self._hints = Hints(context)
+        self._hints, self._idling = Hints(context), Idling(context)
         self._hint_line: Line = []
         self._was_needed = False
         self._cursor = HandCursor(context, self.selection)
@@ -132,7 +131,7 @@ class PlayStage(RoundStage):
             self.context.feedback = []
         self.context.hold_keys()
         self._decisions += 1
-        self._idle_at = self.context.now + IDLE_S
+        self._idling.start_again()
         self.selection.begin()
         if self.view.my_turn or self.view.fits:
             self.context.cursor = None
@@ -188,27 +187,11 @@ class PlayStage(RoundStage):
             commands += self.spectator_commands()
         elif not is_asked:
             commands += self._hand_commands()
-        commands += self._about_the_player_in_turn()
+        commands += self._idling.commands(self.table)
         if self.view.rules.scoring != "none" and self.context.profile.medium is Medium.TERMINAL:
             show = partial(self._look_up, scores_dialog)
             commands.append(Command(ActionId.SCORES, "s", show, _("scores"), group="general"))
         return commands
-
-    def _idler(self) -> Person | None:
-        """The person in turn, if they are here and have kept the others waiting for long."""
-        player = self.table.seats[self.view.turn or 0]
-        is_here = player.kind == "person" and not (player.away or player.stand_in)
-        is_slow = self.context.now >= self._idle_at and not self.context.situation.waiting
-        return player if is_here and is_slow and not self.view.my_turn else None
-
-    def _about_the_player_in_turn(self) -> Iterator[Command]:
-        context, player = self.context, self.table.seats[self.view.turn or 0]
-        if self._idler():
-            nudge = partial(context.ask, Nudge(player.id))
-            yield Command(ActionId.NUDGE, "n", nudge, _("nudge"), urgent=True)
-        if self.is_owner and (self._idler() or (player.away and not player.stand_in)):
-            hand_over = context.if_meant(partial(context.ask, HandToBot(player.id)))
-            yield Command(ActionId.HAND_TO_BOT, "b", hand_over, _("bot now"), urgent=True)
 
     def _move_buttons(self, is_asked: bool) -> list[Command]:
         """The moves that are no card. They stay all round, and one that is off says why."""
@@ -374,7 +357,7 @@ class PlayStage(RoundStage):
             self.context.ask(MakeMove(self.table.decision, move))
 
     def wake_at(self) -> float | None:
-        times = [self._idle_at, self._sent_at + SLOW_S if self._pending_moves() else 0]
+        times = [self._idling.begins_at, self._sent_at + SLOW_S if self._pending_moves() else 0]
         return min((at for at in times if at > self.context.now), default=None)
 
     def display(self) -> Display:
@@ -387,7 +370,7 @@ class PlayStage(RoundStage):
                 hand[place] = replace(hand[place], key=key)
         if selection.is_lifted:
             hand[selection.cursor] = replace(hand[selection.cursor], lifted=True)
-        if self._idler() and view.turn is not None:
+        if self._idling.is_idle(self.table) and view.turn is not None:
             seats[view.turn] = replace(seats[view.turn], status=_("idle"), status_role="warning")
         piles = replace(board.piles, under=faces(self._discards[:-1]))
         board = replace(board, hand=tuple(hand), seats=tuple(seats), piles=piles)

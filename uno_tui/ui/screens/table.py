@@ -24,8 +24,9 @@ from uno_tui.ui.player_app import PlayerApp
 from uno_tui.ui.table.play_view import PlayView
 from uno_tui.ui.table.result_view import ScoresView
 from uno_tui.ui.widgets.bars import Hint, KeyBar, TitleBar, button_hint, hint_rows, key_hint
+from uno_tui.ui.widgets.lobby import LobbyView
 from uno_tui.ui.widgets.messages import Intended
-from uno_tui.ui.widgets.stages import ConnectingView, LobbyView, StageView
+from uno_tui.ui.widgets.stages import ConnectingView, StageView
 from uno_tui.ui.widgets.text_box import TextBox
 
 
