@@ -24,9 +24,10 @@ from uno_tui.replay.totals import Friend, Totals
 from uno_tui.runtime.hosting.table_config import NetworkOptions, latest_table
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches
+from uno_tui.storage.known_tables import join_targets
 from uno_tui.storage.replays import read_replay
 from uno_tui.storage.rules_files import read_rules
-from uno_tui.storage.seats import JoinTarget, join_targets, take_seat
+from uno_tui.storage.seats import JoinTarget, take_seat
 from uno_tui.storage.settings import Settings, load_settings, settings_path
 from uno_tui.storage.statistics import statistics
 

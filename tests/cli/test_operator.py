@@ -22,7 +22,7 @@ from uno_tui.runtime.hosting.own_tables import hosted_leaderboard, statuses
 from uno_tui.runtime.hosting.table_config import latest_table, unfinished_tables
 from uno_tui.runtime.playing.session import host_table, join_table
 from uno_tui.storage.history import past_matches
-from uno_tui.storage.seats import join_targets, past_tables
+from uno_tui.storage.known_tables import join_targets, past_tables
 
 
 async def from_elsewhere(running, hosted, name):

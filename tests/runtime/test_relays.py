@@ -20,7 +20,8 @@ from uno_tui.net import dialling, streams
 from uno_tui.runtime import relays
 from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.runtime.playing.session import join_table
-from uno_tui.storage.seats import JoinTarget, join_targets
+from uno_tui.storage.known_tables import join_targets
+from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings, load_settings, remember, settings_path
 from uno_tui.text.problems import explain
 

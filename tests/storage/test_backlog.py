@@ -14,14 +14,9 @@ from uno_tui.storage import backlog as backlog_module
 from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import data_folder
 from uno_tui.storage.history import past_matches, save_match
+from uno_tui.storage.known_tables import announce_table, join_targets, operator_key_for
 from uno_tui.storage.replays import read_replay
-from uno_tui.storage.seats import (
-    JoinTarget,
-    announce_table,
-    join_targets,
-    new_seat,
-    operator_key_for,
-)
+from uno_tui.storage.seats import JoinTarget, new_seat
 from uno_tui.storage.settings import load_settings, remember
 from uno_tui.storage.store import Store
 

@@ -26,8 +26,9 @@ from uno_tui.runtime.hosting.clubs import club_of_command
 from uno_tui.runtime.hosting.table_config import latest_table
 from uno_tui.storage import seats
 from uno_tui.storage.folders import data_folder
+from uno_tui.storage.known_tables import join_targets
 from uno_tui.storage.locks import Lock
-from uno_tui.storage.seats import JoinTarget, join_targets, take_seat
+from uno_tui.storage.seats import JoinTarget, take_seat
 from uno_tui.storage.store import STORE_VERSION, Store, StoreContents, decode_part, read_store
 
 SAVED = StoreContents(b"config", b"a save" * 1000, [b"one", b"two"])

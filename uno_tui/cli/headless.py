@@ -32,7 +32,8 @@ from uno_tui.runtime.playing.session import join_table
 from uno_tui.runtime.program_bot import open_bot
 from uno_tui.runtime.relays import is_shipped
 from uno_tui.storage.history import save_match
-from uno_tui.storage.seats import JoinTarget, join_targets
+from uno_tui.storage.known_tables import join_targets
+from uno_tui.storage.seats import JoinTarget
 
 QUIET_WAIT_S = 15.0
 LONGEST_WAIT_S = 120.0

@@ -11,7 +11,8 @@ from uno_tui.flows.connect import name_of, sit
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose, enter
 from uno_tui.runtime.playing.session import join_table
-from uno_tui.storage.seats import JoinTarget, join_targets, past_tables
+from uno_tui.storage.known_tables import join_targets, past_tables
+from uno_tui.storage.seats import JoinTarget
 from uno_tui.text.dates import when
 from uno_tui.text.language import _
 

@@ -1,13 +1,13 @@
-"""Seat files, which hold the key to a seat, and the invites of the tables that are open here."""
+"""Seat files, each of which holds the key to a seat and the way to its table."""
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import DecodeError, Struct, field, json
 
@@ -18,11 +18,10 @@ from uno_protocol.problem import BadInput
 from uno_protocol.takeover import MatchCopy, MatchEnd
 from uno_protocol.text import plain_name
 from uno_tui.storage.backlog import backlog
-from uno_tui.storage.folders import data_folder, files_in, table_files
+from uno_tui.storage.folders import data_folder, files_in
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.text_files import write_private
 
-_OFFERED_FOR_S = 7 * 24 * 3600
 KEPT_FOR_S = 90 * 24 * 3600
 _OTHER_TABLES = 100
 ALWAYS_KEPT = 20
@@ -89,17 +88,16 @@ class SeatFile(Struct, omit_defaults=True):
     """The other tables at which the match may go on, and where this key has the same seat."""
     first_name: str = ""
     """The name before any change, under which the command that first joined finds the seat."""
-
-    def likeness(self, name: str) -> int:
-        """Above 0 if someone of this account who gives this name means this seat."""
-        return max(_likeness(self.name, name), min(_likeness(self.first_name, name), 1))
-
     finished: tuple[bytes, ...] = ()
     """The matches that ended after a takeover. Only this key can tell their first hosts so."""
     own_table: str = ""
     """The table that this seat's holder has left to play on in the background."""
     club: Membership | None = None
     """Set once a host has proved its club. Such a file is never deleted."""
+
+    def likeness(self, name: str) -> int:
+        """Above 0 if someone of this account who gives this name means this seat."""
+        return max(_likeness(self.name, name), min(_likeness(self.first_name, name), 1))
 
     @property
     def tables(self) -> list[str]:
@@ -130,7 +128,7 @@ class HeldSeat:
         return self._write(self._path, self.file)
 
     def _write(self, path: Path, contents: Struct) -> bool:
-        return _save(path, contents)
+        return save_json(path, contents)
 
     def rename(self, name: str) -> None:
         if name != self.file.name:
@@ -207,7 +205,7 @@ def _path_for(key: bytes) -> Path:
     return data_folder("seats") / f"{sha256(b'uno seat file' + key).hexdigest()[:24]}.json"
 
 
-def _save(path: Path, contents: Struct) -> bool:
+def save_json(path: Path, contents: Struct) -> bool:
     """Whether the file could be written at once. If not, it is once it can be."""
     try:
         backlog.write(path, partial(write_private, path, json.encode(contents).decode() + "\n"))
@@ -222,7 +220,7 @@ def _delete(path: Path) -> None:
         path.unlink()
 
 
-def _seat_files() -> list[tuple[Path, SeatFile]]:
+def seat_files() -> list[tuple[Path, SeatFile]]:
     """The seat files, the newest first.
 
     One that is damaged, or from a newer version, is passed over and left as it is.
@@ -247,19 +245,19 @@ def _likeness(on_seat: str, name: str) -> int:
 
 def take_seat(target: JoinTarget, name: str, any_name: bool) -> HeldSeat:
     """The free seat that bears this name, or with `any_name` any free one, or else a new one."""
-    at_table = [seat for seat in _seat_files() if target.table in seat[1].tables]
+    at_table = [seat for seat in seat_files() if target.table in seat[1].tables]
     return _take(at_table, target, name, any_name) or new_seat(target, name, os.urandom(32))
 
 
 def take_membership(club: bytes, target: JoinTarget, name: str, any_name: bool) -> HeldSeat | None:
     """As `take_seat`, among the keys that are members of this club under whichever invite."""
-    members = [seat for seat in _seat_files() if seat[1].club and seat[1].club.key == club]
+    members = [seat for seat in seat_files() if seat[1].club and seat[1].club.key == club]
     return _take(members, target, name, any_name)
 
 
 def memberships() -> list[SeatFile]:
     """The file of each club in which a person of this account is a member, the last used first."""
-    return [file for _, file in _seat_files() if file.club and not file.club.as_bot]
+    return [file for _, file in seat_files() if file.club and not file.club.as_bot]
 
 
 def _take(
@@ -287,7 +285,7 @@ def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
 
 def _forget_old_seats() -> None:
     """Delete seats that have long been unused. Nobody tells us when a table has died."""
-    for path in [path for path, file in _seat_files() if not file.club][ALWAYS_KEPT:]:
+    for path in [path for path, file in seat_files() if not file.club][ALWAYS_KEPT:]:
         lock = Lock(path)
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > KEPT_FOR_S and lock.take(wait_s=0):
@@ -296,76 +294,3 @@ def _forget_old_seats() -> None:
                     path.with_suffix(".match").unlink()
                 finally:
                     lock.release()
-
-
-class _Announcement(JoinTarget, frozen=True):
-    operator_key: bytes = b""
-
-
-class PastTable(NamedTuple):
-    """A table that this account has sat at, and left."""
-
-    target: JoinTarget
-    name: str
-    left_at: float
-
-
-def announce_table(store: Path, target: JoinTarget, operator_key: bytes = b"") -> None:
-    """Tell this account how to reach a table. It is open for as long as its store is locked."""
-    announcement = _Announcement(target.invite, target.broker, target.ca_file, operator_key)
-    _save(store.with_suffix(".invite"), announcement)
-
-
-def _announcements() -> Iterator[tuple[Path, _Announcement]]:
-    for path in table_files(".invite"):
-        with suppress(OSError, DecodeError, BadInput, UnicodeError):
-            announcement = json.decode(path.read_bytes(), type=_Announcement)
-            read_invite(announcement.invite)
-            yield path.with_suffix(".sqlite"), announcement
-
-
-def open_tables() -> list[tuple[Path, JoinTarget]]:
-    """The store of each table that this account has open, and the way to it."""
-    return [
-        (store, JoinTarget(each.invite, each.broker, each.ca_file))
-        for store, each in _announcements()
-        if Lock(store).is_taken()
-    ]
-
-
-def operator_key_for(target: JoinTarget) -> bytes:
-    """The key that proves a guest to be of the host's account, if this account hosts the table."""
-    return next(
-        (each.operator_key for _, each in _announcements() if each.table == target.table), b""
-    )
-
-
-def past_tables() -> list[PastTable]:
-    """The tables sat at that `join_targets` does not offer, each once, the latest first."""
-    offered = {target.table for target, _ in join_targets()}
-    found: dict[str, PastTable] = {}
-    for path, file in _seat_files():
-        with suppress(OSError):
-            if file.target.table not in offered and not Lock(path).is_taken():
-                found.setdefault(
-                    file.target.table, PastTable(file.target, file.name, path.stat().st_mtime)
-                )
-    return list(found.values())
-
-
-def join_targets() -> list[tuple[JoinTarget, str | None]]:
-    """For a bare `--join`: each table once, with the name on its free seat if there is one."""
-    targets: dict[str, tuple[JoinTarget, str | None]]
-    targets = {target.table: (target, None) for _, target in open_tables()}
-    shut = {each.table for _, each in _announcements()} - set(targets)
-    # A seat at a table that this account hosts and has not open is offered only as a last resort.
-    last_resort: dict[str, tuple[JoinTarget, str | None]] = {}
-    for path, file in _seat_files():
-        with suppress(OSError):
-            is_recent = time.time() - path.stat().st_mtime < _OFFERED_FOR_S
-            if is_recent and not file.left and not Lock(path).is_taken():
-                table = file.target.table
-                offered = last_resort if table in shut else targets
-                if table not in offered or offered[table][1] is None:
-                    offered[table] = file.target, file.name
-    return list((targets or last_resort).values())

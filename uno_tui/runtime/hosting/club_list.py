@@ -16,7 +16,8 @@ from uno_tui.runtime.hosting.clubs import check_unused, club_in, own_clubs
 from uno_tui.runtime.hosting.table_config import TableToOpen
 from uno_tui.storage.database import problem_for
 from uno_tui.storage.folders import club_folders
-from uno_tui.storage.seats import JoinTarget, open_tables
+from uno_tui.storage.known_tables import open_tables
+from uno_tui.storage.seats import JoinTarget
 
 
 class OwnClub(NamedTuple):

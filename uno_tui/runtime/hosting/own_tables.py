@@ -10,7 +10,7 @@ from uno_tui.replay.totals import HostedPlayer
 from uno_tui.runtime.hosting.club_store import other_tables
 from uno_tui.runtime.hosting.clubs import own_clubs
 from uno_tui.runtime.hosting.table_config import read_table
-from uno_tui.storage.seats import open_tables
+from uno_tui.storage.known_tables import open_tables
 
 
 class TableStatus(NamedTuple):

@@ -34,7 +34,8 @@ from uno_tui.runtime.hosting.table_links import TableLinks
 from uno_tui.runtime.hosting.table_store import TableStore
 from uno_tui.runtime.joining import Login
 from uno_tui.runtime.relays import SHIPPED_SPECTATORS, any_is_shipped
-from uno_tui.storage.seats import JoinTarget, announce_table
+from uno_tui.storage.known_tables import announce_table
+from uno_tui.storage.seats import JoinTarget
 from uno_tui.takeover.gathering import Gathering
 from uno_tui.takeover.host import MovableHost
 

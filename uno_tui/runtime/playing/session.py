@@ -20,6 +20,7 @@ from uno_tui.runtime.joining import Credentials, Login, brokers_at
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.takeover import RunningTakeover, Whereabouts, table_taken_over
 from uno_tui.storage.folders import data_folder
+from uno_tui.storage.known_tables import operator_key_for
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.seats import (
     BorrowedSeat,
@@ -27,7 +28,6 @@ from uno_tui.storage.seats import (
     JoinTarget,
     Membership,
     new_seat,
-    operator_key_for,
     take_membership,
     take_seat,
 )
