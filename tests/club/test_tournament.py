@@ -354,3 +354,21 @@ def test_a_planned_one_starts_with_enough_entrants_and_another_follows_unless_on
     assert sorted(play_out(room)) == ["Ann", "Bob", "Bot", "Pixel"]
     room.wait(31)
     assert (ann.hall.tournament and ann.hall.tournament.stage) == (None if once else "sign_up")
+
+
+def test_the_result_waits_for_finalists_who_are_on_their_way_to_the_hall():
+    room = ClubRoom(pace_s=0, policies=ONE_MATCH)
+    room.club_host.hall.tournament_plan = Plan(matches=1, players=3, bots=2, level="easy")
+    ann = room.join("Ann")
+    ann.ask(SignUp(True))
+    room.play(lambda: tournament(room).is_over)
+    room.wait(2)
+    assert ann.table
+    room.players.remove(ann)
+    room.wait(20)
+    assert len(room.tables.by_id) == 1 and not room.club_host.director.is_done
+    back = room.enter(ann.client.identity)
+    assert back.hall.tournament.stage == "over"
+    back.leave()
+    room.wait(1)
+    assert room.club_host.director.is_done

@@ -50,8 +50,8 @@ class ClubHost:
         self._outbox = Outbox()
         self.hall_host = HallHost(self.hall, self.channels, self._outbox)
         self.director = Director(self.hall)
-        self._directed: tuple[int, int] | None = None
-        """The revision of the hall and the changes at its tables, when the director last acted."""
+        self._directed: tuple[int, int, int] | None = None
+        """How the hall and its tables were when the director last acted."""
         self._latest: dict[int, int] = {}
         """The number of each member's latest handshake. A join on an older one is late."""
         self._tidy_at = now
@@ -96,7 +96,7 @@ class ClubHost:
             self.hall_host.drop_those_gone()
             self._close_empty_tables()
             self._directed = None
-        state = self.hall.revision, self.tables.changes
+        state = self.hall.revision, len(self.hall.visitors), self.tables.changes
         if self.hall_host.is_saved and state != self._directed:
             self._directed = state
             self.director.act()

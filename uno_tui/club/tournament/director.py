@@ -23,7 +23,7 @@ RESULT_S, PLANNED_RESULT_S = 600.0, 30.0
 
 
 class Director:
-    """Call `act` when the hall or a table has saved a change, and once a second."""
+    """Call `act` when a change is saved, when the hall's visitors change, and once a second."""
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
@@ -32,6 +32,7 @@ class Director:
         self._busy_at = self._attended_at = hall.now
         """When a match was last going on, and when an entrant was last here."""
         self._have_seen_result: set[int] = set()
+        """The members who have been in the hall since it ended. A table does not show it."""
         self.has_ended_one = False
         """Of those that started by themselves."""
 
@@ -114,10 +115,9 @@ class Director:
         if tournament.starts_with is None:
             is_shown = bool(hall.tournament_plan) or hall.now >= self._busy_at + RESULT_S
         else:
-            self._have_seen_result |= requests.entrants_here(hall, tournament)
-            awaited = {
-                each.id for each in tournament.active if not (each.level or each.dropped_out)
-            }
+            self._have_seen_result |= hall.visitors.keys()
+            entered = (each for each in tournament.active if not (each.level or each.dropped_out))
+            awaited = {hall.club.members.with_id(each.id).id for each in entered}
             all_left = awaited <= self._have_seen_result and not hall.present
             is_shown = all_left or hall.now >= self._busy_at + PLANNED_RESULT_S
         if is_shown and not has_table:
