@@ -30,6 +30,9 @@ train: $(VENV)/.has-train
 soak: $(VENV)/.has-dev
 	$(PYTHON) -m tests.faults 10000
 	$(PYTHON) -m tests.faults 10000 --takeovers
+	$(PYTHON) -m tests.faults 2000 --clubs
+	$(PYTHON) -m tests.faults 2000 --hall
+	$(PYTHON) -m tests.faults 2000 --tournaments
 
 words: $(VENV)/.has-dev
 	$(PYTHON) -m tools.catalogues

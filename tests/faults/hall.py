@@ -4,6 +4,7 @@ Each table and the hall have a disk of their own, on which a save takes its time
 """
 
 from collections import Counter
+from math import inf
 from random import Random
 
 from msgspec import msgpack
@@ -18,14 +19,14 @@ from uno_protocol.hall import HALL
 from uno_protocol.handshake import operator_key
 from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
-from uno_protocol.requests import CloseTable, OpenTable, Say
+from uno_protocol.requests import CloseTable, OpenTable, ReadmitMember, RemoveMember, Say
 from uno_protocol.rules import Rules
 from uno_protocol.table import Said
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered, RoundRevealed
 from uno_tui.club.club import Club
-from uno_tui.club.hall.club_host import ClubHost
+from uno_tui.club.hall.club_host import TIDY_S, ClubHost
 from uno_tui.club.hall.state import SavedHall
 from uno_tui.host.opening import open_table
 from uno_tui.host.policies import UNATTENDED
@@ -55,6 +56,11 @@ class Disks:
         """The table that each request to open one has made. Its rules' target tells which."""
         self.finished = set()
         self.steps = {}
+        self.once_removed = set()
+        """The keys of all whose removal from the club was ever saved."""
+
+    def removed_members(self):
+        return [each for each in self.ledger.members() if each.removed]
 
     def take_log(self, place, log):
         for entry in log:
@@ -192,6 +198,8 @@ class ClubProcess:
                 if worked := disk not in world.disks.full:
                     self.club.save()
                     write()
+                    for member in world.disks.removed_members():
+                        world.disks.once_removed.update(member.keys)
                 world.harm["save failed"] += not worked
                 world.clock.after(took_s, lambda: is_wanted() and ended(worked))
 
@@ -215,7 +223,7 @@ class MemberProcess:
 
     def kill(self):
         if self.client:
-            self.world.harm["guest killed"] += 1
+            self.world.harm["guest turned away" if self.client.farewell else "guest killed"] += 1
             del self.world.network.listeners[self.client.connection.inbox]
             self.client = None
             self.world.clock.after(self.world.a_while(), self.boot)
@@ -246,7 +254,22 @@ class MemberProcess:
                 client.ask(OpenTable("classic", replace(RULES, target=1 + world.whims)))
             case 3 if listing and client.hall.you.operator:
                 client.ask(CloseTable(listing.id))
+            case 3 | 4 if self.identity.operator_key:
+                self.remove_or_readmit()
         self.pump()
+
+    def remove_or_readmit(self):
+        """As the operator, in the hall or at a table."""
+        dice, disks = self.world.dice, self.world.disks
+        others = [each for each in disks.ledger.members() if each.role != "host"]
+        if (removed := disks.removed_members()) and dice.random() < 0.7:
+            self.readmit(dice.choice(removed).id)
+        elif others:
+            self.client.ask(RemoveMember(dice.choice(others).id))
+
+    def readmit(self, member):
+        self.world.shut_out.pop(member, None)
+        self.client.ask(ReadmitMember(member))
 
     def receive(self, relay, packet):
         self.client.receive(packet, self.world.clock.now, relay)
@@ -257,7 +280,12 @@ class MemberProcess:
         if not (client := self.client):
             return
         world = self.world
-        require(client.farewell is None, f"turned away: {client.farewell}")
+        if client.farewell:
+            key = public_key(self.identity.seat_key)
+            is_removed = client.farewell.code == "removed" and key in world.disks.once_removed
+            require(is_removed, f"turned away: {client.farewell!r}")
+            self.kill()
+            return
         for packet in client.flush(world.clock.now):
             for relay in range(len(world.network.relays)):
                 if client.connection.takes(relay, packet):
@@ -299,6 +327,15 @@ class MemberProcess:
                 case RequestAnswered(OpenTable(_, rules), None):
                     require(rules.target in disks.opened, "sent before it was saved")
                     self.world.harm["table opened"] += 1
+                case RequestAnswered(CloseTable(id), None):
+                    self.world.closed.add(id)
+                    self.world.harm["table closed by the operator"] += 1
+                case RequestAnswered(RemoveMember(id), None):
+                    removed = [each.id for each in disks.removed_members()]
+                    require(id in removed, "sent before it was saved")
+                    if ReadmitMember(id) not in client.requests:
+                        self.world.shut_out[id] = self.world.clock.now + TIDY_S
+                    self.world.harm["member removed"] += 1
                 case RoundRevealed():
                     require(not check_deal(*news).flaw, "a false alarm")
 
@@ -310,6 +347,10 @@ class HallWorld:
         self.audit = self.disks
         self.network = Network(self.clock, dice, self.harm)
         self.seats, self.whims = 2, 0
+        self.closed = set()
+        """The ids of the tables that the operator has been told are closed."""
+        self.shut_out = {}
+        """The same of removed members, each with the time by which the hall must have noticed."""
         self.options = TableOptions("classic", RULES, UNATTENDED, 0.3, starts_with=self.seats)
         self.host_key = dice.randbytes(32)
         self.code = code_of(public_key(self.host_key))
@@ -330,7 +371,7 @@ class HallWorld:
             party.boot()
         for _ in range(EVENTS):
             self._wait(self.dice.expovariate(1))
-            self.dice.choice(self.members).act_on_a_whim()
+            self.dice.choice([self.members[0], *self.members]).act_on_a_whim()
             self._wait(self.dice.uniform(0, 0.1))
             self._mishap()
         give_up = self.clock.now + LONGEST_S
@@ -346,6 +387,18 @@ class HallWorld:
         self.clock.at(until, lambda: None)
         while self.clock.now < until:
             self.clock.tick()
+        if host := self.club.host:
+            require(not self.closed & host.tables.by_id.keys(), "a closed table is open")
+            for member in host.hall.members_here():
+                gone_by = self.shut_out.get(member.id, inf)
+                require(self.clock.now <= gone_by, "a removed member is in the club")
+
+    def _readmit_everyone(self):
+        operator = self.members[0]
+        if operator.place == HALL and not operator.client.requests:
+            for member in self.disks.removed_members():
+                operator.readmit(member.id)
+            operator.pump()
 
     def _mishap(self):
         match self.dice.randrange(16):
@@ -359,6 +412,7 @@ class HallWorld:
 
     def _everyone_is_back_in_the_hall(self):
         """And sees everyone else there, and no table. Those at a table now leave it."""
+        self._readmit_everyone()
         for member in self.members:
             if member.place:
                 member.client.go_to(HALL, self.clock.now)

@@ -15,7 +15,7 @@ MISHAP_CHANCES = 120
 
 
 class TournamentWorld(HallWorld):
-    """The first member is an operator, and runs it. The others enter late, wander and withdraw."""
+    """The first member is the operator. The others enter late, wander, withdraw or are removed."""
 
     def play(self):
         self.terms = Terms("classic", RULES, self.dice.randint(1, 2), self.dice.choice([5, 600]))
@@ -66,6 +66,8 @@ class TournamentWorld(HallWorld):
             client.ask(BeginTournament())
         elif whim < 0.03:
             client.ask(SignUp(False))
+        elif whim > 0.9 and is_restless and client.hall.you.operator:
+            member.remove_or_readmit()
         elif whim < 0.2 and client.hall.tables:
             client.go_to(dice.choice(client.hall.tables).id, now, watch=True)
         member.pump()

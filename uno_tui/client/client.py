@@ -324,7 +324,7 @@ class Client:
             self._enter_tournament()
         ids = {table.id, self.table.id if self.table else 0}
         if self.hall or self.destination or len(ids - {0}) > 1:
-            self._arrive(at_table=True)
+            self._arrive(table)
         if self.table and self.table.lineage != table.lineage:
             self._start_again(table)
         audit = self._audits.follow(table)
@@ -344,7 +344,7 @@ class Client:
         hall, entries = validated_hall(update)
         self._enter_tournament()
         if self.table:
-            self._arrive(at_table=False)
+            self._arrive(None)
         self.hall, self.destination = hall, None
         self._take_news(update, entries, (), now)
         if hall.called_to:
@@ -375,9 +375,10 @@ class Client:
         self._events += (NewEntry(entry, names) for entry in entries)
         return entries
 
-    def _arrive(self, at_table: bool) -> None:
+    def _arrive(self, table: TableView | None) -> None:
         """Another place has its own log and its own answers. What was asked of the last is void."""
-        if self._number and at_table and self.hall and isinstance(self.requests[0], OpenTable):
+        asked = self.requests[0] if self._number and self.hall else None
+        if table and isinstance(asked, OpenTable) and asked.rules == table.rules:
             self._settle(None)
         self.requests.clear()
         self._audits.leave_table(self.destination is not None and self.destination.on_purpose)
