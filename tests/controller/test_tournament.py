@@ -58,12 +58,17 @@ def test_enter_leads_from_the_sign_up_to_the_table_and_to_the_result(medium):
     assert banner(bob)[0] == "Tournament · The final · in a moment"
     assert banner(bob)[1].startswith("You are in place")
     assert bob.look().standings[0].columns == ("Points", "Wins")
+    assert bob.look().hall.heats == ("done", "now") and not bob.look().standings[0].has_podium
 
     room.play(lambda: tournament(room).is_over and bob.member.hall)
     winner = room.club.scoreboard.rows[0].name
     assert banner(bob)[0] == f"{winner} wins the tournament"
     result = bob.press("enter").question
     assert result.standings.rows[result.standings.own_row][0] == "Bob"
+    assert result.standings.has_podium
+    assert text_of(result.paragraphs[0].line).startswith(
+        f"The final decided the places of {winner}"
+    )
     assert any("Ties go to more wins" in text_of(each.line) for each in result.paragraphs)
     assert not is_text(result.buttons[0].key)
     bob.answer("copy")
@@ -83,7 +88,8 @@ def test_a_latecomer_watches_and_sees_the_standings_change():
     ann.do("tournament")
     ann.answer("start")
     late = Visitor(room.join("Late"))
-    assert banner(late) == ["Tournament · Match 1 of 1 · 2 tables playing"]
+    assert banner(late)[0] == "Tournament · Match 1 of 1 · 2 tables playing"
+    assert late.look().hall.heats == ("now", "ahead")
     late.do("tournament")
     assert [each.id for each in late.look().question.options] == ["standings"]
     assert {row[1] for row in late.answer("standings").question.standings.rows} == {"0"}

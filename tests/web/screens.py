@@ -12,6 +12,7 @@ from tools.harness.hall import ClubRoom
 from tools.harness.running import until
 from tools.harness.scenes import next_round, play_round
 from tools.harness.seated import PILE, Seated
+from tools.harness.tournament_scene import tournament_scenes
 from tools.harness.visitors import Onlooker, Visitor, hall_of
 from tools.harness.web import BarePage
 from uno_protocol.decks import DECKS
@@ -262,6 +263,14 @@ async def halls(record):
     record.take("bots on offer", visitor, ".bottom button", ".prompt", '[data-key="play_bots"]')
 
 
+async def tournaments(record):
+    in_hall = (".top button", ".prompt", ".bottom button", ".hall-banner")
+    for name, visitor in tournament_scenes(LONG_NAMES, Medium.PAGE):
+        in_view = IN_A_DIALOG if visitor.display().question else in_hall
+        record.take(f"tournament's {name}", visitor, *in_view)
+        visitor.profile.change(language="en")
+
+
 async def screens_at_a_table():
     record = Recorder()
     for scenes in (
@@ -272,6 +281,7 @@ async def screens_at_a_table():
         results,
         replays,
         halls,
+        tournaments,
         clubs,
     ):
         await scenes(record)

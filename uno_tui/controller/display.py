@@ -276,11 +276,18 @@ class ListedTable(Struct, frozen=True, kw_only=True):
     focused: bool = False
 
 
+HeatState = Literal["done", "now", "ahead"]
+
+
 class Hall(Struct, frozen=True, kw_only=True):
     """One page of a club's tables, and the first of the people who are here."""
 
     banner: tuple[Line, ...] = ()
     """What concerns the whole club. It stands above the tables."""
+    heats: tuple[HeatState, ...] = ()
+    """Those of a tournament that is on, ending with its final. The banner says as much in words."""
+    more_standings: ActionId = ActionId.CLUB
+    """What leads to the whole of the standings that are shown."""
     tables: tuple[ListedTable, ...]
     tables_title: str
     page: int = 0

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 
 from uno_protocol.club_queries import Scoreboard, TournamentQuery
-from uno_protocol.tournament import EntrantRow
+from uno_protocol.tournament import LEADERS, EntrantRow
 from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.client.validation import validated_scoreboard
 from uno_tui.controller.invitations import copy
@@ -15,16 +14,17 @@ from uno_tui.dialogs.stack import Dialog
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text import tournament as words
 from uno_tui.text.language import _
-from uno_tui.text.lines import Paragraph, text_of
+from uno_tui.text.lines import BULLET, Paragraph, text_of
 
 
-def standings_of(rows: Sequence[EntrantRow], own: EntrantRow | None) -> Standings:
+def standings_of(rows: Sequence[EntrantRow], own: EntrantRow | None, is_over: bool) -> Standings:
     return Standings(
         _("Tournament"),
         (_("Points"), _("Wins")),
         tuple((each.name, str(each.points), str(each.wins)) for each in rows),
         places=tuple(each.place for each in rows),
         own_row=rows.index(own) if own in rows else None,
+        has_podium=is_over and len(rows) >= LEADERS,
     )
 
 
@@ -62,17 +62,19 @@ class ScoreboardScreen:
             text = _("There is no tournament on.") if self._is_answered else _("Asking the host…")
             return Dialog(Reading(title=_("Tournament"), paragraphs=(Paragraph([(text, "dim")]),)))
         own = board.rows[board.own_row] if board.rows and board.own_row is not None else None
-        ties = filter(None, (words.tie_break_line(*pair) for pair in pairwise(board.rows)))
-        notes = [words.terms_line(board.terms), *words.how_it_is_decided(board.terms)]
         result = "\n".join(words.result_lines(board)) if board.is_over else ""
         winner = _("{name} wins the tournament", name=board.rows[0].name) if result else ""
         button = Option("copy", _("copy the result"), key="tab", copies=result)
         reading = Reading(
             title=winner or _("Tournament"),
-            standings=standings_of(board.rows, own) if board.rows else None,
+            standings=standings_of(board.rows, own, board.is_over) if board.rows else None,
             paragraphs=(
-                *(Paragraph([(each, "text")]) for each in ties),
-                *(Paragraph([(each, "dim")]) for each in notes),
+                *(Paragraph([(each, "text")]) for each in words.beyond_points(board)),
+                Paragraph([(words.terms_line(board.terms), "strong")], is_heading=True),
+                *(
+                    Paragraph([(each, "dim")], BULLET)
+                    for each in words.how_it_is_decided(board.terms)
+                ),
             ),
             notice=text_of(self._context.feedback) if result else "",
             buttons=(button,) if result else (),

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from uno_protocol.hall import HallView
 from uno_protocol.requests import BeginTournament, CancelTournament, SignUp
 from uno_protocol.tournament import Brief
-from uno_tui.controller.display import ActionId, Display
+from uno_tui.club.tournament.seating import SMALLEST_TABLE
+from uno_tui.controller.display import ActionId, Display, HeatState
 from uno_tui.controller.owner import confirmed
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.scoreboard import ScoreboardScreen, standings_of
@@ -18,6 +19,7 @@ from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import tournament as words
 from uno_tui.text.language import _, ngettext
 from uno_tui.text.lines import Line, sentence
+from uno_tui.text.plain import stopped
 
 
 class TournamentScreens:
@@ -71,16 +73,19 @@ class TournamentScreens:
             return replace(display, title_parts=(*display.title_parts, left))
         if not (display.hall and hall and brief):
             return display
-        banner = replace(display.hall, banner=tuple(filter(None, _banner(brief))))
-        rows = [*dict.fromkeys(filter(None, (*brief.leaders, brief.you)))]
-        leaders = (standings_of(rows, brief.you),) if rows and rows[0].matches else ()
+        shown = replace(display.hall, banner=_banner(brief), heats=_heats(brief))
+        standings = display.standings
+        if brief.leaders and brief.leaders[0].matches:
+            rows = [*dict.fromkeys(filter(None, (*brief.leaders, brief.you)))]
+            standings = (standings_of(rows, brief.you, brief.stage == "over"),)
+            shown = replace(shown, more_standings=ActionId.TOURNAMENT)
         step = self._next_step(hall)
         is_on_it = self._context.cursor in (None, ActionId.NEXT_STEP)
         has_prompt = step and is_on_it and not self._context.situation.is_moving
         return replace(
             display,
-            hall=banner,
-            standings=leaders or display.standings,
+            hall=shown,
+            standings=standings,
             prompt=[(step.hint, "strong")] if step and has_prompt else display.prompt,
         )
 
@@ -116,7 +121,10 @@ class TournamentScreens:
     def _start_dialog(self) -> Dialog:
         context, entrants = self._context, self._brief.entrants if self._brief else 0
         start = Item("start", _("Start the tournament"), partial(context.ask, BeginTournament()))
-        text = f"{_signed_up(entrants)}. " + _("Latecomers can join at the next match.")
+        sentences = [stopped(_signed_up(entrants)), _("Latecomers can join at the next match.")]
+        if entrants < SMALLEST_TABLE:
+            sentences.insert(1, _("Bots make up a table of three."))
+        text = " ".join(sentences)
         return choice(_("Tournament"), [start, context.dialogs.cancel()], text=text)
 
     def _menu(self) -> Dialog:
@@ -146,23 +154,33 @@ def _signed_up(entrants: int) -> str:
     return _("Signed up: {count}", count=entrants)
 
 
-def _banner(brief: Brief) -> tuple[Line, ...]:
-    """How far the tournament is, and where the player stands in it."""
-    matches = brief.terms.matches
+def _banner(brief: Brief) -> tuple[Line, Line]:
+    """How far the tournament is, and where the player stands in it or else what it is."""
+    return _heading(brief), _own_line(brief) or [(words.terms_line(brief.terms), "dim")]
+
+
+def _heading(brief: Brief) -> Line:
+    title, matches = (_("Tournament"), "accent"), brief.terms.matches
     if brief.stage == "over":
         name = [(brief.leaders[0].name, "accent")]
-        return sentence("{name} wins the tournament", "strong", name=name), _own_line(brief)
+        return sentence("{name} wins the tournament", "strong", name=name)
     if brief.stage == "sign_up":
         count = _signed_up(brief.entrants) + (f"/{brief.starts_with}" if brief.starts_with else "")
-        heading = [(_("Tournament"), "accent"), (f" · {count}", "strong")]
-        return heading, [(words.terms_line(brief.terms), "text")], _own_line(brief)
+        return [title, (f" · {count}", "strong")]
     if brief.stage == "break":
         heat, state = words.heat_name(brief.heat + 1, matches), _("in a moment")
     else:
         heat = words.heat_name(brief.heat, matches)
         state = ngettext("{n} table playing", "{n} tables playing", brief.playing)
-    heading = [(_("Tournament"), "accent"), (f" · {heat}", "strong"), (f" · {state}", "text")]
-    return heading, _own_line(brief)
+    return [title, (f" · {heat}", "strong"), (f" · {state}", "text")]
+
+
+def _heats(brief: Brief) -> tuple[HeatState, ...]:
+    if brief.stage == "over":
+        return ()
+    now = brief.heat + (brief.stage == "break")
+    numbers = range(1, brief.terms.matches + 2)
+    return tuple("done" if each < now else "now" if each == now else "ahead" for each in numbers)
 
 
 def _own_line(brief: Brief) -> Line:

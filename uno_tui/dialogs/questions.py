@@ -99,6 +99,8 @@ class Standings(Struct, frozen=True):
     places: tuple[int, ...] = ()
     """Each row's, if they are numbered."""
     own_row: int | None = None
+    has_podium: bool = False
+    """They are final, and the first three are shown on steps too."""
 
 
 class Graph(Struct, frozen=True):

@@ -192,6 +192,7 @@ def _stage_of(display: Display) -> Hashable:
 def _about_hall(display: Display, now: Hall, before: Hall | None, events: list[str]) -> list[str]:
     """All of it on arrival. After that its talk, its banner, and a page that was asked for."""
     banner = [aloud(each) for each in now.banner if before is None or each not in before.banner]
+    banner = [each for each in banner if each not in events]
     if before is None:
         heading = f"{_heading(display.title_parts)} {stopped(now.people_title)}"
         return [heading, *events, *banner, *hall.tables(now)]

@@ -1,10 +1,11 @@
 """A tournament in words: its terms, how it is decided, and its result."""
 
 from datetime import datetime
+from itertools import pairwise
 
 from uno_protocol.club_queries import Scoreboard
-from uno_protocol.tournament import MOST_POINTS, EntrantRow, Terms, TieBreak
-from uno_tui.text.language import N_, _, ngettext
+from uno_protocol.tournament import MOST_POINTS, Terms, TieBreak
+from uno_tui.text.language import N_, _, listed, ngettext
 from uno_tui.text.rules import length, preset_title
 
 _TIE_BREAKS: dict[TieBreak, str] = {
@@ -44,9 +45,16 @@ def how_it_is_decided(terms: Terms) -> list[str]:
     ]
 
 
-def tie_break_line(row: EntrantRow, below: EntrantRow) -> str:
-    """Empty unless the two would otherwise be level."""
-    return _(_TIE_BREAKS[row.tie_break], name=row.name, other=below.name) if row.tie_break else ""
+def beyond_points(board: Scoreboard) -> list[str]:
+    """What explains the order of the standings, where their points do not."""
+    finalists = [row.name for row in board.rows if row.is_finalist]
+    final = _("The final decided the places of {names}.", names=listed(finalists))
+    ties = (
+        _(_TIE_BREAKS[row.tie_break], name=row.name, other=below.name)
+        for row, below in pairwise(board.rows)
+        if row.tie_break
+    )
+    return [final, *ties] if finalists else [*ties]
 
 
 def points(count: int) -> str:

@@ -6,6 +6,7 @@ from uno_tui.text.layout import cut, width_of, wrap
 from uno_tui.text.lines import Line, text_of
 from uno_tui.text.plot import course
 from uno_tui.text.statistics import columns
+from uno_tui.ui.dialogs.podium import podium
 
 _GRAPH_ROWS = 7
 
@@ -16,8 +17,10 @@ def figure_rows(reading: Reading, width: int, screen_height: int) -> list[Line]:
     if graph := reading.graph:
         rows += course(graph.values, width, min(_GRAPH_ROWS, screen_height // 4))
         rows += [*wrap([(graph.caption, "dim")], width), []]
-    if reading.standings:
-        rows += [*_table(reading.standings, width), []]
+    if standings := reading.standings:
+        if standings.has_podium:
+            rows += [*podium([name for name, *_figures in standings.rows], width), []]
+        rows += [*_table(standings, width), []]
     return rows if reading.paragraphs else rows[:-1]
 
 

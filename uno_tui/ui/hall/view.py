@@ -21,6 +21,8 @@ from uno_tui.ui.widgets.stages import StageView, set_title
 from uno_tui.ui.widgets.steady import RecentLayouts
 from uno_tui.ui.widgets.text import Text
 
+_HEAT_ROLES = {"done": "good", "now": "chosen", "ahead": "dim"}
+
 
 class Tables(Text):
     """The tables, each of which can be clicked once it has been in its place for a moment."""
@@ -63,10 +65,10 @@ class Panel(Text):
 
     def __init__(self, id: str, action: ActionId) -> None:
         super().__init__(id)
-        self._action = action
+        self.opens = action
 
     def on_click(self) -> None:
-        self.post_message(Intended(Do(self._action)))
+        self.post_message(Intended(Do(self.opens)))
 
 
 class HallView(StageView):
@@ -92,12 +94,13 @@ class HallView(StageView):
             return
         self._hall = hall
         self._banner.display = bool(hall.banner)
-        self._banner.show(partial(wrap_all, hall.banner))
+        self._banner.show(partial(_banner, hall))
         set_title(self._tables, hall.tables_title)
         self._tables.show_hall(hall, bool(display.preferences and display.preferences.ascii))
         set_title(self._people, hall.people_title)
         self._people.show(lambda width: _people(hall, width, self._people.size.height))
         self._standings.display = bool(display.standings)
+        self._standings.opens = hall.more_standings
         for standings in display.standings[:1]:
             set_title(self._standings, standings.title)
             self._standings.show(partial(_leaders, standings))
@@ -109,6 +112,24 @@ class HallView(StageView):
         if place is None or not 0 <= place // across + way <= (len(tables) - 1) // across:
             return None
         return PointAtTable(tables[min(place + way * across, len(tables) - 1)].id)
+
+
+def _banner(hall: Hall, width: int) -> list[Line]:
+    """With the track of a tournament's heats beside the first row that has room for it."""
+    rows, track = wrap_all(hall.banner, width), _track(hall)
+    for place, row in enumerate(rows):
+        if track and width_of(row) + 2 + width_of(track) <= width:
+            return [*rows[:place], _apart(row, track, width), *rows[place + 1 :]]
+    return rows
+
+
+def _track(hall: Hall) -> Line:
+    track: Line = []
+    for number, state in enumerate(hall.heats, 1):
+        sign = "★" if number == len(hall.heats) else "✓" if state == "done" else str(number)
+        track.append(("──", "line") if state == "ahead" else ("━━", "accent"))
+        track.append((f" {sign} ", _HEAT_ROLES[state]))
+    return track[1:]
 
 
 def _people(hall: Hall, width: int, height: int) -> list[Line]:

@@ -1,6 +1,7 @@
 // A club's hall: its tables, who is here, and the standings.
 
 import { el, icon } from "./dom.js";
+import { podiumOf } from "./podium.js";
 import { standings } from "./standings.js";
 import { avatar, line } from "./text.js";
 
@@ -21,7 +22,9 @@ export function hall(display) {
       el(
         "section.box.hall-banner",
         {},
+        display.standings.map(podiumOf),
         banner.map((each) => el("p", {}, line(each))),
+        track(display.hall.heats),
       ),
     el(
       "section.floor",
@@ -44,6 +47,14 @@ export function followTheCursor() {
   const table = document.querySelector("[data-keys] .listed[data-cursor]");
   if (table !== tableUnderCursor) table?.scrollIntoView({ block: "nearest" });
   tableUnderCursor = table;
+}
+
+/** How far a tournament is. The banner says so in words too. */
+function track(heats) {
+  const stops = heats.map((state, index) =>
+    el("li", { "data-state": state }, index < heats.length - 1 ? index + 1 : icon("icon-crown")),
+  );
+  return heats.length > 0 && el("ol.heats", { "aria-hidden": "true" }, stops);
 }
 
 function listedTable(table) {

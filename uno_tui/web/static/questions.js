@@ -3,6 +3,7 @@
 import { course } from "./course.js";
 import { el, icon } from "./dom.js";
 import { qrCode } from "./lobby.js";
+import { podiumOf } from "./podium.js";
 import { standings } from "./standings.js";
 import { paragraph, styledAs, words } from "./text.js";
 
@@ -127,6 +128,11 @@ function stepper(id, field, attributes) {
 
 function reading({ graph, standings: table, qr, paragraphs }) {
   const attributes = { tabindex: 0, "data-first": true };
-  const figures = [graph && course(graph), table && standings(table), qr.length > 0 && qrCode(qr)];
+  const figures = [
+    graph && course(graph),
+    table && podiumOf(table),
+    table && standings(table),
+    qr.length > 0 && qrCode(qr),
+  ];
   return el("div.body.scrolls.reading", attributes, figures, paragraphs.map(paragraph));
 }

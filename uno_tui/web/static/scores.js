@@ -2,6 +2,7 @@
 
 import { smallCard } from "./cards.js";
 import { el, icon, svg } from "./dom.js";
+import { podium } from "./podium.js";
 import { standings } from "./standings.js";
 import { avatar, hueOf, line, textOf, words } from "./text.js";
 
@@ -21,7 +22,7 @@ export function scores({ scores: sheet, standings: tallies }) {
         "section.result",
         {},
         el("div.felt"),
-        isFinal && podium(rows),
+        isFinal && podium(rows.map((row) => ({ ...row, isWinner: row.wins_match }))),
         el("h2", {}, textOf(headline)),
       ),
       el("section.remarks", {}, paragraphs(remarks.filter((each) => !isAside(each)))),
@@ -40,22 +41,6 @@ export function scores({ scores: sheet, standings: tallies }) {
       tallies.map(standings),
     ),
   );
-}
-
-function podium(rows) {
-  const steps = rows
-    .slice(0, 3)
-    .map(({ place, name, wins_match: isWinner }) =>
-      el(
-        "div.step",
-        { "data-winner": isWinner },
-        isWinner && icon("icon-crown"),
-        avatar(name),
-        el("bdi.name", {}, name),
-        el("b", { vars: { place } }, place),
-      ),
-    );
-  return el("div.podium", { "aria-hidden": "true" }, steps);
 }
 
 function ranking(columns, rows) {

@@ -1,0 +1,44 @@
+"""A tournament's screens in a terminal."""
+
+import pytest
+
+from tools.harness.stage import click_on, new_app, see, shown
+from tools.harness.tournament_scene import tournament_scenes
+from uno_tui.controller.profile import Medium
+from uno_tui.text.layout import width_of
+from uno_tui.text.lines import text_of
+from uno_tui.ui.dialogs.podium import podium
+from uno_tui.ui.screens.table import TableScreen
+
+NAMES = ["Ann", "Bob", "Cyd", "Dee", "Eve", "Fay"]
+
+
+def entrant_at(scene):
+    return next(each for name, each in tournament_scenes(NAMES, Medium.TERMINAL) if name == scene)
+
+
+async def test_the_hall_shows_the_heats_and_its_leaders_lead_to_the_tournament():
+    app = new_app()
+    async with app.run_test(size=(80, 24)) as pilot:
+        await app.push_screen(TableScreen(app, visitor := entrant_at("break")))
+        await see(app, "Match 2 of 2")
+        assert "✓ ━━ 2 ── ★" in shown(app)
+        visitor.look(after_s=1)
+        await click_on(pilot, f"1 {visitor.display().standings[0].rows[0][0]} ")
+        assert "withdraw" in [each.id for each in visitor.look().question.options]
+
+
+def test_the_winner_stands_highest_and_in_the_middle():
+    assert [text_of(row).rstrip() for row in podium(NAMES, 33)] == [
+        "             ★ Ann ★",
+        "    Bob    ████ 1 ████",
+        "████ 2 ███████████████    Cyd",
+        "██████████████████████████ 3 ████",
+    ]
+
+
+@pytest.mark.parametrize("width", [12, 35, 36, 76, 200])
+def test_long_and_wide_names_never_push_a_step_aside(width):
+    rows = podium(["欧阳长长的名字欧", "Marie-Antoinette", "x"], width)
+    (used,) = set(map(width_of, rows))
+    assert used <= width
