@@ -1,6 +1,7 @@
 """A club's tables, running in one process on real stores and a real broker."""
 
 import asyncio
+import os
 import resource
 from threading import Event
 from types import SimpleNamespace
@@ -311,10 +312,10 @@ async def test_an_office_behind_one_address_is_not_taken_for_a_flood(running):
     visits = [Visit() for _ in range(MAX_PRESENT)]
     for visit in visits:
         door.pending.add(visit, "192.0.2.1", pending.Progress.HANDSHAKING)
-        claim = door.tokens.fresh()
+        claim = door.tokens.fresh(os.urandom)
         assert door.refusal(claim) is None
         door.inside[visit] = claim
     for visit in visits:
         door.pending.discard(visit)
     door.inside |= {Visit(): claim for _ in range(admission.MAX_GUESTS)}
-    assert door.refusal(door.tokens.fresh()) == "door_full"
+    assert door.refusal(door.tokens.fresh(os.urandom)) == "door_full"
