@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 from uno_protocol.table import Level, Preset
-from uno_tui.cli.flags import FLAGS, GROUPS
+from uno_tui.cli.flags import FIRST_STEPS, FLAGS, GROUPS
 
 SHARE = Path(__file__).parents[1] / "share"
 _WORDS = {"--rules": get_args(Preset), "--bot": get_args(Level)}
@@ -80,7 +80,10 @@ def man():
         ".SH NAME",
         r"uno\-tui \- UNO for friends who are far apart and live in terminals",
     ]
-    lines += ".SH SYNOPSIS", r"\fBuno\-tui\fR [\fIflags\fR]", ".SH OPTIONS"
+    lines += ".SH SYNOPSIS", r"\fBuno\-tui\fR [\fIflags\fR]"
+    for command, does in FIRST_STEPS.items():
+        lines += ".TP", rf"\fB{roff(command)}\fR", does
+    lines.append(".SH OPTIONS")
     for title, flags in GROUPS.items():
         lines.append(f".SS {title}")
         for flag in flags:

@@ -7,6 +7,7 @@ import pytest
 
 from tests.plain.listener import Ear, Listener
 from tools.harness.chance import random_match
+from tools.harness.running import until
 from tools.harness.scenes import play_round
 from uno_protocol.requests import Say, Start
 from uno_protocol.text import plain
@@ -75,4 +76,5 @@ async def test_the_match_just_played_is_offered_and_gives_way_to_the_next():
         assert "1: rematch." in await table.type("1")
         await table.type("/p")
         await table.ask(0, Start())
+        await until(lambda: table.view and not table.view.result)
         assert any(line.startswith("You hold 7 cards") for line in await table.heard())

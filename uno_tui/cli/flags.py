@@ -71,6 +71,15 @@ class Flag(NamedTuple):
     read: Reader = lambda flag, typed: typed
 
 
+FIRST_STEPS = {
+    "uno-tui": N_("play against bots, or choose from a menu"),
+    "uno-tui --host --relay": N_("open a table for friends anywhere"),
+    "uno-tui --join INVITE": N_("join a friend's table"),
+    "uno-tui --host --web": N_("let phones on your network join by a link"),
+    "uno-tui --host --club NAME": N_("the same friends on one invite, with standings"),
+}
+"""The commands that most people need. The help and the man page begin with them."""
+
 _TABLES = "home host"
 _PORT = _number(0, 65535)
 
@@ -168,7 +177,7 @@ GROUPS = {
             "--without",
             "WHAT…",
             "host",
-            N_("drop a club's web, ssh, page, relay, broker or players"),
+            N_("drop a club's web, ssh, page, relay, broker, players"),
             _one_of("web", "ssh", "page", "relay", "broker", "players"),
         ),
         Flag("--headless", "", "host resume", N_("host with no screen and no seat")),
@@ -237,7 +246,7 @@ GROUPS = {
             "--page-url",
             "URL",
             f"{_TABLES} resume",
-            N_("where your --page is: one link for phones and terminals"),
+            N_("where your --page is: one link for everyone"),
             lambda _f, typed: read_page_url(typed),
         ),
     ),
@@ -335,7 +344,8 @@ def _check_combination(given: list[Flag], modes: list[str], mode: str) -> None:
 
 
 def usage() -> str:
-    lines = ["uno-tui: " + _("UNO for friends who are far apart and live in terminals")]
+    lines = ["uno-tui: " + _("UNO for friends who are far apart and live in terminals"), ""]
+    lines += (f"  {command:27} {_(does)}" for command, does in FIRST_STEPS.items())
     for title, flags in GROUPS.items():
         lines += "", _(title)
         lines += (

@@ -25,7 +25,7 @@ complete -c uno-tui -l pace -d 'how long a bot waits before a move' -r -f
 complete -c uno-tui -l players -d 'start as soon as so many seats are taken' -r -f
 complete -c uno-tui -l turn-time -d 'move for a player who takes longer' -r -f
 complete -c uno-tui -l club -d 'open your club, with its invite and standings' -r -f
-complete -c uno-tui -l without -d 'drop a club\'s web, ssh, page, relay, broker or players' -r -f
+complete -c uno-tui -l without -d 'drop a club\'s web, ssh, page, relay, broker, players' -r -f
 complete -c uno-tui -l headless -d 'host with no screen and no seat'
 complete -c uno-tui -l tournament -d 'with --headless: a tournament when --players sign up' -r -f
 complete -c uno-tui -l once -d 'with --headless: exit after one match'
@@ -39,7 +39,7 @@ complete -c uno-tui -l ca-file -d 'trust this private certificate authority' -r 
 complete -c uno-tui -l ssh -d 'let friends in with plain ssh (port 2222)' -f
 complete -c uno-tui -l web -d 'let friends in with a browser (port 8661)' -f
 complete -c uno-tui -l web-url -d 'that page\'s address behind a proxy or a tunnel' -r -f
-complete -c uno-tui -l page-url -d 'where your --page is: one link for phones and terminals' -r -f
+complete -c uno-tui -l page-url -d 'where your --page is: one link for everyone' -r -f
 complete -c uno-tui -l json -d 'with no screen: print JSON lines'
 complete -c uno-tui -l seed -d 'repeat a simulation exactly' -r -f
 complete -c uno-tui -l debug -d 'write more to the diagnostic log'
