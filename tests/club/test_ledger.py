@@ -60,7 +60,8 @@ def test_what_is_stored_equals_a_recount(club, joined):
     club.record(MATCHES[-1])
     stored = counts(Club(PROOF, club.ledger))
     assert stored == counts(club) and len(stored) == len(KEYS) - joined
-    club.count_again()
+    with club._writing() as totals:
+        club._count_again(totals)
     assert counts(club) == stored
     for id, (totals, _, course) in stored.items():
         played = [each for each in MATCHES if set(each.keys) & set(club.member(id).keys)]
@@ -77,6 +78,16 @@ def test_wins_and_rivalries_are_those_of_the_records(club):
     stored = counts(club).items()
     assert Counter({id: totals.wins for id, (totals, _, _) in stored}) == wins
     assert {(id, each.rival): each.matches for id, (_, rows, _) in stored for each in rows} == +met
+
+
+def test_one_lucky_match_does_not_top_a_long_record(club):
+    veteran = club.members.with_key(KEYS[0])
+    seed = next(n for n in range(100, 200, 2) if 0 in finished(n, [b""] * 4).record.winners)
+    club.record(finished(seed, [b"new" * 8, b"", b"", b""]))
+    order = [member.id for member, _ in club.standings()]
+    lucky = club.members.with_key(b"new" * 8)
+    assert club.totals_of(lucky).rating.mu > club.totals_of(veteran).rating.mu
+    assert club.totals_of(veteran).wins > 1 and order.index(veteran.id) < order.index(lucky.id)
 
 
 def test_damage_in_any_page_is_reported_or_harmless_and_changes_no_byte(club, tmp_path):

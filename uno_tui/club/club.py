@@ -121,10 +121,10 @@ class Club:
         return Totals(matches, wins, rounds_won, totals.rating)
 
     def standings(self) -> list[MemberStanding]:
-        """All who have played, the best rating first."""
+        """All who have played, the best first."""
         rows = (MemberStanding(each, self.totals_of(each)) for each in self.members.present)
         played = (row for row in rows if row.totals.matches or row.totals.rounds_won)
-        return sorted(played, key=lambda row: (-row.totals.rating.mu, -row.totals.wins))
+        return sorted(played, key=lambda row: _rank(row.totals), reverse=True)
 
     def save(self) -> None:
         """Write changed members and finished tournaments. After a Problem they are still due."""
@@ -262,3 +262,10 @@ class Club:
             placings.append(replace(placing, member=None if member in seen else member))
             seen.add(member)
         return replace(result, placings=tuple(placings))
+
+
+def _rank(totals: Totals) -> tuple[bool, float, float]:
+    """Those whose rating is a guess come last, and by wins: one lucky match is only one."""
+    if totals.rating.is_guess:
+        return False, totals.wins, totals.rating.mu
+    return True, totals.rating.mu, totals.wins
