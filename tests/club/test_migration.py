@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tools.harness.clubs import account, arrive, asked_for, standings
 from tools.harness.running import play
+from uno_tui.cli.headless_output import report_open
 from uno_tui.runtime.hosting.clubs import club_names
 from uno_tui.runtime.hosting.table_config import read_table
 from uno_tui.storage.folders import club_folders, data_folder
@@ -65,6 +66,11 @@ async def test_the_old_command_opens_the_club_with_all_that_the_table_had(runnin
     (result,) = place.club.ledger.recent_results(9)
     later_rounds = len(place.table.host.table.records) - len(old.contents.rounds)
     assert sum(each.rounds_won for each in result.placings) == later_rounds
+
+
+async def test_the_old_command_names_the_club_that_it_now_opens(running, old, capsys):
+    report_open(await running.host(on_any_port(asked_for(*COMMAND))), as_json=False)
+    assert capsys.readouterr().out.startswith("The club club-1 is open.")
 
 
 class Killed(BaseException):

@@ -41,7 +41,11 @@ def report_open(hosted: Place, as_json: bool) -> None:
             link=hosted.link or None,
         )
     else:
-        say(_("The table is open. Friends join with:") + f"\nuno-tui --join {invite}")
+        if hosted.club:
+            say(_("The club {name} is open. Friends join with:", name=hosted.club.proof.name))
+        else:
+            say(_("The table is open. Friends join with:"))
+        say(f"uno-tui --join {invite}")
         say(who_can_join(invite))
         if hosted.link:
             say(f"{link_caption()}\n{hosted.link}")
