@@ -17,7 +17,7 @@ from uno_protocol.rules import PRESETS
 from uno_tui.bots.levels import LEVELS
 from uno_tui.coach.luck import luck
 from uno_tui.coach.mistakes import Comparison, Mistake
-from uno_tui.coach.review import Review, Subject, choices_in, review
+from uno_tui.coach.review import Review, Subject, choices_in, review_round
 from uno_tui.replay.checking import positions
 from uno_tui.runtime.simulation import interval
 
@@ -49,7 +49,7 @@ def one_round(rules: str, bots: list[str], number: int) -> MatchRecord:
 def reviewed(job: tuple[int, str, str]) -> Reviewed:
     number, rules, level = job
     subject, start = Subject(one_round(rules, [level, "normal"], number), 1, 0), process_time()
-    return Reviewed(level, subject, review(subject), process_time() - start)
+    return Reviewed(level, subject, review_round(subject), process_time() - start)
 
 
 def loses_again(flagged: tuple[Subject, Mistake]) -> bool:

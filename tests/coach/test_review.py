@@ -19,7 +19,7 @@ from uno_tui.coach.choices import choices
 from uno_tui.coach.luck import luck
 from uno_tui.coach.mistakes import Comparison, mistakes
 from uno_tui.coach.playouts import play_out
-from uno_tui.coach.review import Subject, review
+from uno_tui.coach.review import Subject, review_round
 from uno_tui.engine import State, apply, view_of
 from uno_tui.replay.checking import positions
 
@@ -109,10 +109,10 @@ def test_under_any_rules_a_guess_looks_like_the_position_and_can_be_played_out(s
 def test_a_review_finds_the_same_each_time_and_its_progress_only_grows():
     record = random_match(5, "AB", Rules(target=1, hand_size=3), bots=[random_bot, LEVELS["hard"]])
     told = []
-    first = review(Subject(record, 1, 0), told.append)
-    assert first.mistakes and first == review(Subject(record, 1, 0))
+    first = review_round(Subject(record, 1, 0), told.append)
+    assert first.mistakes and first == review_round(Subject(record, 1, 0))
     assert told == sorted(told) and 0 < told[0] < told[-1] <= 1
-    assert review(Subject(record, 1, 1)).mistakes == ()
+    assert review_round(Subject(record, 1, 1)).mistakes == ()
 
 
 def test_wilds_and_draws_that_fit_are_luck_which_goes_with_a_swapped_hand():
