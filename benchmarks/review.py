@@ -26,11 +26,11 @@ SEED = 2026
 BOTS = {"random": random_bot} | LEVELS
 RULES = ("classic", "party", "flip", "no-mercy")
 LEVELS_IN_ORDER = ("random", "easy", "hard")
-ROUNDS = 10
-"""For each of those rules and levels."""
+MOST_DEALS = 40
+"""Each is played under all those rules by all those levels, until there are mistakes to recheck."""
 RECHECKED, TIMES_MORE, LEAST_GUESSES = 100, 5, 600
 LUCK_TABLES = [("classic", 2), ("classic", 4), ("party", 4), ("flip", 2), ("no-mercy", 2)]
-LUCK_ROUNDS = 1000
+LUCK_ROUNDS = 600
 
 
 class Reviewed(NamedTuple):
@@ -107,7 +107,11 @@ def luck_rows(table: tuple[str, int]) -> list[Row]:
 
 def measure() -> list[Row]:
     with ProcessPoolExecutor() as pool:
-        rounds = [*pool.map(reviewed, product(range(ROUNDS), RULES, LEVELS_IN_ORDER))]
+        rounds: list[Reviewed] = []
+        for number in range(MOST_DEALS):
+            rounds += pool.map(reviewed, product([number], RULES, LEVELS_IN_ORDER))
+            if sum(len(each.review.mistakes) for each in rounds) >= RECHECKED:
+                break
         lucks = [row for rows in pool.map(luck_rows, LUCK_TABLES) for row in rows]
         return [order(rounds), recheck(rounds, pool), *lucks, cost(rounds)]
 
