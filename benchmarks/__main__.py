@@ -16,6 +16,7 @@ ALL = (
     "one_link",
     "scale",
     "bots",
+    "review",
     "hints",
     "tournament",
 )

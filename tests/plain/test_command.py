@@ -81,7 +81,7 @@ def test_a_guest_returns_to_the_seat_that_the_end_of_input_left(processes):
 
 def test_a_past_game_and_the_statistics_are_read_out():
     played = as_di(ONES, "--pace", 0)
-    said = as_di("past games\n1\n0\n0\nstatistics\nhelp\nquit\n")
+    said = as_di("past games\n1\n1\n0\n0\nstatistics\nhelp\nquit\n")
     assert re.findall(r"(?:Pixel|Turbo|Nova) plays.*", said) == re.findall(
         r"(?:Pixel|Turbo|Nova) plays.*", played
     )

@@ -23,6 +23,7 @@ from uno_tui.flows.plan import DoorPlan
 from uno_tui.net.mqtt import MqttLink
 from uno_tui.runtime.playing.guest import Guest
 from uno_tui.runtime.playing.session import Session
+from uno_tui.runtime.reviewing import take_turns_with_forks
 from uno_tui.storage.diagnostic_log import log_loop_exception
 from uno_tui.storage.settings import Settings, locale_is_narrow
 from uno_tui.text.problems import explain
@@ -151,4 +152,6 @@ def _preload() -> None:
 
 if __name__ == "__main__":
     _preload()
+    with suppress(OSError):  # With no temporary folder, each guest still has only one review.
+        take_turns_with_forks()
     sys.exit(main(serve_forks(socket.socket(fileno=int(sys.argv[1])))))

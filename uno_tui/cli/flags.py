@@ -93,6 +93,7 @@ MODES = (
     ),
     Flag("--resume", "", "", N_("reopen the latest unfinished table hosted here")),
     Flag("--replay", "[FILE]", "", N_("watch a match again; with nothing, the latest")),
+    Flag("--review", "[FILE]", "", N_("show a match's mistakes and luck; alone, the latest")),
     Flag("--verify", "FILE", "", N_("check a replay file")),
     Flag("--stats", "", "", N_("print your statistics")),
     Flag("--status", "", "", N_("list the tables that are open here")),
@@ -254,7 +255,7 @@ GROUPS = {
         Flag(
             "--json",
             "",
-            "host join resume verify stats status simulate",
+            "host join resume review verify stats status simulate",
             N_("with no screen: print JSON lines"),
         ),
         Flag("--seed", "N", "simulate", N_("repeat a simulation exactly"), _number(0, 10**9 - 1)),

@@ -1,6 +1,7 @@
 """Running what the flags ask for. All that was typed is checked before a screen opens."""
 
 import os
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -37,10 +38,18 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
         to_open = tables.table_to_resume(flags)
     elif isinstance(flags.join, str):
         target = JoinTarget(str(read_invite(flags.join)), flags.broker, tables.ca_file_of(flags))
-    elif flags.mode == "replay":
+    elif flags.mode in ("replay", "review"):
         from uno_tui.cli.reports import replay_to_show
 
-        record = replay_to_show(Path(flags.replay) if flags.replay is not True else None)
+        file = flags.replay or flags.review
+        record = replay_to_show(None if file is True else Path(file))
+        if flags.review and (flags.json or not (_has_screen() or _wants_plain(flags, settings))):
+            from uno_tui.cli.reports import review
+
+            if fault:
+                complain(fault)
+            review(record, bool(flags.json))
+            return
 
     headless = to_open is not None and not to_open.options.policies.host_at_screen
     if not (headless or flags.bot or flags.mode in ("verify", "stats", "simulate")):
@@ -68,6 +77,10 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
 
         report = {"verify": reports.verify, "stats": reports.stats, "simulate": reports.simulate}
         report[flags.mode](flags, settings)
+
+
+def _has_screen() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
 def _wants_plain(flags: Namespace, settings: Settings) -> bool:

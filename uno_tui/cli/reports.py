@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
 from msgspec import to_builtins
@@ -16,6 +17,7 @@ from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.cli.output import say, say_json
 from uno_tui.cli.tables import rules_of
+from uno_tui.coach.review import Review, Subject, combined, review_round
 from uno_tui.runtime import simulation
 from uno_tui.runtime.hosting.own_tables import hosted_leaderboard
 from uno_tui.storage.history import past_matches
@@ -25,6 +27,7 @@ from uno_tui.storage.statistics import statistics
 from uno_tui.text.ascii import TO_ASCII
 from uno_tui.text.language import _, ngettext
 from uno_tui.text.lines import text_of
+from uno_tui.text.review import review_lines
 from uno_tui.text.share import outcome
 from uno_tui.text.statistics import columns, statistics_lines
 
@@ -52,6 +55,26 @@ def verify(flags: Namespace, settings: Settings) -> None:
     say(outcome(record))
 
 
+def review(record: MatchRecord, as_json: bool) -> None:
+    """Every seat's, in this process: there is no table here to slow."""
+    rounds, names = len(record.rounds), record.names
+    done: list[list[Review]] = [[] for _name in names]
+    with _progress_bar(_("Review"), len(names) * rounds) as progress:
+        for count, (seat, before) in enumerate(product(range(len(names)), range(rounds)), 1):
+            done[seat].append(review_round(Subject(record, before + 1, seat)))
+            progress(count)
+    reviews = [*map(combined, done)]
+    if as_json:
+        say_json("review", seats=[*map(_reviewed_seat, range(len(names)), names, reviews)])
+    else:
+        say("\n".join(review_lines(reviews, names)))
+
+
+def _reviewed_seat(seat: int, name: str, review: Review) -> dict[str, object]:
+    found, luck = len(review.mistakes), round(review.luck[seat], 2)
+    return {"name": name, "choices": review.choices, "mistakes": found, "luck": luck}
+
+
 def stats(flags: Namespace, settings: Settings) -> None:
     name = flags.name or settings.name
     figures = statistics(past_matches(name), hosted_leaderboard())
@@ -69,7 +92,7 @@ def simulate(flags: Namespace, settings: Settings) -> None:
         raise BadInput("simulation_bots")
     seed = random.randrange(10**9) if flags.seed is None else flags.seed
     sys.path.append(os.getcwd())
-    with _progress_bar(matches) as progress:
+    with _progress_bar(_("Matches"), matches) as progress:
         result = simulation.simulate(rules_of(flags)[1], bots, matches, seed, progress)
     if flags.json:
         say_json("simulation", **result._asdict(), seed=seed)
@@ -85,7 +108,7 @@ def simulate(flags: Namespace, settings: Settings) -> None:
 
 
 @contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+def _progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
         yield lambda done: None
         return
@@ -93,5 +116,5 @@ def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(_("Matches"), total=total)
+        task = bar.add_task(title, total=total)
         yield lambda done: bar.update(task, completed=done)

@@ -29,7 +29,9 @@ class Review(Struct, frozen=True):
     """Every seat's, in cards."""
 
 
-def review_round(subject: Subject, progress: Callable[[float], object] = lambda done: None) -> Review:
+def review_round(
+    subject: Subject, progress: Callable[[float], object] = lambda done: None
+) -> Review:
     """It takes seconds, and tells `progress` the share that is done. Raises Flaw."""
     faced = choices_in(subject)
     found = mistakes(subject.round, faced, progress)

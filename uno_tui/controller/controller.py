@@ -12,6 +12,7 @@ from uno_protocol.record import MatchRecord
 from uno_protocol.requests import HandOver, Rename, Say
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
+from uno_tui.coach.review import Subject
 from uno_tui.controller import intents, leaving, menu, stand_in, status
 from uno_tui.controller.club import ClubScreens
 from uno_tui.controller.display import Action, ActionId, Display
@@ -23,7 +24,8 @@ from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
 from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Medium, Profile, preferences_of
-from uno_tui.controller.replay import Position, ReplayController
+from uno_tui.controller.replay import Position, ReplayController, end_of
+from uno_tui.controller.review import ReviewController
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import AnyRequest, Command, Context, StageController
@@ -37,6 +39,7 @@ from uno_tui.dialogs.questions import modal
 from uno_tui.dialogs.stack import Item
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.playing.guest_events import GuestEvent
+from uno_tui.runtime.reviewing import News
 from uno_tui.text.language import _, using
 from uno_tui.text.reach import connected_through
 from uno_tui.text.verdicts import verdict_in_log
@@ -54,6 +57,8 @@ class Controller:
         self._held_back: list[Problem] = []
         """Why the player is being sent elsewhere. They are told when they are there."""
         self._replay: ReplayController | None = None
+        self._review: ReviewController | None = None
+        """That of the match last replayed. It outlasts the replay, so no work is done twice."""
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
         self._club = ClubScreens(self._context, self.replay)
@@ -134,11 +139,29 @@ class Controller:
 
     def replay(self, record: MatchRecord, at: Position | None = None) -> None:
         """Show a match in the table's place, until it is closed or the table wants the player."""
+        if self._review is None or self._review.record != record:
+            self._review = ReviewController(self._context, record)
+        self._review.close()
         try:
-            self._replay = ReplayController(self._context, record, at)
+            self._replay = ReplayController(self._context, self._review, at)
         except Problem as flaw:
             self._context.warn(flaw)
         self._context.cursor = None
+
+    def review(self, record: MatchRecord) -> None:
+        """Show the review of a match, over the end of its replay."""
+        self.replay(record, end_of(record))
+        if self._replay:
+            with using(self._context.profile.locale):
+                self._replay.stand_behind_review()
+
+    def wanted_review(self) -> Subject | None:
+        """The round that should now be under review, of which `hear_of_review` is to be told."""
+        return self._review.wanted() if self._replay and self._review else None
+
+    def hear_of_review(self, news: News) -> None:
+        assert self._review is not None
+        self._review.hear(news)
 
     def display(self, now: float) -> Display:
         context, situation = self._context, self._context.situation
@@ -365,7 +388,11 @@ class Controller:
             return []
         is_whole = table.stage == "lobby" or (record.tag == table.match and bool(record.winners))
         watch = partial(self.replay, record)
-        return [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
+        commands = [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
+        if table.stage == "over":
+            review = partial(self.review, record)
+            commands.append(Command(ActionId.REVIEW, "g", review, _("review"), enabled=is_whole))
+        return commands
 
     def _menu_items(self) -> list[Item]:
         return [*self._tournament.menu_items(), *self._club.menu_items()]

@@ -65,6 +65,7 @@ class ActionId(StrEnum):
     SCORES = auto()
     COPY_RESULT = auto()
     REPLAY = auto()
+    REVIEW = auto()
     STEP_BACK = auto()
     STEP_ON = auto()
     RUN = auto()

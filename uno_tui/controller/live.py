@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
+from uno_tui.coach.review import Subject
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Effect
@@ -14,6 +15,7 @@ from uno_tui.controller.profile import Profile
 from uno_tui.controller.replay import Position
 from uno_tui.controller.situation import Situation
 from uno_tui.runtime.playing.guest_events import GuestEvent
+from uno_tui.runtime.reviewing import News, RunningReview
 
 _TIMER_SLACK_S = 0.01
 
@@ -30,6 +32,7 @@ class LiveController:
         self._controller = Controller(profile)
         self._on_change: Callable[[], object] | None = None
         self._timer: asyncio.TimerHandle | None = None
+        self._running_review: RunningReview | None = None
 
     def start(self, on_change: Callable[[], object], warnings: Iterable[Problem] = ()) -> None:
         """Begin to report changes.
@@ -42,6 +45,9 @@ class LiveController:
 
     def replay(self, record: MatchRecord, at: Position | None = None) -> None:
         self._controller.replay(record, at)
+
+    def review(self, record: MatchRecord) -> None:
+        self._controller.review(record)
 
     def display(self) -> Display:
         display = self._controller.display(now := self.clock())
@@ -63,6 +69,7 @@ class LiveController:
         """Tell the front end of no more changes."""
         self._on_change = None
         self._stop_timer()
+        self._run_review(None)
 
     async def break_off(self) -> None:
         """The front end has gone, though the player did not leave."""
@@ -77,7 +84,19 @@ class LiveController:
         self._controller.update(self._situation(now), events, now)
         self._pass_requests_on()
         if self._on_change:
+            self._run_review(self._controller.wanted_review())
             self._on_change()
+
+    def _run_review(self, wanted: Subject | None) -> None:
+        running = self._running_review
+        if wanted != (running and running.subject):
+            if running:
+                running.stop()
+            self._running_review = RunningReview(wanted, self._hear_of_review) if wanted else None
+
+    def _hear_of_review(self, news: News) -> None:
+        self._controller.hear_of_review(news)
+        self._update(())
 
     def _situation(self, now: float) -> Situation:
         return Situation()

@@ -5,8 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from uno_protocol.moves import Play
 from uno_protocol.record import MatchRecord
 from uno_protocol.table import Person
+from uno_tui.coach.mistakes import Mistake
 from uno_tui.controller import menu
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces, score_sheet_of
@@ -14,6 +18,7 @@ from uno_tui.controller.display import ActionId, Display, Replay
 from uno_tui.controller.invitations import copy
 from uno_tui.controller.log import Log
 from uno_tui.controller.profile import Medium
+from uno_tui.controller.review import ReviewController
 from uno_tui.controller.stage import Act, Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.replay.checking import check_match
@@ -21,6 +26,7 @@ from uno_tui.replay.highlights import highlights
 from uno_tui.replay.playback import frames
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph, sentence
+from uno_tui.text.review import advice, evidence
 from uno_tui.text.rules import preset_title
 from uno_tui.text.share import describe_highlight, result_lines
 
@@ -39,6 +45,10 @@ class Position(NamedTuple):
     """None shows all hands open."""
 
 
+def end_of(record: MatchRecord) -> Position:
+    return Position(len(record.rounds), len(record.rounds[-1].steps.splitlines()))
+
+
 class ReplayController:
     """The controller's part for a replay. Raises Flaw for a record that does not add up.
 
@@ -46,10 +56,11 @@ class ReplayController:
     so they are told a whole round at once.
     """
 
-    def __init__(self, context: Context, record: MatchRecord, at: Position | None = None) -> None:
-        check_match(record)
+    def __init__(self, context: Context, review: ReviewController, at: Position | None) -> None:
+        check_match(record := review.record)
         self.is_open = True
-        self._context, self._record = context, record
+        self._context, self._record, self._review = context, record, review
+        self._ends_with_review = False
         self._people = [Person(n, each.name, each.kind) for n, each in enumerate(record.players)]
         self._moments = highlights(record)
         self._is_heard = context.profile.medium is Medium.LINES
@@ -61,7 +72,22 @@ class ReplayController:
         if self._is_heard and at is None:
             self._hear_round(1)
 
+    def stand_behind_review(self) -> None:
+        """Open the review at once, and close when it is left."""
+        self._ends_with_review = True
+        self._open_review()
+
+    def _open_review(self) -> None:
+        self._next_step_at = None
+        self._review.open(self._show_mistake)
+
+    def _show_mistake(self, mistake: Mistake, seat: int) -> None:
+        self._go_to(Position(mistake.round, mistake.step, seat))
+
     def update(self) -> None:
+        self._review.update()
+        if self._ends_with_review and not self._review.is_open:
+            self.close()
         if self._next_step_at is not None and self._context.now >= self._next_step_at:
             self._next_step_at = self._context.now + STEP_S
             self._forward()
@@ -156,13 +182,7 @@ class ReplayController:
             lettered(ActionId.ROUNDS, "r", self._asking(self._rounds_dialog), rounds),
             lettered(ActionId.MOMENTS, "m", self._asking(self._moments_dialog), _("moments")),
             lettered(ActionId.NEXT_SEAT, "v", self._next_seat, _("view")),
-            Command(
-                ActionId.LEAVE,
-                "q escape",
-                self.close,
-                _("close"),
-                urgent=self._is_heard and self._is_at_the_end,
-            ),
+            *self._ways_out(lettered(ActionId.REVIEW, "g", self._open_review, _("review"))),
             Command(ActionId.COPY_RESULT, "c", self._copy_result),
             Command(
                 ActionId.HELP, "h f1 ?", self._asking(self._help_dialog), _("help"), group="general"
@@ -172,6 +192,16 @@ class ReplayController:
             jump("pagedown", partial(self._jump, at.round + 1)),
             jump("home", partial(self._jump, at.round)),
             jump("end", partial(self._jump, at.round, _LAST_STEP)),
+        ]
+
+    def _ways_out(self, review: Command) -> list[Command]:
+        """From a mistake, the way back leads to the list of them."""
+        leave = partial(Command, ActionId.LEAVE, "q escape")
+        if self._review.is_at_a_mistake:
+            return [leave(review.act, _("to the review"), urgent=self._is_heard)]
+        return [
+            review,
+            leave(self.close, _("close"), urgent=self._is_heard and self._is_at_the_end),
         ]
 
     def _running(self) -> list[Command]:
@@ -192,6 +222,7 @@ class ReplayController:
 
     def close(self) -> None:
         self.is_open = False
+        self._review.close()
 
     def _asking(self, build: Callable[[], Dialog]) -> Act:
         """What opens a question, for which the replay stops, and which closes with it."""
@@ -252,6 +283,14 @@ class ReplayController:
             for event in frame.events:
                 log.tell(event, record.names, seat)
         viewer = "" if seat is None else record.names[seat]
+        prompt = sentence("As {name} saw it", "dim", name=viewer) if viewer else []
+        board, note = None if view.result else board_of(self._people, view), []
+        if self._review.covers_the_replay:
+            prompt = []  # A terminal would repeat it under the list, which needs the room.
+        elif board and (mistake := self._review.mistake_at(round, step)):
+            prompt, note = advice(mistake, record.names), evidence(mistake)
+            if isinstance(mistake.better, Play) and view.my_turn:
+                board = replace(board, cursor=view.hand.index(mistake.better.cards[0]))
         return Display(
             stage="scores" if view.result else "play",
             title_parts=(
@@ -259,8 +298,9 @@ class ReplayController:
                 f"{step}/{steps}",
                 preset_title(record.preset),
             ),
-            prompt=sentence("As {name} saw it", "dim", name=viewer) if viewer else [],
-            board=None if view.result else board_of(self._people, view),
+            prompt=prompt,
+            note=note,
+            board=board,
             scores=score_sheet_of(self._people, view, round) if view.result else None,
             replay=Replay(
                 round,

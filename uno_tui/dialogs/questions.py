@@ -73,11 +73,36 @@ class _Question(Struct, frozen=True, kw_only=True, tag_field="is"):
     """There is no going back from it."""
 
 
+class Progress(Struct, frozen=True):
+    done: float
+    """From 0 to 1."""
+    label: str
+    """What is being done, which is all that a listener gets."""
+
+
+class Bar(Struct, frozen=True):
+    name: str
+    figure: str
+    length: float
+    """From -1 to 1."""
+    is_own: bool = False
+
+
+class Balance(Struct, frozen=True):
+    """A figure for each player, as a bar to the left or the right of zero."""
+
+    title: str
+    bars: tuple[Bar, ...]
+
+
 class Choice(_Question, frozen=True, kw_only=True, tag="choice"):
     options: tuple[Option, ...]
     highlighted: int = 0
     inline: bool = False
     """It stands in the prompt's place: the hand stays in sight, and the actions still work."""
+    progress: Progress | None = None
+    """More options may be on their way. It stands above them, as does the next."""
+    balance: Balance | None = None
 
 
 class TextEntry(_Question, frozen=True, kw_only=True, tag="text"):
@@ -126,6 +151,10 @@ Question = Choice | TextEntry | Form | Reading
 def inline(question: Question | None) -> Choice | None:
     """The question, if it stands in the prompt's place."""
     return question if isinstance(question, Choice) and question.inline else None
+
+
+def is_in_progress(question: Question | None) -> bool:
+    return isinstance(question, Choice) and question.progress is not None
 
 
 def modal(question: Question | None) -> Question | None:

@@ -19,6 +19,17 @@ async def watch(front: FrontEnd, record: MatchRecord, at: Position | None = None
     """Show a replay, away from any table."""
     controller = LiveController(front.profile)
     controller.replay(record, at)
+    await _sit(front, controller)
+
+
+async def review(front: FrontEnd, record: MatchRecord) -> None:
+    """Show a review, away from any table."""
+    controller = LiveController(front.profile)
+    controller.review(record)
+    await _sit(front, controller)
+
+
+async def _sit(front: FrontEnd, controller: LiveController) -> None:
     try:
         await front.sit(controller)
     finally:
@@ -28,9 +39,9 @@ async def watch(front: FrontEnd, record: MatchRecord, at: Position | None = None
 async def past_games(front: FrontEnd, plan: Plan) -> None:
     past, place = [*map(PastGame, past_matches(front.profile.settings.name))], 0
     while (chosen := await front.pick_match(past, place)) is not None:
-        place = chosen
+        place = chosen.place
         try:
-            await watch(front, past[place].record())
+            await (review if chosen.for_review else watch)(front, past[place].record())
         except Problem as problem:
             await show(front, partial(report, problem))
 

@@ -1,11 +1,19 @@
 """A match in the list of past games, as a front end is given it."""
 
+from typing import NamedTuple
+
 from uno_protocol.record import MatchRecord
 from uno_tui.storage.history import MatchSummary
 from uno_tui.storage.replays import read_replay
 from uno_tui.text.dates import when
 from uno_tui.text.language import _, listed, ngettext
 from uno_tui.text.rules import preset_title
+
+
+class PickedGame(NamedTuple):
+    place: int
+    for_review: bool = False
+    """If not, it is to be watched."""
 
 
 class PastGame:

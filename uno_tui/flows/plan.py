@@ -16,7 +16,7 @@ from uno_tui.storage.seats import JoinTarget
 
 class Plan(Struct, frozen=True):
     mode: str
-    """home, host, resume, join or replay."""
+    """home, host, resume, join, replay or review."""
     options: TableOptions
     network: NetworkOptions
     """With `options`, for tables that are opened from the home screen."""

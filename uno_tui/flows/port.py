@@ -10,7 +10,7 @@ from uno_tui.controller.effects import Leave
 from uno_tui.controller.live import LiveController
 from uno_tui.controller.profile import Profile
 from uno_tui.dialogs.stack import Dialog, Dialogs, Item, choice, text_entry
-from uno_tui.flows.past_game import PastGame
+from uno_tui.flows.past_game import PastGame, PickedGame
 from uno_tui.flows.plan import Plan
 from uno_tui.replay.totals import Statistics
 
@@ -40,8 +40,8 @@ class FrontEnd(GuestFrontEnd, Protocol):
     async def sit(self, controller: LiveController, /) -> Leave:
         """The same for any controller, such as that of a replay."""
 
-    async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
-        """Ask for one of the past matches, of which there may be thousands, by its place."""
+    async def pick_match(self, past: list[PastGame], highlighted: int) -> PickedGame | None:
+        """Ask for one of the past matches, of which there may be thousands."""
 
     async def show_statistics(self, statistics: Statistics) -> None: ...
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import (
     SUBMIT,
+    Balance,
     Choice,
     Field,
     Form,
@@ -63,7 +64,9 @@ class Asker:
         else:
             before = [] if is_new or said is None else _whole(said)
             lines = [] if before == (whole := _whole(question)) else whole
-        if is_new or is_answered:
+        if (doing := _doing(question)) and (is_new or doing != _doing(said)):
+            lines.append(doing)
+        if is_new or is_answered or (said and question.error != said.error):
             lines += [question.error, question.notice]
         return lines
 
@@ -111,6 +114,10 @@ class Asker:
         return Answer(form.id, field.id, value.id)
 
 
+def _doing(question: Question | None) -> str:
+    return question.progress.label if isinstance(question, Choice) and question.progress else ""
+
+
 def _read_text(entry: TextEntry, typed: str) -> Answer | Back | list[str]:
     buttons = {f"/{number}": each.id for number, each in enumerate(entry.buttons, 1)}
     command = typed if entry.secret else narrow(typed)
@@ -141,6 +148,8 @@ def _rows(question: Question) -> Sequence[Option | Field]:
 def _whole(question: Question) -> list[str]:
     lines = [stopped(question.title), question.text]
     match question:
+        case Choice(balance=Balance(title, bars)):
+            lines.append(labelled(title, clauses(f"{bar.name} {bar.figure}" for bar in bars)))
         case TextEntry():
             return lines + _ways_to_type(question)
         case Reading():

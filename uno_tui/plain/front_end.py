@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import nullcontext
+from functools import partial
 from typing import TypeVar
 
 from uno_tui.controller.effects import Leave
@@ -11,7 +12,7 @@ from uno_tui.dialogs.answers import Back
 from uno_tui.dialogs.questions import TextEntry
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
-from uno_tui.flows.past_game import PastGame
+from uno_tui.flows.past_game import PastGame, PickedGame
 from uno_tui.flows.plan import DoorPlan, Plan
 from uno_tui.flows.port import FrontEnd, Pick, choose
 from uno_tui.plain.asking import Asker, only_informs
@@ -102,13 +103,21 @@ class PlainFrontEnd:
             self._console.say([_("Type ? for help.")])
         return await Sitting(controller, self._console).run()
 
-    async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
+    async def pick_match(self, past: list[PastGame], highlighted: int) -> PickedGame | None:
         picks = [
             Pick(f"{what} · {outcome}", place, names)
             for place, (what, outcome, names) in enumerate(map(PastGame.describe, past))
         ]
         text = "" if past else _("No match has been played here yet.")
-        return await choose(self, _("Past games"), picks, text=text, highlighted=highlighted)
+        ask = partial(choose, self, _("Past games"), picks, text=text, highlighted=highlighted)
+        while (place := await ask()) is not None:
+            ways = [
+                Pick(_("watch the replay"), PickedGame(place)),
+                Pick(_("review"), PickedGame(place, for_review=True)),
+            ]
+            if picked := await choose(self, _("Past games"), ways):
+                return picked
+        return None
 
     async def show_statistics(self, statistics: Statistics) -> None:
         self._console.say(statistics_aloud(statistics))

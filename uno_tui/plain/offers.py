@@ -1,6 +1,7 @@
 """Which of a display's moves and actions are offered in lines, and which of those by number."""
 
 from uno_tui.controller.display import Action, ActionId, Display, MoveChoice
+from uno_tui.dialogs.questions import is_in_progress
 
 _BY_POINTING = (ActionId.PLAY, ActionId.PICK, ActionId.CANCEL)
 _RACES = (ActionId.UNO, ActionId.CATCH)
@@ -45,5 +46,7 @@ def lettered(display: Display) -> list[Action]:
 
 def is_asking(display: Display) -> bool:
     """Whether a number would be taken now."""
+    if is_in_progress(display.question):
+        return False
     can_take_over = any(each.id is ActionId.TAKE_OVER for each in display.actions)
     return bool(display.question or turn_moves(display) or ways_on(display) or can_take_over)

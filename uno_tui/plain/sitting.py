@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.live import LiveController
+from uno_tui.dialogs.questions import is_in_progress
 from uno_tui.plain import offers
 from uno_tui.plain.console import Console
 from uno_tui.plain.conversation import Conversation
@@ -45,14 +46,16 @@ class Sitting:
                 await console.pause(ANSWER_S - still_s)
                 continue
             conversation.offer()
-            is_done = console.lines.has_ended and not conversation.display.chat_is_held_up
+            is_working = is_in_progress(conversation.display.question)
+            has_more = is_working or conversation.display.chat_is_held_up
+            is_done = console.lines.has_ended and not has_more
             if typed is None and is_done:
                 return self._leave()
             if typed is None:
                 await console.pause()
             elif not _waits(typed) or self._is_due(typed):
                 await self._take(typed)
-            elif not console.lines.has_ended or typed.is_endless:
+            elif not console.lines.has_ended or typed.is_endless or is_working:
                 await console.pause()
             elif still_s < STILL_S:
                 await console.pause(STILL_S - still_s)

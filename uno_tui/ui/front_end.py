@@ -9,7 +9,7 @@ from uno_tui.controller.effects import Leave
 from uno_tui.controller.live import LiveController
 from uno_tui.dialogs.stack import Dialogs
 from uno_tui.flows import home
-from uno_tui.flows.past_game import PastGame
+from uno_tui.flows.past_game import PastGame, PickedGame
 from uno_tui.flows.plan import Plan
 from uno_tui.flows.port import Flow
 from uno_tui.replay.totals import Statistics
@@ -73,7 +73,7 @@ class TextualFrontEnd:
         self._app.set_window_title("UNO")
         return leave
 
-    async def pick_match(self, past: list[PastGame], highlighted: int) -> int | None:
+    async def pick_match(self, past: list[PastGame], highlighted: int) -> PickedGame | None:
         return await self._app.push_screen_wait(PastGamesDialog(past, highlighted))
 
     async def show_statistics(self, statistics: Statistics) -> None:

@@ -3,6 +3,7 @@ complete -c uno-tui -l host -d 'open a table and show its invite'
 complete -c uno-tui -l join -d 'join a table; alone, your seat or the one open here' -f
 complete -c uno-tui -l resume -d 'reopen the latest unfinished table hosted here'
 complete -c uno-tui -l replay -d 'watch a match again; with nothing, the latest' -F
+complete -c uno-tui -l review -d 'show a match\'s mistakes and luck; alone, the latest' -F
 complete -c uno-tui -l verify -d 'check a replay file' -r -F
 complete -c uno-tui -l stats -d 'print your statistics'
 complete -c uno-tui -l status -d 'list the tables that are open here'

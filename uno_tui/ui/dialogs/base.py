@@ -1,5 +1,6 @@
 """The frame that all dialogs share: a title, a text, a body, and a bar of keys."""
 
+from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -12,7 +13,7 @@ from textual.widget import Widget
 from uno_tui.controller.display import Display
 from uno_tui.text.language import N_
 from uno_tui.text.layout import centred, wrap
-from uno_tui.text.lines import NO_BREAK
+from uno_tui.text.lines import NO_BREAK, Line
 from uno_tui.ui.widgets.bars import Hint, KeyBar, binding_hints
 from uno_tui.ui.widgets.prompt import clock_of
 from uno_tui.ui.widgets.text import Pane, Text
@@ -58,6 +59,11 @@ class Dialog(ModalScreen[Result | None], inherit_bindings=False):
         self.box.border_title = Content(title)
         self._words.show_lines(*([(line, "text")] for line in text.split("\n")))
         self.lead.display = bool(text)
+
+    def set_lead(self, rows: Callable[[int], list[Line]]) -> None:
+        """Put rows that are made for the width in the text's place."""
+        self._words.show(rows)
+        self.lead.display = True
 
     def hints(self) -> list[Hint]:
         return binding_hints(self)

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
 from uno_protocol.problem import Problem
-from uno_tui.flows.past_game import PastGame
+from uno_tui.flows.past_game import PastGame, PickedGame
 from uno_tui.replay.totals import Statistics
 from uno_tui.text.help import copy_hint
 from uno_tui.text.language import N_, _
@@ -23,10 +23,13 @@ from uno_tui.ui.widgets.menu import Menu, Row
 from uno_tui.ui.widgets.text import Text
 
 
-class PastGamesDialog(Dialog[int]):
-    """The list of past matches. It closes with the place of the chosen match in the list."""
+class PastGamesDialog(Dialog[PickedGame]):
+    """The list of past matches. It closes with the one that is picked."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy_result", N_("copy the result"))]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "review", N_("review")),
+        Binding("c", "copy_result", N_("copy the result")),
+    ]
 
     def __init__(self, past: list[PastGame], highlighted: int) -> None:
         self._menu, self._past, self._highlighted = Menu(), past, highlighted
@@ -38,10 +41,13 @@ class PastGamesDialog(Dialog[int]):
         self._menu.highlighted = self._highlighted
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        self.dismiss(event.option_index)
+        self.dismiss(PickedGame(event.option_index))
+
+    def action_review(self) -> None:
+        self.dismiss(PickedGame(self._menu.highlighted or 0, for_review=True))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "copy_result":
+        if action in ("review", "copy_result"):
             return bool(self._past)
         return super().check_action(action, parameters)
 

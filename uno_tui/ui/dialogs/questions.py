@@ -26,7 +26,7 @@ from uno_tui.text.layout import wrap, wrap_paragraphs
 from uno_tui.text.lines import Line
 from uno_tui.text.qr import qr_lines
 from uno_tui.ui.dialogs.base import Dialog
-from uno_tui.ui.dialogs.figures import figure_rows
+from uno_tui.ui.dialogs.figures import choice_rows, figure_rows
 from uno_tui.ui.keyboard import typed
 from uno_tui.ui.widgets.bars import Hint, key_hint
 from uno_tui.ui.widgets.menu import Menu, Row
@@ -101,6 +101,8 @@ class ChoiceDialog(QuestionDialog[Choice]):
     def fill(self) -> None:
         """Show the options. They may come and go, so the highlight follows its option."""
         super().fill()
+        if self.question.progress or self.question.balance:
+            self.set_lead(partial(choice_rows, self.question))
         options, menu = self.question.options, self._menu
         was_on = self._ids[menu.highlighted or 0] if self._ids else None
         self._ids = [option.id for option in options]

@@ -4,6 +4,7 @@ import { course } from "./course.js";
 import { el, icon } from "./dom.js";
 import { qrCode } from "./lobby.js";
 import { podiumOf } from "./podium.js";
+import { balance, progress } from "./review.js";
 import { standings } from "./standings.js";
 import { paragraph, styledAs, words } from "./text.js";
 
@@ -53,7 +54,7 @@ function answer(question, option, value) {
   return { is: "answer", question, option, value };
 }
 
-function choice({ id, options, highlighted }) {
+function choice({ id, options, highlighted, progress: work, balance: bars }) {
   const buttons = options.map((option, place) =>
     el(
       "button.option",
@@ -68,7 +69,7 @@ function choice({ id, options, highlighted }) {
       option.hint && el("small", {}, option.hint),
     ),
   );
-  return el("div.body.scrolls", {}, buttons);
+  return el("div.body.scrolls", {}, work && progress(work), bars && balance(bars), buttons);
 }
 
 function textEntry({ title, value, secret }) {

@@ -15,6 +15,7 @@ export function replay({ display, online, read }, prompt) {
   const { board, replay: shown } = display;
   const moved = shown.log.findLast((entry) => !entry.is_aside);
   const told = display.feedback.length ? display.feedback : (moved?.line ?? []);
+  const note = display.note.length > 0 && el("p.note", {}, line(display.note));
   const actions = Object.fromEntries(display.actions.map((action) => [action.id, action]));
   const button = (id, drawing) => actions[id] && control(actions[id], drawing, online);
   return el(
@@ -33,7 +34,7 @@ export function replay({ display, online, read }, prompt) {
       button("leave", "icon-close"),
     ),
     board ? watchedTable(display) : scores(display),
-    el("div.told", {}, el("p.moved", { role: "status" }, line(told)), prompt),
+    el("div.told", {}, el("p.moved", { role: "status" }, line(told)), prompt, note),
     board && hands(board, shown),
     timeline(shown, display.title),
     el(
@@ -45,7 +46,7 @@ export function replay({ display, online, read }, prompt) {
       button("step_on", "icon-step-on"),
       button("next_seat", "icon-view"),
     ),
-    el("footer.bottom", {}, talkButton(display, read), button("rounds")),
+    el("footer.bottom", {}, talkButton(display, read), button("rounds"), button("review")),
   );
 }
 
