@@ -27,7 +27,7 @@ RULES = (ROOT / "docs/rules.md").read_text()
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere_and_commands_parse(page):
     text = page.read_text()
-    for target, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+    for target, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
         linked = (page.parent / target if target else page).read_text()
         headings = [
             re.sub(r"[^\w -]", "", each).lower().replace(" ", "-")
