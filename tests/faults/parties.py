@@ -4,7 +4,18 @@ from msgspec.structs import replace
 
 from tests.faults.network import Path, WakeTimer
 from uno_protocol.moves import Play
-from uno_protocol.requests import MakeMove, MakeOwner, PickDare, Ready, Rename, Say, Start, TakeBack
+from uno_protocol.requests import (
+    AllowHints,
+    MakeMove,
+    MakeOwner,
+    PickDare,
+    Ready,
+    Rename,
+    Say,
+    Start,
+    TakeBack,
+    TakeHint,
+)
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.client import Client
@@ -135,11 +146,12 @@ class GuestProcess:
             self.pump()
 
     def meddle(self):
-        """Change names, perhaps to another's, or pass the table on."""
+        """Change names, perhaps to another's, pass the table on, or allow hints."""
         if (client := self.client) and (table := client.table):
             dice = self.world.dice
             other = dice.choice(table.seats + table.spectators)
-            client.ask(dice.choice([Rename(other.name), Rename("Max"), MakeOwner(other.id)]))
+            wishes = Rename(other.name), Rename("Max"), MakeOwner(other.id), AllowHints(True)
+            client.ask(dice.choice(wishes))
             self.pump()
 
     def pump(self):
@@ -189,6 +201,8 @@ def wish(world, table):
     if table.stage == "over":
         due = table.rules.forfeit and view.result.losers and table.dare is None
         return PickDare("sing") if due and table.seat in view.result.winners else None
+    if table.hints and view.my_turn and not table.hinted:
+        return TakeHint()
     if view.my_turn and dice.random() < 0.85:
         move = easy(view, [], dice)
     elif view.fits or view.actions:
