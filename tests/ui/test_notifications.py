@@ -2,6 +2,7 @@
 
 import pytest
 
+from tools.harness.processes import wait_for
 from tools.harness.ssh import NAME_PROMPT, ssh
 from uno_tui.ui.notifications import notification
 
@@ -28,3 +29,17 @@ def test_no_text_can_end_the_sequence_or_begin_another():
     sent = notification("a\a\x1b]52;c;eA==\x1b\\\x9c\x18\nb", {})
     body = sent.removeprefix("\x1b]777;notify;UNO;").removesuffix("\a")
     assert body.isprintable() and ";" not in body
+
+
+@pytest.mark.parametrize("is_away", [False, True])
+def test_a_guest_of_the_door_is_notified_only_while_looking_away(processes, is_away):
+    opened = processes.host("--ssh", 0, "--bots", 1, "--pace", 0).next("open")
+    guest = processes.terminal(ssh(opened["ssh"], processes.folder))
+    guest.see(NAME_PROMPT)
+    guest.press("Bo", "enter")
+    guest.take_in("▶start")
+    guest.press("enter")
+    guest.press("\x1b[O" if is_away else "\x1b[I")
+    guest.see("F8 hint")
+    wait_for(lambda: guest.text and b"Your turn - UNO" in guest.output, "the turn")
+    assert guest.output.count(NOTIFICATION) == is_away

@@ -193,6 +193,8 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
                 self.app.bell()
             case effects.Bell():
                 self._player.call_for_attention()
+            case effects.Notify(text):
+                self._player.notify_desktop(text)
             case effects.Copy(text):
                 self.app.copy_to_clipboard(text)
                 self._lobby.note_copied(text)

@@ -16,6 +16,7 @@ const KEY_NAMES = {
   Enter: "enter",
   Escape: "escape",
   F1: "f1",
+  F8: "f8",
   " ": "space",
 };
 
