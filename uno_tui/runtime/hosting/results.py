@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from weakref import WeakSet
 
 from msgspec import msgpack
 
@@ -118,18 +120,27 @@ class PlaceReporter:
     ) -> None:
         """Report the invite at which a match goes on, and a match that has ended elsewhere."""
         place = self._place
-        retired: set[HostedTable] = set()
+        retired: WeakSet[HostedTable] = WeakSet()
         ended: dict[bytes, MatchRecord] = {}
 
-        def look() -> None:
-            before = set(retired)
-            retired.clear()
-            for hosted in place.tables:
-                table = hosted.host.table
-                if hosted.host.state is HostState.RETIRED and table.saved.retirement:
-                    retired.add(hosted)
-                    if hosted not in before:
-                        moved(table.saved.retirement.moved_to)
+        def look_at(hosted: HostedTable) -> None:
+            retirement = hosted.host.table.saved.retirement
+            if not (retirement and hosted.host.state is HostState.RETIRED):
+                retired.discard(hosted)
+            elif hosted not in retired:
+                retired.add(hosted)
+                moved(retirement.moved_to)
+                look_for_endings()
+
+        def follow(hosted: HostedTable) -> None:
+            hosted.listen(partial(look_at, hosted))
+            look_at(hosted)
+
+        def look_for_endings() -> None:
+            """This runs for every packet, so it must not go through all tables for nothing."""
+            if not ended:
+                return
+            for table in (each.host.table for each in place.tables):
                 if table.saved.stage == "over":
                     ended.pop(table.match.tag.id, None)  # The club's own ending wins.
             tables = (each.host.table for each in place.tables if each not in retired)
@@ -138,8 +149,8 @@ class PlaceReporter:
 
         if place.club:
             place.club.homecoming.on_counted = lambda record: ended.update({record.tag.id: record})
-        place.listen(look)
-        look()
+        place.for_each_table(follow)
+        place.listen(look_for_endings)
 
     def tell_of_tournaments(self, report: Callable[[Scoreboard], None]) -> None:
         """Report the result of each, once it is saved."""
