@@ -7,8 +7,8 @@ from tools.harness.tournament_scene import tournament_scenes
 from uno_tui.controller.profile import Medium
 from uno_tui.text.layout import width_of
 from uno_tui.text.lines import text_of
-from uno_tui.ui.dialogs.podium import podium
 from uno_tui.ui.screens.table import TableScreen
+from uno_tui.ui.widgets.podium import podium
 
 NAMES = ["Ann", "Bob", "Cyd", "Dee", "Eve", "Fay"]
 
@@ -26,6 +26,16 @@ async def test_the_hall_shows_the_heats_and_its_leaders_lead_to_the_tournament()
         visitor.look(after_s=1)
         await click_on(pilot, f"1 {visitor.display().standings[0].rows[0][0]} ")
         assert "withdraw" in [each.id for each in visitor.look().question.options]
+
+
+@pytest.mark.parametrize(("size", "has_podium"), [((80, 24), True), ((40, 15), False)])
+async def test_the_hall_has_a_podium_where_there_is_room(size, has_podium):
+    app = new_app()
+    async with app.run_test(size=size):
+        await app.push_screen(TableScreen(app, entrant_at("over")))
+        await see(app, "wins the tournament")
+        assert ("█ 1 █" in shown(app)) == has_podium
+        assert "┆" in shown(app) or "No table is open." in shown(app)
 
 
 def test_the_winner_stands_highest_and_in_the_middle():

@@ -8,7 +8,7 @@ from uno_tui.text.layout import cut, width_of, wrap, wrap_all
 from uno_tui.text.lines import Line, text_of
 from uno_tui.text.plot import course
 from uno_tui.text.statistics import columns
-from uno_tui.ui.dialogs.podium import podium
+from uno_tui.ui.widgets.podium import podium
 
 _GRAPH_ROWS = 7
 

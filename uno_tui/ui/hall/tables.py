@@ -33,6 +33,8 @@ def paint_tables(canvas: Canvas, hall: Hall, has_colours: bool) -> int:
     if roomier and (len(tables) < 4 or roomier[0].size == places[0].size):
         places = roomier
         _paint_free_place(canvas, places[-1])
+    elif not tables:
+        canvas.centred(whole, whole.height // 2, [(hall.no_tables, "dim")])
     for table, place in zip(tables, places, strict=False):
         _paint_table(canvas, place, table, has_colours)
     return sum(place.y == places[0].y for place in places)

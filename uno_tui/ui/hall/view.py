@@ -1,6 +1,6 @@
 """The hall between its bars: the tables and the chat, and beside them the people and standings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual import events
@@ -12,15 +12,17 @@ from uno_tui.controller.display import ActionId, Display, Hall, PersonRow
 from uno_tui.controller.intents import Do, Intent, PointAtTable, Press
 from uno_tui.dialogs.questions import Standings
 from uno_tui.text.language import list_comma
-from uno_tui.text.layout import cut, width_of, wrap_all
+from uno_tui.text.layout import centred, cut, width_of, wrap_all
 from uno_tui.text.lines import Line
 from uno_tui.ui.hall.tables import paint_tables
 from uno_tui.ui.table.canvas import Canvas
 from uno_tui.ui.widgets.messages import Intended
+from uno_tui.ui.widgets.podium import podium
 from uno_tui.ui.widgets.stages import StageView, set_title
 from uno_tui.ui.widgets.steady import RecentLayouts
 from uno_tui.ui.widgets.text import Text
 
+_ROWS_FOR_A_PODIUM, _ROWS_FOR_TABLES = 24, 8
 _HEAT_ROLES = {"done": "good", "now": "chosen", "ahead": "dim"}
 
 
@@ -94,7 +96,7 @@ class HallView(StageView):
             return
         self._hall = hall
         self._banner.display = bool(hall.banner)
-        self._banner.show(partial(_banner, hall))
+        self._banner.show(partial(self._banner_rows, hall, display.standings))
         set_title(self._tables, hall.tables_title)
         self._tables.show_hall(hall, bool(display.preferences and display.preferences.ascii))
         set_title(self._people, hall.people_title)
@@ -104,6 +106,15 @@ class HallView(StageView):
         for standings in display.standings[:1]:
             set_title(self._standings, standings.title)
             self._standings.show(partial(_leaders, standings))
+
+    def _banner_rows(self, hall: Hall, standings: Sequence[Standings], width: int) -> list[Line]:
+        """Under the podium of a tournament that is over, if the tables can spare the rows."""
+        final = next((each for each in standings if each.has_podium), None)
+        needed = _ROWS_FOR_A_PODIUM + _ROWS_FOR_TABLES * bool(hall.tables)
+        if final is None or self.app.size.height < needed:
+            return _banner(hall, width)
+        words = (centred(each, width) for each in wrap_all(hall.banner, width))
+        return [*podium([name for name, *_figures in final.rows], width), *words]
 
     def table_in_next_row(self, way: int) -> PointAtTable | None:
         """Where up or down leads among tables that stand in several rows."""
