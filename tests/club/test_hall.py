@@ -24,7 +24,7 @@ from uno_protocol.requests import (
     Start,
 )
 from uno_protocol.rules import PRESETS
-from uno_tui.client.client import Identity
+from uno_tui.client.client import Identity, NewEntry
 from uno_tui.club import members
 from uno_tui.club.hall import arrivals
 from uno_tui.club.hall.tables import TURN_S
@@ -331,6 +331,21 @@ def test_a_member_in_the_hall_who_is_joined_into_another_goes_on_as_that_one():
     again, host = room.join("Cyd"), room.join_as_operator("Oli")
     assert host.ask(JoinMembers(again.hall.you.member, into=kept)) is None
     assert (again.hall.you.name, again.problems, again.ask(Say("me"))) == ("Cyd", [], None)
+
+
+@pytest.mark.parametrize("from_a_table", [False, True])
+def test_the_hall_is_told_what_an_operator_does_to_members(from_a_table):
+    room, _ann, _bob, cyd = busy_club()
+    dee, eve, host = room.join("Dee"), room.join("Eve"), room.join_as_operator("Oli")
+    kept, other = dee.hall.you.member, eve.hall.you.member
+    eve.leave()
+    if from_a_table:
+        host.open_table()
+    for order in (JoinMembers(other, kept), SetOperator(kept, True), RemoveMember(kept)):
+        assert host.ask(order) is None
+    room.wait(2)
+    heard = [each.entry.what for each in cyd.news if isinstance(each, NewEntry)]
+    assert [each.news for each in heard] == ["members_joined", "operator", "removed_from_club"]
 
 
 def test_one_whom_an_owner_removes_is_only_sent_to_the_hall():

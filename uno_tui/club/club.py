@@ -13,7 +13,7 @@ from uno_protocol.club import ClubProof
 from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role, Scoreboard
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
-from uno_protocol.table import Kind, Standing
+from uno_protocol.table import Kind, Notice, Standing
 from uno_tui.club import answers, ratings
 from uno_tui.club.devices import Devices
 from uno_tui.club.homecoming import Homecoming
@@ -49,6 +49,8 @@ class Club:
         self._totals = ledger.totals()
         self.scoreboard: Scoreboard | None = None
         """That of the tournament in the hall, as it was last saved."""
+        self.for_the_hall: list[Notice] = []
+        """What the hall has yet to add to its log."""
         self._unsaved_tournaments: dict[int, Scoreboard] = {}
         self._write_lock = RLock()
         self._changes = 0
@@ -78,6 +80,9 @@ class Club:
 
     def member(self, id: int) -> ClubMember | None:
         return next((each for each in self.members.present if each.id == id), None)
+
+    def tell_the_hall(self, notice: Notice) -> None:
+        self.for_the_hall.append(notice)
 
     def is_operator(self, key: bytes) -> bool:
         member = self.members.with_key(key)

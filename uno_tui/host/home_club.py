@@ -5,7 +5,7 @@ from typing import Protocol
 
 from uno_protocol.club import ClubProof
 from uno_protocol.club_queries import ClubAnswer, ClubQuery, Role
-from uno_protocol.table import Kind, Standing
+from uno_protocol.table import Kind, Notice, Standing
 
 
 class KnownMember(Protocol):
@@ -48,6 +48,8 @@ class HomeClub(Protocol):
         """What the club shows to the member who asks."""
 
     def member(self, id: int) -> KnownMember | None: ...
+
+    def tell_the_hall(self, notice: Notice) -> None: ...
 
     def is_operator(self, key: bytes) -> bool: ...
 

@@ -33,7 +33,7 @@ def grant(
             club.set_removed(key, False)
             for table in tables:
                 presence.lift_removal(table, key)
-            _announce(tables, Notice("let_back", member.name))
+            _announce(club, tables, Notice("let_back", member.name))
         case RemoveMember() | SetOperator() if member.role == "host":
             return "is_the_host"
         case RemoveMember() if not (member.removed or asker in member.keys):
@@ -41,7 +41,9 @@ def grant(
         case SetOperator(operator=wanted) if not member.removed:
             if wanted != (member.role == "operator"):
                 club.set_role(key, "operator" if wanted else "member")
-                _announce(tables, Notice("operator" if wanted else "no_operator", member.name))
+                _announce(
+                    club, tables, Notice("operator" if wanted else "no_operator", member.name)
+                )
         case _:
             return "not_now"
     return None
@@ -53,7 +55,7 @@ def _remove(club: HomeClub, tables: Sequence[Table], member: KnownMember) -> Non
         for place in table.members:
             if place.key in member.keys and place.key not in table.saved.removed:
                 presence.remove(table, place)
-    _announce(tables, Notice("removed_from_club", member.name))
+    _announce(club, tables, Notice("removed_from_club", member.name))
 
 
 def _join(
@@ -78,7 +80,7 @@ def _join(
     places = [(table, each) for table in tables for each in table.members if each.key in keys]
     for table, place in sorted(places, key=lambda at: not at[0].is_here(at[1]))[1:]:
         seating.drop(table, place)
-    _announce(tables, notice)
+    _announce(club, tables, notice)
     return None
 
 
@@ -105,6 +107,7 @@ def _keep_one_place(table: Table, member: KnownMember) -> None:
     kept.name, kept.score = seating.free_name(table, kept, member.name), (matches, wins, rounds)
 
 
-def _announce(tables: Sequence[Table], notice: Notice) -> None:
+def _announce(club: HomeClub, tables: Sequence[Table], notice: Notice) -> None:
+    club.tell_the_hall(notice)
     for table in tables:
         table.note(notice)

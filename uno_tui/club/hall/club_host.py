@@ -88,6 +88,8 @@ class ClubHost:
     def flush(self, save: SaveHall, now: float) -> list[OutgoingPacket]:
         """Do what has fallen due, save, and only then return the packets to send."""
         self.hall.now = now
+        while self.hall.club.for_the_hall:
+            self.hall.note(self.hall.club.for_the_hall.pop(0))
         self.hall_host.save(save)
         if self._has_orders:
             self._carry_out_orders()
