@@ -8,8 +8,9 @@ import pytest
 from tools.harness import scenes
 from tools.harness.chance import random_match
 from tools.harness.club_scene import as_club, give_a_past
+from tools.harness.reviewed import careless_match
 from tools.harness.running import ON_LOOPBACK
-from tools.harness.stage import Stage, new_app, press, see
+from tools.harness.stage import Stage, click_on, new_app, press, see
 from tools.harness.visitors import app_in, hall_of
 from uno_protocol.address import Address
 from uno_protocol.requests import AddBot
@@ -149,6 +150,24 @@ def test_from_home(compare, monkeypatch, name, keys, until):
 def test_replay(compare, keys):
     app = new_app("replay", record=random_match(1))
     compare(app, USUAL, lambda pilot: see(app, "replay"), keys.split())
+
+
+@pytest.mark.parametrize(
+    ("size", "keys"),
+    [(USUAL, ""), (PHONE, ""), (USUAL, "enter")],
+    ids=["usual", "phone", "mistake"],
+)
+def test_review_from_past_games(compare, size, keys):
+    save_match(careless_match(), 0)
+    app = new_app(name="Ana")
+
+    async def go(pilot):
+        await click_on(pilot, "Past games")
+        await see(app, "r review")
+        await press(pilot, "r")
+        await see(app, "3 choices")
+
+    compare(app, size, go, keys.split())
 
 
 @pytest.mark.parametrize("size", [USUAL, PHONE], ids=["usual", "phone"])
