@@ -33,13 +33,12 @@ def test_no_text_can_end_the_sequence_or_begin_another():
 
 @pytest.mark.parametrize("is_away", [False, True])
 def test_a_guest_of_the_door_is_notified_only_while_looking_away(processes, is_away):
-    opened = processes.host("--ssh", 0, "--bots", 1, "--pace", 0).next("open")
+    opened = processes.host("--ssh", 0, "--players", 2, "--pace", 0).next("open")
     guest = processes.terminal(ssh(opened["ssh"], processes.folder))
     guest.see(NAME_PROMPT)
     guest.press("Bo", "enter")
-    guest.take_in("▶start")
-    guest.press("enter")
+    guest.see("Bo sits down")
     guest.press("\x1b[O" if is_away else "\x1b[I")
-    guest.see("F8 hint")
+    processes.bot(opened["invite"], "Ann")
     wait_for(lambda: guest.text and b"Your turn - UNO" in guest.output, "the turn")
     assert guest.output.count(NOTIFICATION) == is_away
