@@ -26,6 +26,7 @@ from uno_protocol.requests import Remove, Rename, SetRules, SetTiming
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Timing
 from uno_tui.cli.flags import parse
+from uno_tui.cli.reports import stats
 from uno_tui.cli.tables import table_to_host
 from uno_tui.club.club import Club
 from uno_tui.host.policies import WITH_SCREEN
@@ -35,6 +36,7 @@ from uno_tui.runtime.hosting.own_tables import hosted_leaderboard, statuses
 from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.folders import club_folders, data_folder
 from uno_tui.storage.seats import memberships
+from uno_tui.storage.settings import Settings
 
 
 async def evening(running, *flags, names=("Ann", "Bob")):
@@ -281,6 +283,18 @@ async def test_a_damaged_or_newer_club_is_reported_and_left_as_it_is(running, fl
     with pytest.raises(Problem, match=code):
         await running.host(asked_for("--headless", *flags))
     assert path.read_bytes() == before and len(club_folders()) == 1
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: os.truncate(path, 6000)])
+async def test_moving_away_what_is_called_damaged_frees_the_name(running, spoil, tmp_path, capsys):
+    await (await open_club(running)).close("for_now")
+    spoil(folder_for("Friday") / LEDGER)
+    stats(parse(["--stats"]), Settings())
+    assert f"{folder_for('Friday')} is damaged" in capsys.readouterr().err
+    with pytest.raises(Problem, match="store_damaged") as damaged:
+        await open_club(running)
+    shutil.move(damaged.value.fields["path"], tmp_path)
+    assert [each.code for each in (await open_club(running)).store.warnings] == ["new_club"]
 
 
 async def test_a_copy_of_its_folder_is_the_club_on_another_machine(running):

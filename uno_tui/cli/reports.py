@@ -15,10 +15,11 @@ from msgspec import to_builtins
 from uno_protocol.limits import MAX_SEATS, MIN_SEATS
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.record import MatchRecord
-from uno_tui.cli.output import say, say_json
+from uno_tui.cli.output import complain, say, say_json
 from uno_tui.cli.tables import rules_of
 from uno_tui.coach.review import Review, Subject, combined, review_round
 from uno_tui.runtime import simulation
+from uno_tui.runtime.hosting.club_list import damaged_clubs
 from uno_tui.runtime.hosting.own_tables import hosted_leaderboard
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.replays import read_replay
@@ -78,6 +79,8 @@ def _reviewed_seat(seat: int, name: str, review: Review) -> dict[str, object]:
 def stats(flags: Namespace, settings: Settings) -> None:
     name = flags.name or settings.name
     figures = statistics(past_matches(name), hosted_leaderboard())
+    for _folder, problem in damaged_clubs():
+        complain(problem)
     if flags.json:
         say_json("stats", **to_builtins(figures))
         return

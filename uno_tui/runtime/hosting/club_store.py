@@ -1,5 +1,6 @@
 """A club's folder: its ledger, its settings, and the store of each table that it has open."""
 
+import os
 import re
 import shutil
 import unicodedata
@@ -12,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from uno_protocol.club import prove_club
-from uno_protocol.problem import Problem
+from uno_protocol.problem import BadInput, Problem
 from uno_protocol.wire import pack
 from uno_tui.club.club import Club
 from uno_tui.runtime.hosting.table_config import NewClub, TableConfig, fresh_key
@@ -57,6 +58,15 @@ def command_mark(folder: Path, command: str) -> Path:
     return folder / f"command-{command}"
 
 
+def _read(path: Path) -> tuple[ClubLedger, ClubSettings]:
+    ledger = ClubLedger.open(path)
+    try:
+        return ledger, decode_part(ledger.settings(), ClubSettings, path)
+    except Problem:
+        ledger.close()
+        raise
+
+
 class ClubStore:
     """A club, read from its folder. Only the process that has called `hold` may change it."""
 
@@ -64,11 +74,12 @@ class ClubStore:
         """Raises a Problem if the club is damaged or too new, and leaves it as it is."""
         self.folder = folder
         self._lock = Lock(folder / LEDGER)
-        self._ledger = ClubLedger.open(folder / LEDGER)
         try:
-            self.settings = decode_part(self._ledger.settings(), ClubSettings, self._ledger.path)
-        except Problem:
-            self._ledger.close()
+            self._ledger, self.settings = _read(folder / LEDGER)
+        except Problem as problem:
+            if problem.code == "store_damaged" or not os.path.lexists(folder / LEDGER):
+                # It is the folder that has to make way: that holds the name, and the tables.
+                raise BadInput("store_damaged", path=folder) from None
             raise
 
     def hold(self) -> None:
