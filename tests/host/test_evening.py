@@ -68,6 +68,18 @@ def test_the_next_evening_has_a_new_tally_and_the_same_leaderboard_by_key():
     assert board == [("Ann", 3), ("Bob", 2), ("Bob 2", 1)]
 
 
+@pytest.mark.parametrize(("later_s", "stage"), [(600, "over"), (tally.EVENING_S, "lobby")])
+def test_a_club_that_stopped_at_a_result_begins_the_next_evening_in_its_lobby(
+    monkeypatch, later_s, stage
+):
+    room = Room(club=True)
+    ann, _bob = room.join("Ann"), room.join("Bob")
+    play_matches(room, ann, 1)
+    monkeypatch.setattr("tools.harness.table.CALENDAR_S", room.table.calendar() + later_s)
+    room.restart_host()
+    assert room.table.saved.stage == stage
+
+
 def test_reactions_and_nudges_reach_everyone_and_are_limited():
     room, ann, bob = Room.playing()
     room.arrange("R1 R2", "B1 B2")

@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from uno_protocol.keys import Entropy
 from uno_protocol.table import Notice
-from uno_tui.host import match, stages
+from uno_tui.host import match, stages, tally
 from uno_tui.host.home_club import HomeClub
 from uno_tui.host.saved_table import SavedTable, TableOptions
 from uno_tui.host.table import Table
@@ -35,10 +35,18 @@ def open_table(
         saved.preset, saved.rules = options.preset, options.rules
     if saved.stage in ("play", "scores", "over"):
         match.rebuild_position(table)
+    if club and _shows_an_old_result(table):
+        stages.to_lobby(table)
     nobody_is_seated = not any(each.key for each in table.members)
     if table.policies.rematch == "by_itself" and saved.stage == "lobby" and nobody_is_seated:
         stages.start_afresh(table)
     return table
+
+
+def _shows_an_old_result(table: Table) -> bool:
+    """Whether it stopped at a match's result on an earlier evening, with nothing left to do."""
+    is_over = table.saved.stage == "over" and not table.saved.retirement
+    return is_over and table.policies.rematch != "never" and not tally.is_tonight(table)
 
 
 def recover_from_loss(table: Table) -> None:

@@ -14,7 +14,7 @@ def count_round(table: Table) -> None:
     """Add the round that has just ended, and the match if it ended too."""
     saved, state = table.saved, table.state
     assert state is not None and state.result is not None
-    if not _is_tonight(table):
+    if not is_tonight(table):
         for member in table.members + saved.dropped:
             member.score = (0, 0, 0)
     saved.played_at = int(table.calendar())
@@ -26,7 +26,7 @@ def count_round(table: Table) -> None:
 
 def tonight(table: Table) -> tuple[Standing, ...]:
     """Tonight's tally, best first. It keeps those who have left."""
-    members = table.members + table.saved.dropped if _is_tonight(table) else []
+    members = table.members + table.saved.dropped if is_tonight(table) else []
     return ranked(Standing(each.name, *each.score) for each in members)[:SHOWN]
 
 
@@ -36,7 +36,7 @@ def ranked(standings: Iterable[Standing]) -> tuple[Standing, ...]:
     return tuple(sorted(played, key=lambda each: (-each.wins, -each.rounds_won, each.matches)))
 
 
-def _is_tonight(table: Table) -> bool:
+def is_tonight(table: Table) -> bool:
     return table.calendar() - table.saved.played_at < EVENING_S
 
 
