@@ -10,6 +10,7 @@ from tools.harness.hall import ClubRoom
 from tools.harness.talking import WORDS, random_line
 from tools.harness.visitors import Onlooker, Visitor, hall_of, news_in
 from uno_protocol.hall import HALL, TABLES_A_PAGE
+from uno_protocol.problem import Problem
 from uno_protocol.requests import AddBot, Browse, Say, SetClosed, Start
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.controller.bot_offer import WAIT_S
@@ -80,6 +81,23 @@ def test_the_hall_shows_the_standings_with_ones_own_row():
     (standings,) = visitor.answer("hall").standings
     assert {row[0] for row in standings.rows} == {"Ann", "Bob"}
     assert standings.rows[standings.own_row][0] == "Ann"
+
+
+def test_the_standings_in_the_hall_follow_a_match_that_ends():
+    room, _ann, _bob = ClubRoom.playing()
+    cyd = Visitor(room.join("Cyd"))
+    assert cyd.look(1).standings == ()
+    room.play()
+    (standings,) = cyd.look(NEWS_S).standings
+    assert {row[0] for row in standings.rows} == {"Ann", "Bob"}
+
+
+def test_an_earlier_remark_makes_way_for_the_news_that_the_host_has_gone():
+    controller, hall = Controller(Profile(Settings(), Medium.TERMINAL)), hall_of(1)
+    controller.update(Situation(hall=hall), [Problem("finished_elsewhere")], 0)
+    assert controller.display(0).feedback
+    controller.update(Situation(hall=hall, waiting="pause"), [], 1)
+    assert controller.display(1).alert and not controller.display(1).feedback
 
 
 def test_enter_leads_to_a_table_with_room_or_else_to_a_new_one():

@@ -18,6 +18,7 @@ from uno_protocol.club_queries import (
     ReplayText,
     ShownRating,
 )
+from uno_protocol.hall import HallView
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.requests import OperatorsRequest
@@ -44,6 +45,8 @@ from uno_tui.text.rules import preset_title
 LEADERS = 5
 LEADERS_LAST_S = 60.0
 """How long the standings in the hall may be shown before they are asked for again."""
+LEADERS_A_SECOND = 10
+"""When a match ends they are asked for sooner, by all who are present together at this rate."""
 
 
 class ClubScreens:
@@ -56,8 +59,8 @@ class ClubScreens:
         self.scoreboard = ScoreboardScreen(context)
         self._overview: Overview | None = None
         self._has_no_answer = False
-        self._leaders_asked: tuple[int, float] | None = None
-        """In which stay the hall's standings were last asked for, and when."""
+        self._leaders_asked: tuple[int, float, set[int]] | None = None
+        """In which stay the hall's standings were last asked for, when, and which tables played."""
         self._rating: OwnRating | None = None
         self._rating_query: RatingQuery | None = None
         self._awaits_replay: int | None = None
@@ -89,7 +92,7 @@ class ClubScreens:
         if situation.club and not self._is_in_match:
             query = RatingQuery(table.match.id if table and table.match else b"")
         if situation.hall:
-            self._keep_leaders_fresh()
+            self._keep_leaders_fresh(situation.hall)
         if query != self._rating_query:
             self._rating_query, self._rating = query, None
             if query:
@@ -127,10 +130,15 @@ class ClubScreens:
         title, note = (name, *display.title_parts), display.note or self._rating_line()
         return replace(display, club=name, title_parts=title, note=note)
 
-    def _keep_leaders_fresh(self) -> None:
-        stay, now, last = self._context.situation.stay, self._context.now, self._leaders_asked
-        if last is None or last[0] != stay or now >= last[1] + LEADERS_LAST_S:
-            self._leaders_asked = stay, now
+    def _keep_leaders_fresh(self, hall: HallView) -> None:
+        stay, now = self._context.situation.stay, self._context.now
+        playing = {each.id for each in hall.tables if each.stage == "play"}
+        asked_in, asked_at, played = self._leaders_asked or (None, now, playing)
+        lasts = hall.people_count / LEADERS_A_SECOND if played - playing else LEADERS_LAST_S
+        if asked_in == stay and now < asked_at + lasts:
+            self._leaders_asked = stay, asked_at, played | playing
+        else:
+            self._leaders_asked = stay, now, playing
             self._context.ask(OverviewQuery())
 
     def _leaders(self) -> tuple[Standings, ...]:

@@ -75,6 +75,8 @@ class Controller:
         with using(context.profile.locale):
             before, under_cursor = context.situation.table, self._under_cursor()
             has_moved = situation.stay != context.situation.stay
+            if situation.waiting and not context.situation.waiting:
+                context.feedback = []  # On a small screen it would stand in the place of the alert.
             context.situation, context.now = situation, now
             if situation.farewell and not (table and table.stage == "over"):
                 if newly_dismissed:
