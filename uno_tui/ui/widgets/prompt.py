@@ -9,7 +9,7 @@ from uno_tui.controller.display import Display
 from uno_tui.dialogs.answers import Answer
 from uno_tui.dialogs.questions import Choice
 from uno_tui.text.layout import centred, wrap
-from uno_tui.text.lines import Line
+from uno_tui.text.lines import NO_BREAK, Line
 from uno_tui.ui.widgets.bars import WIDE_ENOUGH_FOR_WORDS, Hint, KeyBar
 from uno_tui.ui.widgets.messages import Intended
 from uno_tui.ui.widgets.text import Text
@@ -26,7 +26,9 @@ def with_margins(line: Line) -> Line:
 
 def clock_of(display: Display) -> Line:
     clock = display.countdown
-    return [(f"  {clock.label}", "bad" if clock.urgent else "dim")] if clock else []
+    if clock is None:
+        return []
+    return [(f"  {clock.label.replace(' ', NO_BREAK)}", "bad" if clock.urgent else "dim")]
 
 
 class Prompt(Vertical):
