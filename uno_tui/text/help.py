@@ -57,6 +57,7 @@ def hall_help() -> list[Paragraph]:
         _("Choose a table to sit down at it, to watch, or to read its rules."),
         _("A table that you open has your rules. Leaving it brings you back here."),
         _("What you say here is heard in the hall, and not at the tables."),
+        _("While a tournament is on, the first button does what it asks for next."),
     ]
     listed = (Paragraph([(each, "text")], BULLET) for each in points)
     return [_heading(_("Hall")), *listed, _heading(_("At a table"))]
