@@ -15,7 +15,7 @@ from uno_protocol.problem import Problem
 from uno_protocol.requests import MakeMove, OpenTable, Ready, Start
 from uno_tui.bots.levels import LEVELS
 from uno_tui.bots.pacing import has_a_move
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.net.broker import Broker
 from uno_tui.net.link import Deliver
 from uno_tui.net.mqtt import MqttLink

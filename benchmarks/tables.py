@@ -14,7 +14,7 @@ from uno_protocol.address import Address
 from uno_protocol.requests import MakeMove, Ready
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.net.broker import Broker

@@ -15,7 +15,7 @@ from uno_protocol.keys import public_key
 from uno_protocol.rules import PRESETS
 from uno_tui.cli.flags import parse
 from uno_tui.cli.tables import command_digest
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.policies import ONE_MATCH

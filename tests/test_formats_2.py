@@ -15,7 +15,8 @@ from uno_protocol.rules import PRESETS
 from uno_protocol.table import Said
 from uno_tui.bots.easy import easy
 from uno_tui.client.audits import RoundRevealed
-from uno_tui.client.client import Client, Identity, NewEntry
+from uno_tui.client.client import Client, NewEntry
+from uno_tui.client.identity import Identity
 from uno_tui.host.host import Host
 from uno_tui.host.opening import open_table
 from uno_tui.host.policies import ONE_MATCH

@@ -24,7 +24,7 @@ from uno_protocol.requests import Remove
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
 from uno_tui.cli.plan import plan_of
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.club.devices import Devices
 from uno_tui.club.tokens import Tokens
 from uno_tui.controller.binding import Binding

@@ -24,7 +24,8 @@ from uno_protocol.requests import (
     Start,
 )
 from uno_protocol.rules import PRESETS
-from uno_tui.client.client import Identity, NewEntry
+from uno_tui.client.client import NewEntry
+from uno_tui.client.identity import Identity
 from uno_tui.club import members
 from uno_tui.club.hall import arrivals
 from uno_tui.club.hall.tables import TURN_S

@@ -26,7 +26,7 @@ from uno_protocol.requests import Remove, Say, Start
 from uno_protocol.rules import Rules
 from uno_protocol.wire import Unreadable
 from uno_tui.cli.doors import open_doors
-from uno_tui.client.client import Identity, Vouched
+from uno_tui.client.identity import Identity, Vouched
 from uno_tui.controller.profile import Medium
 from uno_tui.doors import admission
 from uno_tui.doors.relay import link as relay_link

@@ -24,7 +24,9 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Said
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
-from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered, RoundRevealed
+from uno_tui.client.audits import RoundRevealed
+from uno_tui.client.client import Client, NewEntry, RequestAnswered
+from uno_tui.client.identity import Identity
 from uno_tui.club.club import Club
 from uno_tui.club.hall.club_host import TIDY_S, ClubHost
 from uno_tui.club.hall.state import SavedHall

@@ -22,7 +22,7 @@ from uno_protocol.takeover import SignedRounds
 from uno_protocol.takeover_keys import sign_rounds
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.engine import apply, deal, view_of
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions

@@ -15,7 +15,7 @@ from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
 from uno_protocol.options import OPTIONS
 from uno_protocol.rules import Rules
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.host.host import Host
 from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions

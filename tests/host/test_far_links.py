@@ -18,7 +18,7 @@ from uno_protocol.round_trip import RoundTrip
 from uno_protocol.rules import Rules
 from uno_protocol.sealing import update_bytes
 from uno_protocol.transfer import PART_BYTES
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.host.flow_control import UpdateWindow
 from uno_tui.host.policies import ONE_MATCH
 from uno_tui.host.saved_table import TableOptions

@@ -11,7 +11,8 @@ from uno_protocol.moves import CallUno, Catch, Draw, Play
 from uno_protocol.requests import AddBot, MakeMove, PickDare, Say, Start
 from uno_protocol.rules import Rules
 from uno_protocol.wire import pack
-from uno_tui.client.client import WAITING_REQUESTS, Client, Identity
+from uno_tui.client.client import WAITING_REQUESTS, Client
+from uno_tui.client.identity import Identity
 from uno_tui.host.channels import HANDSHAKES
 
 

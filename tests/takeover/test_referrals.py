@@ -24,7 +24,8 @@ from uno_protocol.referral import REFERRAL, WARRANT_S, issue_warrant, refer
 from uno_protocol.requests import HandOver, Start, ToLobby
 from uno_protocol.takeover import MatchCopy
 from uno_protocol.takeover_keys import standby_key
-from uno_tui.client.client import Client, Identity
+from uno_tui.client.client import Client
+from uno_tui.client.identity import Identity
 from uno_tui.runtime.playing import guest
 from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.seats import JoinTarget, memberships

@@ -11,7 +11,8 @@ from uno_protocol.invite import code_of, read_invite
 from uno_protocol.requests import AnswerOffer, HandOver, Say, SetLastRound, TakeBack
 from uno_protocol.rules import Rules
 from uno_protocol.table import Notice
-from uno_tui.client.client import Identity, NewEntry
+from uno_tui.client.client import NewEntry
+from uno_tui.client.identity import Identity
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.hosting.table_config import latest_table, read_table, unfinished_tables
 from uno_tui.runtime.playing import takeover

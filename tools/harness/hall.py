@@ -13,7 +13,7 @@ from uno_protocol.problem import Problem
 from uno_protocol.requests import OpenTable
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.club.club import Club
 from uno_tui.club.hall.club_host import ClubHost
 from uno_tui.club.hall.state import SavedHall

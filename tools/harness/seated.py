@@ -13,7 +13,7 @@ from uno_protocol.events import Opened
 from uno_protocol.notation import read_step
 from uno_protocol.requests import MakeMove, Start
 from uno_protocol.rules import PRESETS
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.intents import Do, Press

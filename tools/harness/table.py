@@ -17,7 +17,8 @@ from uno_protocol.table import Notice, Said
 from uno_protocol.wire import pack
 from uno_tui.bots.easy import easy
 from uno_tui.client.audits import RoundRevealed
-from uno_tui.client.client import Client, Identity, NewEntry, RequestAnswered
+from uno_tui.client.client import Client, NewEntry, RequestAnswered
+from uno_tui.client.identity import Identity
 from uno_tui.club.club import Club
 from uno_tui.host.opening import open_table
 from uno_tui.host.policies import WITH_SCREEN

@@ -14,7 +14,7 @@ import msgspec
 
 from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.cli.output import say
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.controller.situation import Door
 from uno_tui.doors.ssh.fork_server import serve_forks
 from uno_tui.doors.ssh.guest_log import send_log_to

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from uno_protocol.club import ClubProof, check_club
 from uno_protocol.hall import HALL, HallView
-from uno_protocol.handshake import Welcome, prove_operator, prove_seat, vouch_for_seat
-from uno_protocol.keys import Entropy, public_key
+from uno_protocol.handshake import Welcome, prove_operator
+from uno_protocol.keys import Entropy
 from uno_protocol.limits import PING_S
 from uno_protocol.messages import (
     Ask,
@@ -38,34 +38,12 @@ from uno_tui.client.audits import Audits, RoundRevealed
 from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.client.connection import HostConnection
 from uno_tui.client.deal_audit import DealAudit
+from uno_tui.client.identity import Identity
 from uno_tui.client.repeats import Repeats
 from uno_tui.client.shown_results import ShownResults
 from uno_tui.client.validation import validated, validated_hall
 
 WAITING_REQUESTS = 16
-
-
-class Vouched(NamedTuple):
-    """A public key whose holder has proved it to this host, and the host's private key."""
-
-    key: bytes
-    host_key: bytes
-
-
-class Identity(NamedTuple):
-    """Who a guest is. The place at a table belongs to the key, never to the name."""
-
-    seat_key: bytes
-    name: str
-    bot: bool = False
-    watch: bool = False
-    operator_key: bytes = b""
-    sees_hall: bool = False
-    """Otherwise a club takes this guest the quickest way to a table."""
-    vouched: Vouched | None = None
-    """The place belongs to this key instead, and `seat_key` only gives the secrets for deals."""
-    personal_token: str = ""
-    """That of the member whom this key is to become."""
 
 
 class Destination(NamedTuple):
@@ -284,7 +262,7 @@ class Client:
         return [message for message in owed if message]
 
     def _join(self, channel: Channel) -> Join:
-        key, name, bot, watch, operator_key, *_ = self.identity
+        _, name, bot, watch, operator_key, *_ = self.identity
         table, heard = None, self._heard
         if self.table:
             # A host that has freed this guest's place gives another, as it was last.
@@ -296,12 +274,10 @@ class Client:
         if self.destination:
             table, watch, heard = self.destination.table, self.destination.watch, 0
         proof = prove_operator(channel, operator_key) if operator_key else b""
-        vouched = self.identity.vouched
         token = self.identity.personal_token if self.club else ""
         is_first = not (self.table or self.hall)
         return Join(
-            vouched.key if vouched else public_key(key),
-            vouch_for_seat(channel, *vouched) if vouched else prove_seat(channel, key),
+            *self.identity.proof(channel),
             name,
             heard,
             bot,
@@ -315,7 +291,7 @@ class Client:
             enters=bot,
             moves=self.destination is not None and self.destination.on_purpose,
             personal=prove_personal(token, channel.transcript) if token and is_first else None,
-            vouched=vouched is not None,
+            vouched=self.identity.vouched is not None,
         )
 
     def _take(self, update: Update, now: float) -> None:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from uno_protocol.problem import Problem
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
 from uno_tui.doors.admission import Admission

@@ -11,7 +11,7 @@ from typing import cast
 from aiohttp import web
 
 from uno_protocol.text import plain
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
 from uno_tui.doors.http import files

@@ -13,7 +13,7 @@ from uno_protocol.personal import NUMBER_BYTES
 from uno_protocol.sealing import channel_id
 from uno_protocol.text import plain, plain_name
 from uno_protocol.wire import Unreadable
-from uno_tui.client.client import Identity, Vouched
+from uno_tui.client.identity import Identity, Vouched
 from uno_tui.club.tokens import SeatClaim
 from uno_tui.controller.situation import Door
 from uno_tui.doors.pages import PageGuests

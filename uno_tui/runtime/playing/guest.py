@@ -16,7 +16,8 @@ from uno_protocol.record import MatchRecord
 from uno_protocol.requests import Request
 from uno_protocol.table import TableView
 from uno_tui.client.audits import RoundRevealed
-from uno_tui.client.client import Client, Identity
+from uno_tui.client.client import Client
+from uno_tui.client.identity import Identity
 from uno_tui.net.link import Link
 from uno_tui.net.routes import Routes, trouble_of
 from uno_tui.replay.checking import Verdict, check_deal

@@ -12,7 +12,7 @@ from uno_protocol.invite import Invite, read_invite
 from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.table import under_way
 from uno_protocol.text import plain
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.runtime.ending import Ending
 from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import TableToOpen, fresh_key, read_table
