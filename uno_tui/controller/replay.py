@@ -15,6 +15,7 @@ from uno_tui.controller import menu
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces, score_sheet_of
 from uno_tui.controller.display import ActionId, Display, Replay
+from uno_tui.controller.hand_order import ORDERS, with_hand_in
 from uno_tui.controller.invitations import copy
 from uno_tui.controller.log import Log
 from uno_tui.controller.profile import Medium
@@ -277,6 +278,9 @@ class ReplayController:
     def display(self) -> Display:
         record, (round, step, seat) = self._record, self._at
         view, hands, _events = self._frames[step]
+        order = ORDERS[self._context.profile.settings.sort]
+        view = with_hand_in(order, view)
+        hands = tuple(tuple(sorted(hand, key=order)) for hand in hands)
         steps, log = len(self._frames) - 1, Log()
         first = self._news_from if self._is_heard else max(0, step - _STEPS_IN_THE_LOG)
         for frame in self._frames[first : step + 1]:
