@@ -106,6 +106,16 @@ def test_a_guest_who_has_finished_does_not_follow_to_a_table_that_is_still_playi
     assert (machine.invite == heirs) != playing
 
 
+@pytest.mark.parametrize("in_match", [True, False])
+def test_a_takeover_is_promised_in_a_match_and_not_in_the_lobby(in_match):
+    room, ann, bob, _ = match_with_a_roster()
+    assert in_match or ann.ask(ToLobby()) is None
+    copy = MatchCopy(roster_of(room.table))
+    machine = GuestTakeover(bob.client, room.table.invite, copy, room.dice.randbytes, address="")
+    machine.step(room.now + 60)
+    assert (machine.host_is_gone, machine.chance == "orphaned") == (in_match, in_match)
+
+
 def test_an_heir_with_an_old_roster_trusts_the_table_that_it_last_sat_at():
     room, _, bob, cyd = match_with_a_roster()
     last_table = Invite(RELAY, standby_of(cyd).code)
