@@ -10,6 +10,8 @@ import os
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
+from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -195,9 +197,14 @@ async def _memory_after_a_long_match(relay: Relay, folder: str, watchers: int) -
             for number, page in enumerate(pages):
                 await page.sit(f"Page {number}", "watch")
             processes.bot(link, "Bot")
-            for page in pages:
-                await page.until(lambda page=page: len(page.log) >= 2 * KEPT)
+            # In steps, since the whole may outlast the patience of one wait.
+            for entries, page in product(range(0, 2 * KEPT + 1, KEPT // 4), pages):
+                await page.until(partial(_has_logged, page, entries))
             return psutil.Process(host.process.pid).memory_info().rss / 1e6
+
+
+def _has_logged(page: RelayedPage, entries: int) -> bool:
+    return len(page.log) >= entries
 
 
 def memory(relay: Relay, folder: str) -> Row:

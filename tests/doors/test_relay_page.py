@@ -41,6 +41,13 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 SHORT = Rules(hand_size=3, scoring="none")
 # The page's clock runs four times as fast, so that its waits for a silent host are short.
 _HURRY = "{ const now = Date.now, start = now(); Date.now = () => start + 4 * (now() - start) }"
+_IN_A_BOX_OF_THE_SAME_LABEL = """() => {
+  const box = document.body.appendChild(document.createElement("input"));
+  box.ariaLabel = document.querySelector("input[type=password]").ariaLabel;
+  dispatchEvent(new Event("resize"));
+  box.remove();
+  return box.value;
+}"""
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -171,7 +178,9 @@ async def test_a_page_finds_the_heir_of_a_host_who_has_died(evening, monkeypatch
     await expect(page.locator(".held")).to_have_count(3)
 
 
-async def test_a_late_friend_is_told_who_hosts_now_and_gets_there_by_the_old_link(evening):
+async def test_a_late_friend_is_told_who_hosts_now_and_gets_there_by_the_old_link(
+    evening, monkeypatch, capsys
+):
     ann = await evening.host_as("Ann")
     link = ann.hosted.link
     bob = await evening.join_by(link, "Борис Николаевич", heir=True)
@@ -186,6 +195,10 @@ async def test_a_late_friend_is_told_who_hosts_now_and_gets_there_by_the_old_lin
     await page.locator(".question input").fill("Cyd")
     await page.keyboard.press("Enter")
     await is_heard(page, bob.hosted, "sorry, I am late")
+
+    monkeypatch.setattr("uno_tui.runtime.doctor.welcome_wait_s", lambda _links: 2)
+    assert await asyncio.to_thread(main, ["--doctor", link]) == 0
+    assert re.search("Борис Николаевич hosts now.*ok +Browsers", capsys.readouterr().out, re.S)
 
 
 async def test_the_hall_works_on_it(evening):
@@ -222,6 +235,8 @@ async def test_the_clubs_own_server_serves_the_page_and_asks_for_its_password(
         page = await evening.pages.open(place.link, ignore_https_errors=True)
         question = page.locator(".question")
         await expect(question).to_contain_text(f"Password of uno at localhost:{port}")
+        await page.locator("input[type=password]").fill("half typed")
+        assert await page.evaluate(_IN_A_BOX_OF_THE_SAME_LABEL) == ""
         for typed, then in ("wrong", "That login was refused."), (password, "Your name"):
             await page.locator("input[type=password]").fill(typed)
             await page.keyboard.press("Enter")

@@ -104,7 +104,8 @@ async def _examine_all(target: JoinTarget) -> list[Examination]:
 async def _for_a_page(examinations: list[Examination], invite: Invite) -> Problem | None:
     """What stands in a browser's way, unless one of the brokers that it dials leads to the host."""
     troubles = [
-        each.trouble or await page_trouble(each.broker, invite.code)
+        each.trouble
+        or await page_trouble(each.broker, each.warrant.heir if each.warrant else invite.code)
         for each in examinations
         if is_for_browsers(each.broker.address)
     ]
@@ -115,4 +116,6 @@ def _way_to_the_table(found: Examination) -> Iterator[lines.Finding]:
     yield from lines.broker(found.broker.address, found.trouble, found.key_is_pinned)
     if found.broker_s is not None:
         yield lines.round_trip(found.broker_s, found.host_s)
+        if found.warrant:
+            yield lines.heir(found.warrant.name)
         yield lines.host(found.trouble)

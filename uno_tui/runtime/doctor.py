@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from uno_protocol.handshake import WELCOME
 from uno_protocol.invite import table_of
 from uno_protocol.page_channel import PAGE_VERSION, PageHandshake
 from uno_protocol.problem import Problem
+from uno_protocol.referral import REFERRAL
+from uno_protocol.takeover import Warrant
 from uno_protocol.wire import Unreadable
 from uno_tui.client.connection import LONGEST_HELLO_S, HostConnection
 from uno_tui.net.broker import Broker
@@ -27,9 +30,19 @@ class Examination(NamedTuple):
     broker_s: float | None = None
     host_s: float | None = None
     """The round trips to the broker and to the host."""
+    warrant: Warrant | None = None
+    """That of an heir who has answered for a silent host."""
 
 
 async def examine(broker: Broker, code: str) -> Examination:
+    """As a guest would, it goes on to an heir to whom the invite leads."""
+    found = await _examine_at(broker, code)
+    if found.warrant:
+        return (await _examine_at(broker, found.warrant.heir))._replace(warrant=found.warrant)
+    return found
+
+
+async def _examine_at(broker: Broker, code: str) -> Examination:
     loop, name = asyncio.get_running_loop(), table_of(code)
     link, connection = MqttLink(broker), HostConnection(code, os.urandom, loop.time())
     packets: asyncio.Queue[bytes] = asyncio.Queue()
@@ -47,10 +60,11 @@ async def examine(broker: Broker, code: str) -> Examination:
                     with suppress(TimeoutError, Unreadable):
                         async with asyncio.timeout_at(connection.wake_at()):
                             packet = await packets.get()
-                        if packet[:1] == bytes([WELCOME]):
+                        if packet[:1] in (bytes([WELCOME]), bytes([REFERRAL])):
                             connection.receive(packet, loop.time(), 0)
         except TimeoutError:
-            return so_far._replace(trouble=Problem("no_such_table"))
+            valid = (each for each in connection.referrals.values() if time.time() < each.expires)
+            return so_far._replace(trouble=Problem("no_such_table"), warrant=next(valid, None))
         except Problem as problem:
             return so_far._replace(trouble=problem)
         return so_far._replace(host_s=connection.round_trip.seconds)

@@ -7,6 +7,7 @@ from uno_protocol.address import Address
 from uno_protocol.handshake import VERSION
 from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.reach import reach_of
+from uno_protocol.text import plain_name
 from uno_tui.text.language import _, colon
 from uno_tui.text.problems import explain
 
@@ -164,6 +165,10 @@ def browsers(trouble: Problem | None) -> Finding:
     if trouble:
         return Finding("wrong", _("Browsers"), explain(trouble))
     return Finding("ok", _("Browsers"), _("the host answers a page"))
+
+
+def heir(name: str) -> Finding:
+    return Finding("note", _("Host"), explain(Problem("heir_hosts", name=plain_name(name))))
 
 
 def host(trouble: Problem | None) -> Finding:

@@ -6,7 +6,8 @@ const drafts = new Map();
 const labelOf = (box) => box.getAttribute("aria-label");
 
 document.addEventListener("input", ({ target }) => {
-  if (target.matches("input")) drafts.set(labelOf(target), target.value);
+  // A host could draw a box with the label of the one that asked for a broker's password.
+  if (target.matches("input:not([type=password])")) drafts.set(labelOf(target), target.value);
 });
 
 export function restoreDrafts() {
