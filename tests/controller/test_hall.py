@@ -14,13 +14,14 @@ from uno_protocol.problem import Problem
 from uno_protocol.requests import AddBot, Browse, Say, SetClosed, Start
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.controller.bot_offer import WAIT_S
+from uno_tui.controller.context import REACTION_S
 from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, Leave, ReturnLine
 from uno_tui.controller.intents import Chat, ChooseTable, Do, Press
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import REACTION_S, GoTo
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.languages import LANGUAGES
 from uno_tui.storage.settings import Settings

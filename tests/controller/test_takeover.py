@@ -12,9 +12,9 @@ from uno_tui.controller.controller import Controller
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Bell, Leave
 from uno_tui.controller.intents import Do
+from uno_tui.controller.local_requests import AcceptTable
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Hosting, Situation, TakeoverFacts
-from uno_tui.controller.stage import AcceptTable
 from uno_tui.dialogs.answers import Answer
 from uno_tui.storage.settings import Settings
 from uno_tui.text.lines import text_of

@@ -24,7 +24,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.table import Said
 from uno_tui.cli import main
 from uno_tui.cli.doors import open_doors
-from uno_tui.controller.stage import Context
+from uno_tui.controller.context import Context
 from uno_tui.doors.relay import handshakes
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
 from uno_tui.runtime.doctor import page_trouble

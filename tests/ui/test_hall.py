@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from tools.harness.stage import click_on, find, press, see, shown
 from tools.harness.visitors import NAMES, Onlooker, app_in, hall_of
 from uno_protocol.requests import Say
+from uno_tui.controller.context import REACTION_S
 from uno_tui.controller.intents import ChooseTable
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.profile import Medium, Profile
-from uno_tui.controller.stage import REACTION_S, GoTo
 from uno_tui.storage.settings import Settings
 from uno_tui.ui.hall.tables import paint_tables
 from uno_tui.ui.table.canvas import Canvas

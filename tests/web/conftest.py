@@ -1,7 +1,7 @@
 import pytest_asyncio
 
 from tools.harness.web import Pages, chromium
-from uno_tui.controller.stage import Context
+from uno_tui.controller.context import Context
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

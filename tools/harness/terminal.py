@@ -12,7 +12,7 @@ import time
 import pyte
 
 from tools.harness.programs import need
-from uno_tui.controller.stage import REACTION_S
+from uno_tui.controller.context import REACTION_S
 
 PATIENCE_S = int(os.environ.get("UNO_TUI_PATIENCE_S", 90))
 KEYS = {

@@ -24,9 +24,9 @@ from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.intents import Do, Press
 from uno_tui.controller.live import LiveController
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import GoTo
 from uno_tui.dialogs.answers import Answer
 from uno_tui.storage.settings import Settings
 from uno_tui.text.lines import text_of

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from uno_protocol import events
 from uno_protocol.table import Notice, Said
 from uno_tui.controller.board import faces
+from uno_tui.controller.context import Context
 from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment, MomentKind
-from uno_tui.controller.stage import Context
 from uno_tui.text import cards as words
 from uno_tui.text.language import _
 from uno_tui.text.lines import text_of

@@ -10,9 +10,9 @@ from uno_protocol.problem import Problem
 from uno_protocol.text import plain
 from uno_tui.controller.effects import Effect, Leave
 from uno_tui.controller.live import LiveController
+from uno_tui.controller.local_requests import AcceptTable, AddRelays, GoTo, SetDoor
 from uno_tui.controller.profile import Profile
 from uno_tui.controller.situation import Door, Hosting, Situation, TakeoverFacts
-from uno_tui.controller.stage import AcceptTable, AddRelays, GoTo, SetDoor
 from uno_tui.runtime.hosting.clubs import flag_for
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.playing.rating_alone import RatingAlone

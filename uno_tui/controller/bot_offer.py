@@ -2,8 +2,9 @@
 
 from uno_protocol.requests import AddBot, Start
 from uno_protocol.table import TableView
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.stage import Command, Context
 from uno_tui.text.language import _
 
 WAIT_S = 8.0

@@ -27,11 +27,12 @@ from uno_protocol.text import plain_name
 from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.controller.club_members import MembersScreens
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.devices import DeviceScreens
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.scoreboard import ScoreboardScreen
-from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.questions import Graph, Reading, Standings
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.replay.format import parse_replay

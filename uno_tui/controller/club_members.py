@@ -6,8 +6,8 @@ from functools import partial
 from uno_protocol.club_queries import MemberRow, MembersQuery
 from uno_protocol.requests import JoinMembers, ReadmitMember, Refusal, RemoveMember, SetOperator
 from uno_protocol.text import name_key, plain_name
+from uno_tui.controller.context import Context
 from uno_tui.controller.owner import confirmed
-from uno_tui.controller.stage import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _, listed, ngettext
 from uno_tui.text.refusals import refusal

@@ -15,6 +15,8 @@ from uno_tui.client.client import NewEntry, RequestAnswered
 from uno_tui.coach.review import Subject
 from uno_tui.controller import intents, leaving, menu, stand_in, status
 from uno_tui.controller.club import ClubScreens
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import Action, ActionId, Display
 from uno_tui.controller.effects import Effect, Leave, OpenChat
 from uno_tui.controller.hall import HallController
@@ -22,13 +24,14 @@ from uno_tui.controller.inline_choice import inline_commands
 from uno_tui.controller.keyboard import Keyboard
 from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
+from uno_tui.controller.local_requests import AnyRequest
 from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Medium, Profile, preferences_of
 from uno_tui.controller.replay import Position, ReplayController, end_of
 from uno_tui.controller.review import ReviewController
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import AnyRequest, Command, Context, StageController
+from uno_tui.controller.stage import StageController
 from uno_tui.controller.standings import recap
 from uno_tui.controller.takeover import Takeover
 from uno_tui.controller.talk import Talk

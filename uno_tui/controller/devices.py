@@ -7,8 +7,8 @@ from uno_protocol.invite import with_personal_token
 from uno_protocol.link import for_phones
 from uno_protocol.personal import ssh_command
 from uno_protocol.text import plain
+from uno_tui.controller.context import Context
 from uno_tui.controller.invitations import copy
-from uno_tui.controller.stage import Context
 from uno_tui.dialogs.questions import Reading
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _

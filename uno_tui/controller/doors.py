@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from uno_tui.controller.context import Context
 from uno_tui.controller.invitations import ways_out_dialog
+from uno_tui.controller.local_requests import SetDoor
 from uno_tui.controller.situation import Hosting
-from uno_tui.controller.stage import Context, SetDoor
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _
 

@@ -6,11 +6,13 @@ from math import ceil
 
 from uno_protocol.hall import HALL, PEOPLE_A_PAGE, TABLES_A_PAGE, HallView, Present
 from uno_protocol.requests import Browse
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Hall, PersonRow
 from uno_tui.controller.listed_tables import listed_table, table_dialog, table_name
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.rules import rules_dialog
-from uno_tui.controller.stage import Command, Context, GoTo
 from uno_tui.dialogs.questions import Option, Reading
 from uno_tui.dialogs.stack import Dialog
 from uno_tui.text.language import _, listed

@@ -4,9 +4,10 @@ from functools import partial
 
 from uno_protocol import moves
 from uno_protocol.view import View
+from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.selection import Selection
-from uno_tui.controller.stage import Act, Command, Context
 from uno_tui.text.language import _
 
 _key = partial(Command, ActionId.CURSOR, group="cursor")

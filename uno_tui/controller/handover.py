@@ -5,8 +5,8 @@ from functools import partial
 
 from uno_protocol.requests import HandOver
 from uno_protocol.takeover import Roster, RosterSeat
+from uno_tui.controller.context import Context
 from uno_tui.controller.relays import open_to_anywhere
-from uno_tui.controller.stage import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _, listed
 

@@ -4,7 +4,7 @@ from uno_protocol.events import Event, Opened
 from uno_protocol.requests import TakeHint
 from uno_protocol.table import Entry, Notice, Said, TableView
 from uno_tui.coach.hint import Adviser, Hint
-from uno_tui.controller.stage import Context
+from uno_tui.controller.context import Context
 
 
 class Hints:

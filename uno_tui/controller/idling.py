@@ -5,8 +5,9 @@ from functools import partial
 
 from uno_protocol.requests import HandToBot, Nudge
 from uno_protocol.table import Person, TableView
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.stage import Command, Context
 from uno_tui.text.language import _
 
 IDLE_S = 20.0

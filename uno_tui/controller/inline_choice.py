@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from uno_tui.controller.commands import Act, Command
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.stage import Act, Command
 from uno_tui.dialogs.answers import Answer
 from uno_tui.dialogs.questions import inline
 from uno_tui.dialogs.stack import Dialogs

@@ -4,11 +4,12 @@ from functools import partial
 from typing import NamedTuple
 
 from uno_protocol.link import for_phones
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Invitation
 from uno_tui.controller.effects import Copy
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.questions import Reading
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.help import copy_hint

@@ -7,9 +7,10 @@ after it undoes that, and the digit begins the line.
 
 from functools import partial
 
+from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import OpenChat
-from uno_tui.controller.stage import Act, Command, Context
 from uno_tui.text.language import _
 
 

@@ -1,8 +1,9 @@
 """Copying the result of the last match, beside its scores and in the lobby that follows."""
 
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.invitations import copy_command
-from uno_tui.controller.stage import Command, Context
 from uno_tui.text.language import _, spoken
 from uno_tui.text.share import result_lines
 

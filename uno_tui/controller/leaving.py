@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from uno_protocol.hall import HALL
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Leave
 from uno_tui.controller.handover import handover_items
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.situation import Hosting
-from uno_tui.controller.stage import Command, Context, GoTo
 from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
 

@@ -6,9 +6,10 @@ from uno_protocol.hall import HallView, Listing
 from uno_protocol.options import differences
 from uno_protocol.requests import CloseTable
 from uno_protocol.rules import PRESETS, Rules
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ListedPlayer, ListedTable
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.owner import confirmed
-from uno_tui.controller.stage import Context, GoTo
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import rules as words
 from uno_tui.text.language import _, listed, ngettext

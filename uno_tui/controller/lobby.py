@@ -9,6 +9,8 @@ from uno_protocol.requests import AddBot, SetRules, Start
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Level, Person, TableView
 from uno_tui.controller.bot_offer import BotOffer
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Invitation, Lobby, PersonRow
 from uno_tui.controller.doors import other_ways_dialog
 from uno_tui.controller.invitations import copy_command, copyables, qr_commands
@@ -18,7 +20,7 @@ from uno_tui.controller.relays import open_to_anywhere
 from uno_tui.controller.rules import rules_dialog, with_scoring
 from uno_tui.controller.seat_order import SeatOrder
 from uno_tui.controller.spectating import spectator_note
-from uno_tui.controller.stage import Command, Context, StageController
+from uno_tui.controller.stage import StageController
 from uno_tui.controller.standings import standings_of
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import rules as words

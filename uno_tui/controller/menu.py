@@ -5,6 +5,8 @@ from functools import partial
 
 from uno_protocol.requests import Rename
 from uno_protocol.rules import Rules
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.handover import handover_items
 from uno_tui.controller.invitations import copy, copyables
@@ -12,7 +14,6 @@ from uno_tui.controller.leaving import go_to_hall, leave
 from uno_tui.controller.owner import owner_items
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.settings import name_dialog, settings_dialog
-from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text.help import hall_help, help_text, keys_help, taps_help
 from uno_tui.text.language import _

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from uno_protocol import requests
 from uno_protocol.table import Person, TableView, Timing, under_way
+from uno_tui.controller.context import Context
 from uno_tui.controller.seat_order import SeatOrder
-from uno_tui.controller.stage import Context, vacant_seats
+from uno_tui.controller.stage import vacant_seats
 from uno_tui.dialogs.questions import Field, Form, Option, one_of
 from uno_tui.dialogs.stack import Dialog, Handler, Item, choice
 from uno_tui.text.language import _

@@ -13,6 +13,8 @@ from uno_protocol.view import View
 from uno_tui.coach.hint import Hint
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces
+from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.effects import Moment, Notify
 from uno_tui.controller.hand_cursor import HandCursor
@@ -31,7 +33,7 @@ from uno_tui.controller.round_questions import (
     swap_dialog,
 )
 from uno_tui.controller.selection import Selection
-from uno_tui.controller.stage import Act, Command, Context, RoundStage
+from uno_tui.controller.stage import RoundStage
 from uno_tui.controller.turn_note import turn_note
 from uno_tui.dialogs.questions import inline
 from uno_tui.dialogs.stack import Dialog

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from uno_protocol.problem import Problem
+from uno_tui.controller.context import Context
+from uno_tui.controller.local_requests import AddRelays
 from uno_tui.controller.profile import Profile
-from uno_tui.controller.stage import AddRelays, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.runtime import relays
 from uno_tui.text.language import _

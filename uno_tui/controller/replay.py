@@ -14,13 +14,14 @@ from uno_tui.coach.mistakes import Mistake
 from uno_tui.controller import menu
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces, score_sheet_of
+from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Replay
 from uno_tui.controller.hand_order import ORDERS, with_hand_in
 from uno_tui.controller.invitations import copy
 from uno_tui.controller.log import Log
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.review import ReviewController
-from uno_tui.controller.stage import Act, Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.replay.checking import check_match
 from uno_tui.replay.highlights import highlights

@@ -7,8 +7,8 @@ from functools import partial
 from uno_protocol.record import MatchRecord
 from uno_tui.coach.mistakes import Mistake
 from uno_tui.coach.review import Review, Subject, combined
+from uno_tui.controller.context import Context
 from uno_tui.controller.profile import Medium
-from uno_tui.controller.stage import Context
 from uno_tui.dialogs.questions import Balance, Bar, Progress
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.runtime.reviewing import News

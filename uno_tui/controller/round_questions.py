@@ -6,7 +6,7 @@ from functools import partial
 from uno_protocol import events
 from uno_protocol.cards import Cards, Colour
 from uno_protocol.view import View
-from uno_tui.controller.stage import Act
+from uno_tui.controller.commands import Act
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import cards as words
 from uno_tui.text.language import _, colon

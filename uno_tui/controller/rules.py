@@ -12,8 +12,8 @@ from uno_protocol.requests import OpenTable, SetRules
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset
 from uno_protocol.text import plain
+from uno_tui.controller.context import Context
 from uno_tui.controller.profile import Files
-from uno_tui.controller.stage import Context
 from uno_tui.dialogs.questions import Field, Form, Option
 from uno_tui.dialogs.stack import Dialog, Handler, Item, choice, text_entry
 from uno_tui.text import rules as words

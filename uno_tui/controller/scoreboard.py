@@ -7,8 +7,8 @@ from uno_protocol.club_queries import Scoreboard, TournamentQuery
 from uno_protocol.tournament import LEADERS, EntrantRow
 from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.client.validation import validated_scoreboard
+from uno_tui.controller.context import Context
 from uno_tui.controller.invitations import copy
-from uno_tui.controller.stage import Context
 from uno_tui.dialogs.questions import Option, Reading, Standings
 from uno_tui.dialogs.stack import Dialog
 from uno_tui.runtime.playing.guest_events import GuestEvent

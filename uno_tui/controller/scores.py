@@ -13,12 +13,14 @@ from uno_protocol.table import TableView
 from uno_protocol.text import plain
 from uno_protocol.view import Result
 from uno_tui.controller.board import score_sheet_of
+from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Remark
 from uno_tui.controller.effects import Moment
 from uno_tui.controller.last_result import LastResult
 from uno_tui.controller.leaving import leave
 from uno_tui.controller.spectating import spectator_note
-from uno_tui.controller.stage import Act, Command, Context, RoundStage
+from uno_tui.controller.stage import RoundStage
 from uno_tui.controller.standings import standings_of
 from uno_tui.dialogs.stack import Dialog, Item, choice, text_entry
 from uno_tui.replay.checking import Verdict

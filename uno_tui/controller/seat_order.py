@@ -4,7 +4,7 @@ from functools import partial
 
 from uno_protocol.requests import ShuffleSeats, SwapSeats
 from uno_protocol.table import Person, TableView
-from uno_tui.controller.stage import Context
+from uno_tui.controller.context import Context
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _
 from uno_tui.text.rules import team

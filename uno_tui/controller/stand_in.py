@@ -1,10 +1,11 @@
 """Taking the seat back from a bot that stands in for the player."""
 
 from uno_protocol.requests import TakeBack
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.intents import Do, Intent, Press
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import Command, Context
 from uno_tui.text.language import _
 
 _NOT_TAKING_OVER = (Do(ActionId.LEAVE), Do(ActionId.TALK), Press("q"))

@@ -4,10 +4,10 @@ from math import ceil
 
 from uno_protocol.problem import Problem
 from uno_protocol.table import TableView
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import Countdown, Halt
 from uno_tui.controller.listed_tables import table_name
 from uno_tui.controller.situation import Situation
-from uno_tui.controller.stage import Context
 from uno_tui.text.language import _
 from uno_tui.text.lines import Line, sentence
 from uno_tui.text.problems import explain

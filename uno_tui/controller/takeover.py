@@ -4,11 +4,13 @@ from functools import partial
 
 from uno_protocol.requests import AnswerOffer
 from uno_protocol.table import Entry, Notice
+from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Copy, Leave
+from uno_tui.controller.local_requests import AcceptTable
 from uno_tui.controller.relays import with_relays
 from uno_tui.controller.situation import TakeoverFacts
-from uno_tui.controller.stage import AcceptTable, Act, Command, Context
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.takeover.guest import Chance
 from uno_tui.text.language import _

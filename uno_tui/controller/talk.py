@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from uno_protocol.requests import React
 from uno_protocol.table import Entry, Notice, Reaction, Said, TableView
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display
 from uno_tui.controller.profile import Medium
-from uno_tui.controller.stage import Command, Context
 from uno_tui.dialogs.questions import Option
 from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _

@@ -9,11 +9,13 @@ from uno_protocol.hall import HallView
 from uno_protocol.requests import BeginTournament, CancelTournament, SignUp
 from uno_protocol.tournament import Brief
 from uno_tui.club.tournament.seating import SMALLEST_TABLE
+from uno_tui.controller.commands import Command
+from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, HeatState
+from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.owner import confirmed
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.scoreboard import ScoreboardScreen, standings_of
-from uno_tui.controller.stage import Command, Context, GoTo
 from uno_tui.controller.tournament_terms import TermsEditor
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import tournament as words

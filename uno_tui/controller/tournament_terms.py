@@ -10,7 +10,7 @@ from uno_protocol.requests import OpenTournament
 from uno_protocol.rules import PRESETS
 from uno_protocol.table import Preset
 from uno_protocol.tournament import USUAL_LIMIT_S, Terms, short_rules
-from uno_tui.controller.stage import Context
+from uno_tui.controller.context import Context
 from uno_tui.dialogs.questions import Field, Form, Option, one_of
 from uno_tui.dialogs.stack import Dialog, Handler
 from uno_tui.text.language import _

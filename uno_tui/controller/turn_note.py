@@ -3,10 +3,10 @@
 from uno_protocol import moves
 from uno_protocol.table import TableView
 from uno_tui.controller.board import in_danger
+from uno_tui.controller.context import Context
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.selection import Selection
 from uno_tui.controller.spectating import spectator_note
-from uno_tui.controller.stage import Context
 from uno_tui.text import cards as words
 from uno_tui.text.language import N_, _, listed, ngettext
 from uno_tui.text.lines import Line, sentence

@@ -4,8 +4,8 @@ from collections import deque
 
 from uno_protocol.limits import LINE_CHARACTERS
 from uno_protocol.requests import Say
+from uno_tui.controller.context import Context
 from uno_tui.controller.effects import ReturnLine
-from uno_tui.controller.stage import Context
 from uno_tui.text.language import N_, _
 from uno_tui.text.lines import Line, sentence
 

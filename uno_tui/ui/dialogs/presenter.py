@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
+from uno_tui.controller.context import REACTION_S
 from uno_tui.controller.display import Display
-from uno_tui.controller.stage import REACTION_S
 from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import Choice, Form, Question, Reading, TextEntry, modal
 from uno_tui.dialogs.stack import Dialogs

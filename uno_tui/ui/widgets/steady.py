@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Generic, TypeVar
 
-from uno_tui.controller.stage import REACTION_S
+from uno_tui.controller.context import REACTION_S
 
 Layout = TypeVar("Layout")
 

@@ -1,7 +1,7 @@
 // The controller's four kinds of question. Every menu and dialog is one of them.
 
-import { course } from "./course.js";
 import { el, icon } from "./dom.js";
+import { course } from "./graphs.js";
 import { qrCode } from "./lobby.js";
 import { podiumOf } from "./podium.js";
 import { balance, progress } from "./review.js";

@@ -1,12 +1,11 @@
 // How a round or a match ended: the winner, the standings and the graph of the scores.
 
 import { smallCard } from "./cards.js";
-import { el, icon, svg } from "./dom.js";
+import { el, icon } from "./dom.js";
+import { scoresByRound } from "./graphs.js";
 import { podium } from "./podium.js";
 import { standings } from "./standings.js";
-import { avatar, hueOf, line, textOf, words } from "./text.js";
-
-const GRAPH = { width: 340, height: 120, margin: 10, labels: 26 };
+import { avatar, line, textOf, words } from "./text.js";
 
 export function scores({ scores: sheet, standings: tallies }) {
   const { headline, columns, rows, remarks, history, moment, ends_match: isFinal } = sheet;
@@ -37,7 +36,7 @@ export function scores({ scores: sheet, standings: tallies }) {
     el(
       "div.evening",
       {},
-      Object.keys(history).length > 0 && el("section.box", {}, graph(history)),
+      Object.keys(history).length > 0 && el("section.box", {}, scoresByRound(history)),
       tallies.map(standings),
     ),
   );
@@ -72,32 +71,4 @@ function ranked({ place, name, role, ready, hand, status, status_role, figures }
     ),
     figures.map((figure) => el("td", {}, figure)),
   );
-}
-
-/** One line a player, in the hue of their avatar, and with their initial at its end. */
-function graph(history) {
-  const { width, height, margin, labels } = GRAPH;
-  const highest = Math.max(1, ...Object.values(history).flat());
-  const right = width - margin;
-  const y = (score) => height - margin - ((height - 2 * margin) * score) / highest;
-  const levels = [0, Math.round(highest / 2), highest].map((score) => [
-    svg("path.level", { d: `M${labels} ${y(score)}H${right}` }),
-    svg("text.figure", { x: labels - 5, y: y(score) }, score),
-  ]);
-  const lines = Object.entries(history).map(([name, afterEachRound]) => {
-    const scores = [0, ...afterEachRound];
-    const x = (round) => labels + ((right - labels) * round) / (scores.length - 1);
-    const end = y(scores.at(-1));
-    return svg(
-      "g",
-      { vars: { hue: hueOf(name) } },
-      svg("polyline", {
-        points: scores.map((score, round) => `${x(round)},${y(score)}`).join(" "),
-      }),
-      svg("circle", { cx: right, cy: end, r: 8 }),
-      svg("text", { x: right, y: end }, [...name][0].toUpperCase()),
-    );
-  });
-  const attributes = { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": words.graph };
-  return svg("svg.graph", attributes, levels, lines);
 }
