@@ -10,6 +10,8 @@ from uno_protocol.invite import Invite, code_of, read_invite
 from uno_tui.cli import main
 from uno_tui.net import dialling, streams
 from uno_tui.runtime.doctor import examine
+from uno_tui.runtime.hosting.club_store import LEDGER, folder_for, founding
+from uno_tui.runtime.hosting.table_config import NewClub
 from uno_tui.runtime.playing import guest
 from uno_tui.storage.folders import data_folder
 from uno_tui.text import doctor as lines
@@ -27,6 +29,16 @@ def doctor(capsys):
 
 def wrong(found):
     return {subject: text for subject, (mark, text) in found.items() if mark == "WRONG"}
+
+
+def test_it_says_which_folder_is_which_club_and_which_is_damaged(doctor):
+    for name in ("Пятница", "周五"):
+        with founding(NewClub(name), new_table().config):
+            pass
+    (folder_for("周五") / LEDGER).write_bytes(b"")
+    status, found = doctor()
+    assert status == 0 and found["Club Пятница"][1].endswith(str(folder_for("Пятница")))
+    assert f"{folder_for('周五')} is damaged" in found["A club that cannot be opened"][1]
 
 
 def test_with_no_invite_it_looks_at_this_machine_and_dials_nothing(doctor, monkeypatch):

@@ -17,6 +17,7 @@ from uno_tui.cli.output import say
 from uno_tui.cli.tables import ca_file_of
 from uno_tui.net.addresses import is_specific, own_address
 from uno_tui.runtime.doctor import Examination, examine, page_trouble
+from uno_tui.runtime.hosting.club_list import stored_clubs
 from uno_tui.runtime.joining import LOGIN_PROBLEMS, Login, brokers_at
 from uno_tui.storage.folders import data_folder, make_private
 from uno_tui.storage.seats import JoinTarget
@@ -53,6 +54,8 @@ def _this_machine(bind: str | None, settings_fault: Problem | None) -> Iterator[
     kind = os.environ.get("TERM", "console" if sys.platform == "win32" else "")
     yield lines.terminal(kind, _terminal_size(), not locale_is_narrow())
     yield lines.data_folder(data_folder(), _why_not_writable())
+    for folder, found in stored_clubs():
+        yield lines.club(folder, found)
     if settings_fault:
         yield lines.settings(settings_fault)
     yield lines.own_address(bind if bind and is_specific(bind) else own_address())

@@ -93,6 +93,13 @@ def data_folder(path: object, error: str | None) -> Finding:
     return Finding("wrong", _("Data folder"), text)
 
 
+def club(folder: object, found: str | Problem) -> Finding:
+    """Where a club of this name is kept, which its folder's own name may not tell."""
+    if isinstance(found, Problem):
+        return Finding("note", _("A club that cannot be opened"), explain(found))
+    return Finding("ok", _("Club {name}", name=found), str(folder))
+
+
 def settings(fault: Problem) -> Finding:
     return Finding("wrong", _("Settings"), explain(fault))
 

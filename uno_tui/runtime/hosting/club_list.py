@@ -40,13 +40,18 @@ def listed_clubs() -> list[OwnClub]:
     ]
 
 
-def damaged_clubs() -> Iterator[tuple[Path, Problem]]:
-    """The folder of each club that cannot be read, and why."""
+def stored_clubs() -> Iterator[tuple[Path, str | Problem]]:
+    """Each club's folder, with its name or else why it cannot be read. Nothing is changed."""
     for folder in club_folders():
         try:
-            ClubStore(folder).close()
+            with closing(ClubStore(folder)) as store:
+                yield folder, store.settings.name
         except Problem as problem:
             yield folder, problem
+
+
+def damaged_clubs() -> list[tuple[Path, Problem]]:
+    return [(folder, found) for folder, found in stored_clubs() if isinstance(found, Problem)]
 
 
 def at_the_screen(club: OwnClub) -> TableToOpen:
