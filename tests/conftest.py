@@ -2,6 +2,7 @@ import compileall
 import gc
 import logging
 import os
+import signal
 import sys
 import threading
 from random import Random
@@ -37,6 +38,9 @@ def pytest_configure(config):
             compileall.compile_dir(config.rootpath / package, quiet=1)
     # Apps and simulations make many objects, and at the usual threshold collecting them takes long.
     gc.set_threshold(20_000)
+    # A script's background job ignores these two, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -109,7 +109,7 @@ def test_a_guest_watches_the_match_again_and_stays_at_the_table(processes):
 
 
 def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(processes):
-    door = Door(processes)
+    door = Door(processes, "--once")
     key, stranger = ssh_key(door.folder, "ana"), ssh_key(door.folder, "stranger")
     ana = door.sit("Ana", keys=[key])
     namesake = door.sit("Ana")

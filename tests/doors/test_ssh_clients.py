@@ -1,5 +1,7 @@
 """The door with other clients than OpenSSH, with old settings, and in other locales."""
 
+import re
+
 import pytest
 
 from tools.harness.ssh import NAME_PROMPT, Door, attempt, dbclient, plink, ssh
@@ -19,7 +21,7 @@ def test_another_client_gets_in_and_is_told_why_when_it_does_not(processes, prog
     guest.press("Ana", "enter")
     guest.see(r"Ana +you")
 
-    wrong = processes.terminal(client(door.command.replace("@", "x@"), "-t"))
+    wrong = processes.terminal(client(re.sub(".@", "@", door.command), "-t"))
     wrong.see("This command opens no table")
     wrong.exit_status()
     assert NAME_PROMPT not in wrong.text

@@ -15,7 +15,7 @@ from tools.harness.running import play, until
 from tools.harness.seated import NAMES
 from tools.harness.web import DESKTOP, PHONE, WITH_WEB, Pages, WebTable, chromium, layout_faults
 from uno_protocol.decks import DECKS
-from uno_protocol.requests import Remove, Say
+from uno_protocol.requests import Remove, Say, ToLobby
 from uno_tui.club.tokens import Tokens
 from uno_tui.controller.stage import Context
 from uno_tui.doors.http import connection
@@ -85,7 +85,7 @@ async def tap_what_is_offered(table):
 
 @on_both_devices
 async def test_a_whole_match_by_taps(pages, device, monkeypatch):
-    monkeypatch.setattr(Tokens, "fresh", lambda tokens: tokens.of_public_key(SEED))
+    monkeypatch.setattr(Tokens, "fresh", lambda tokens, _entropy: tokens.of_public_key(SEED))
     rules = {"target": 40, "hand_size": 2}
     async with WebTable(partial(pages.sit, device=device), seats=2, set=rules).running(
         dealt=False
@@ -471,14 +471,17 @@ async def test_a_reaction_the_tally_the_result_to_share_and_the_recap(pages):
         await button(page, "applaud").tap()
         await expect(page.locator('.bubble[data-key="0"]')).to_have_text("👏")
         await button(page, "red 1").tap()
-        await expect(page.locator(".tally tbody tr").first).to_have_text("DDi1/11")
         # As over plain HTTP, where a page has no clipboard of its own.
         await page.context.grant_permissions(["clipboard-read"])
         await page.evaluate("() => { navigator.clipboard.writeText = undefined }")
         await button(page, "copy the result").tap()
         await expect(page.locator(".note")).to_have_text("Copied.")
         assert "\nThe match goes to Di.\n" in await page.evaluate("navigator.clipboard.readText()")
-        await button(page, "leave").tap()
+        await expect(page.locator(".tally")).to_have_count(0)  # It would repeat the result.
+        await table.ask(0, ToLobby())
+        await expect(page.locator(".tally tbody tr").first).to_have_text("DDi1/11")
+        await button(page, "menu").tap()
+        await page.get_by_role("button", name="Leave").tap()
         await expect(page.locator(".entrance")).to_contain_text("You have left the table.")
         await expect(page.locator(".entrance")).to_contain_text("Matches won tonight: Di 1")
 

@@ -137,6 +137,7 @@ async def test_a_doctored_invite(club, other, running, monkeypatch, mode):
     if mode == "join":
         running.push_async_callback((await join_table(JoinTarget(invite), "Ann")).end, "for_good")
     else:
+        monkeypatch.setattr("uno_tui.runtime.playing.guest.NO_TABLE_S", 0)  # None is at the other.
         await asyncio.to_thread(main, ["--doctor", invite, "--bind", "127.0.0.1"])
     assert not await was_sent(other, club)
 

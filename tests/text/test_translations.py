@@ -267,7 +267,7 @@ def test_every_collection_that_a_code_is_looked_up_in_holds_only_codes():
     ("codes", "sentences"),
     [
         (ProblemCode, SENTENCES),
-        (Farewell, SENTENCES),
+        (Farewell, [*SENTENCES, "called_away"]),  # That one is followed without a word.
         (Refusal, REFUSALS),
         (NoticeCode, NEWS),
         (Level, words.LEVELS),

@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from tools.harness.processes import home_at, wait_for
+from tools.harness.processes import wait_for
 from tools.harness.ssh import NAME_PROMPT, ssh
 from uno_protocol.rules import PRESETS
 
@@ -66,7 +66,7 @@ def test_a_guest_whose_terminal_closes_returns_to_the_same_hand(processes):
     invite = processes.host("--bots", 1, "--players", 2, "--pace", 60).next("open")["invite"]
 
     def hand(terminal):
-        terminal.see(r"(?s)deals and.*t talk")
+        terminal.see(r"(?s)deals and.*abc talk")
         rows = "\n".join(terminal.text.split("\n")[-8:])
         return sorted(re.findall(r"[│┆┃┇]([RYGB★]\S*) +[│┆┃┇]", rows))
 
@@ -176,13 +176,14 @@ def test_a_home_that_cannot_be_written_does_not_stop_a_game(processes, home):
 
 
 def test_a_failure_to_join_is_one_line_after_the_screen(processes):
-    another_account = home_at(processes.folder / "host")
-    invite = processes.host("--bots", 10, env=another_account).next("open")["invite"]
+    host = processes.host("--once")
+    invite = host.next("open")["invite"]
+    host.process.kill()
+    host.process.wait()
     terminal = processes.screen("--join", invite, "--name", "Ana")
     assert terminal.exit_status() == 1
-    assert terminal.output.endswith(
-        b"uno-tui: All ten seats are taken; you can still watch with --watch.\r\n"
-    )
+    last_words = terminal.output.rpartition(b"\x1b[?1049l")[2]
+    assert re.search(rb"uno-tui: [^\n]*127\.0\.0\.1[^\n]*\r\n\Z", last_words)
 
 
 def test_a_host_whose_terminal_is_stuck_keeps_the_table_going(processes):
@@ -211,7 +212,7 @@ def test_guests_are_told_when_the_host_ends_the_table(processes, home):
 
 
 def test_the_seat_at_a_table_that_has_vanished_can_be_given_up(processes, home):
-    host = processes.host("--bots", 1, "--players", 2, "--pace", 60)
+    host = processes.host("--once", "--bots", 1, "--players", 2, "--pace", 60)
     guest = processes.screen("--join", host.next("open")["invite"], "--name", "Bo")
     guest.see("deals and")
     host.process.kill()
@@ -246,6 +247,7 @@ def test_a_newcomer_at_a_deserted_match_is_told_how_long_it_waits(processes):
     invite = processes.host("--bots", 1, "--players", 2, "--pace", 60).next("open")["invite"]
     first = processes.screen("--join", invite, "--name", "Ana")
     first.see("deals and")
-    first.leave("down", "enter")
+    first.leave("down", "down", "enter")
     assert first.exit_status() == 0
-    processes.screen("--join", invite, "--name", "Bo").see(r"a new lobby opens in +[56]\d\d s")
+    newcomer = processes.screen("--join", invite, "--name", "Bo", "--watch")
+    newcomer.see(r"a new lobby opens in +[56]\d\d s")
