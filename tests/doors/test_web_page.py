@@ -17,7 +17,7 @@ from tools.harness.web import DESKTOP, PHONE, WITH_WEB, Pages, WebTable, chromiu
 from uno_protocol.decks import DECKS
 from uno_protocol.requests import Remove, Say, ToLobby
 from uno_tui.club.tokens import Tokens
-from uno_tui.controller.stage import Context
+from uno_tui.controller.context import Context
 from uno_tui.doors.http import connection
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
