@@ -19,6 +19,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from tools.harness.running import until
 from tools.harness.terminal import PATIENCE_S
 from tools.harness.web import WITH_WEB, BarePage, WebTable, with_web_door
+from uno_protocol.page_channel import PAGE_VERSION
 from uno_protocol.requests import Remove, Say, SetClosed
 from uno_tui.controller.binding import Binding
 from uno_tui.doors import admission, pages, pending
@@ -164,6 +165,13 @@ async def test_the_page_has_every_word_that_it_uses_in_every_language(lobby):
 async def test_a_wrong_link_gets_a_sentence(lobby, token):
     assert await (await BarePage.open(lobby.link, token=token)).ending() == WRONG_LINK
     assert len(lobby.inside) == 1
+
+
+@pytest.mark.parametrize("version", [0, PAGE_VERSION + 1])
+async def test_a_tab_that_was_left_open_through_an_upgrade_is_told_to_reload(lobby, version):
+    text, comes_back = await (await BarePage.open(lobby.link, version=version)).ending()
+    assert "Reload this page" in text and comes_back == "never" and len(lobby.inside) == 1
+    assert f"VERSION = {PAGE_VERSION};" in (site.STATIC / "version.js").read_text()
 
 
 async def test_a_refusal_is_in_the_pages_language(lobby):

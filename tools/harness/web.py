@@ -14,6 +14,7 @@ from tools.harness.programs import need
 from tools.harness.running import ON_LOOPBACK
 from tools.harness.seated import PILE, StagedTable
 from tools.harness.terminal import PATIENCE_S
+from uno_protocol.page_channel import PAGE_VERSION
 from uno_tui.doors.http.door import open_web_door
 from uno_tui.runtime.hosting.place import open_place
 from uno_tui.runtime.hosting.table_config import read_table
@@ -151,7 +152,7 @@ class BarePage:
         address, _, token = link.partition("#")
         socket = await connect(f"ws{address[4:]}socket", origin=origin, proxy=None)
         page = cls(socket)
-        await page.send(**{"token": token} | hello)
+        await page.send(**{"token": token, "version": PAGE_VERSION} | hello)
         return page
 
     @classmethod

@@ -12,6 +12,9 @@ _ENDINGS = {
     "old_link": N_(
         "The club has a new link. Ask for it and open it in this browser: you will be who you were."
     ),
+    "stale_page": N_(
+        "The host has another version of the game now. Reload this page: your seat is kept."
+    ),
     "wrong_origin": N_(
         "The table does not know this page's address. Ask the host to give it with --web-url."
     ),

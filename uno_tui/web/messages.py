@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import DecodeError, Meta, Struct, json
 from msgspec.structs import asdict
 
+from uno_protocol.page_channel import PAGE_VERSION
 from uno_tui.controller.display import Display, LogEntry
 from uno_tui.controller.effects import Effect
 from uno_tui.storage.settings import CHOICES, Settings
@@ -31,6 +32,8 @@ class Hello(Struct, frozen=True):
     """The page has reconnected by itself."""
     name: _Short = ""
     preferences: dict[str, Any] = {}
+    version: int = 0
+    """The `PAGE_VERSION` that the web door's page was loaded with. A tab outlives an upgrade."""
 
     def settings(self, name: str | None = None) -> Settings:
         """The preferences that mean something. English unless the page asks otherwise."""
@@ -47,7 +50,7 @@ def read_hello(data: bytes | str) -> Hello:
     try:
         return json.decode(data, type=Hello)
     except (DecodeError, UnicodeError, RecursionError):
-        return Hello("")
+        return Hello("", version=PAGE_VERSION)
 
 
 class _ToPage(Struct, frozen=True, tag_field="is"):
@@ -106,6 +109,7 @@ _RETURNS: dict[str, Return] = {
     "table_moved": "never",
     "wrong_link": "never",
     "old_link": "never",
+    "stale_page": "never",
 }
 
 

@@ -10,6 +10,7 @@ from typing import cast
 
 from aiohttp import web
 
+from uno_protocol.page_channel import PAGE_VERSION
 from uno_protocol.text import plain
 from uno_tui.client.identity import Identity
 from uno_tui.club.tokens import SeatClaim
@@ -86,10 +87,12 @@ class WebDoor:
     async def _serve_page(self, page: PageSocket, is_own: bool) -> None:
         hello = read_hello(await anext(page.messages(), ""))
         with suppress(ConnectionError), using(Locale(hello.settings().language)):
-            if is_own:
-                await self._judge(page, hello)
-            else:
+            if not is_own:
                 await page.send(end_message("wrong_origin"))
+            elif hello.version != PAGE_VERSION:
+                await page.send(end_message("stale_page"))
+            else:
+                await self._judge(page, hello)
         await page.close()
 
     async def _judge(self, page: PageSocket, hello: Hello) -> None:

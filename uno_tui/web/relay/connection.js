@@ -5,12 +5,13 @@
 //              ^---- silence, a pause, a move ----+
 
 import { catalogues } from "../static/catalogues.js";
+import { VERSION } from "../static/version.js";
 import { isCode, randomBytes, toHex } from "./bytes.js";
 import { asking, ending, language, sentence } from "./entrance.js";
 import { inviteOfThisTab, readInvite } from "./invite.js";
 import { Memory } from "./memory.js";
 import { Broker } from "./mqtt.js";
-import { hasTheCurves, newSeatKey, proveSeat, REFERRAL, VERSION, WELCOME } from "./sealing.js";
+import { hasTheCurves, newSeatKey, proveSeat, REFERRAL, WELCOME } from "./sealing.js";
 import { Search } from "./search.js";
 import { Stream } from "./stream.js";
 

@@ -1,6 +1,7 @@
 // The page's half of the handshake and of the sealed channel, in WebCrypto alone.
 // protocol/README.md specifies both, under "A page on a relay".
 
+import { VERSION } from "../static/version.js";
 import {
   fromBase64,
   fromNumber,
@@ -12,7 +13,6 @@ import {
   toNumber,
 } from "./bytes.js";
 
-export const VERSION = 1;
 export const WELCOME = 5;
 export const REFERRAL = 7;
 const HELLO = 4;

@@ -3,6 +3,7 @@
 
 import { recall, remember } from "./device.js";
 import { address, earlierSeat, keepSeat, keepTable, tokens } from "./link.js";
+import { VERSION } from "./version.js";
 
 const SILENCE_MS = 8000;
 const FIRST_RETRY_MS = 250;
@@ -53,6 +54,7 @@ export class Connection {
         ...tokens(),
         address,
         name: recall("name"),
+        version: VERSION,
       });
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();
