@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tools.harness.club_scene import as_club, give_a_past
 from tools.harness.hall import ClubRoom
+from tools.harness.reviewed import careless_match
 from tools.harness.running import until
 from tools.harness.scenes import next_round, play_round
 from tools.harness.seated import PILE, Seated
@@ -23,7 +24,7 @@ from uno_tui.controller.effects import Moment
 from uno_tui.controller.intents import ChooseTable, Do, Seek, TapCard
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Door
-from uno_tui.dialogs.answers import Back
+from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.languages import LANGUAGES
 from uno_tui.storage.settings import Settings
 from uno_tui.text.language import Locale, using
@@ -218,6 +219,14 @@ async def replays(record):
         record.take("replay from a seat", table.binding, *in_view, ".prompt")
         await table.send(Seek(table.display.replay.steps))
         record.take("result in a replay", table.binding, ".result h2", *controls)
+        table.binding.review(careless_match())
+        record.take("review under way", table.binding, *IN_A_DIALOG, ".progress")
+        await table.send(Seek(0))  # Any intent sets the work going.
+        await until(lambda: table.display.question.balance)
+        record.take("review", table.binding, *IN_A_DIALOG)
+        question = table.display.question
+        await table.send(Answer(question.id, question.options[-2].id))
+        record.take("mistake", table.binding, *in_view, ".prompt", ".note", ".bottom button")
     for preset, seats in (("classic", 10), ("flip", 4)):
         async with table_of(preset=preset, seats=seats, set={"scoring": "none"}) as table:
             await play_round(table)

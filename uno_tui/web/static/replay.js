@@ -18,6 +18,8 @@ export function replay({ display, online, read }, prompt) {
   const note = display.note.length > 0 && el("p.note", {}, line(display.note));
   const actions = Object.fromEntries(display.actions.map((action) => [action.id, action]));
   const button = (id, drawing) => actions[id] && control(actions[id], drawing, online);
+  // At one of a review's mistakes, leaving is the way back to it.
+  const toReview = button("review") ?? button("leave");
   return el(
     "main.game.replay",
     {
@@ -46,7 +48,7 @@ export function replay({ display, online, read }, prompt) {
       button("step_on", "icon-step-on"),
       button("next_seat", "icon-view"),
     ),
-    el("footer.bottom", {}, talkButton(display, read), button("rounds"), button("review")),
+    el("footer.bottom", {}, talkButton(display, read), button("rounds"), toReview),
   );
 }
 
