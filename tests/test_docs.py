@@ -39,6 +39,12 @@ def test_links_lead_somewhere_and_commands_parse(page):
             assert parse(shlex.split(command, comments=True)).mode
 
 
+def test_the_files_that_the_architecture_names_exist():
+    names = re.findall(r"`(\w+/[\w/.]*)`", (ROOT / "docs/architecture.md").read_text())
+    tops = ROOT, ROOT / "uno_tui", ROOT / "protocol"
+    assert names and [each for each in names if not any((at / each).exists() for at in tops)] == []
+
+
 def test_the_table_of_presets_is_true_and_every_option_is_there():
     rows = re.findall(r"^\| `(\w+)` \|.*\| (\w+) \| (\w+) \| (\w+) \|$", RULES, re.M)
     for option, *values in rows:
