@@ -26,7 +26,7 @@ async def test_the_bulb_lifts_a_card_and_says_why(pages):
         page = table.page
         await table.ask(0, AllowHints(True))
         await button(page, "hint").tap()
-        await expect(page.locator(".note")).to_contain_text("Save your wild")
+        await expect(page.locator(".note")).to_contain_text("It leaves you with fewer cards.")
         assert await layout_faults(page) == []
         await page.locator(".held[aria-pressed]").tap()
         await until(lambda: table.steps == ["0 play R1"])
