@@ -4,7 +4,7 @@ import pytest
 
 from tools.harness.seated import seated
 from uno_protocol.notation import write_step
-from uno_protocol.requests import AllowHints, MakeOwner, Say
+from uno_protocol.requests import AllowHints, MakeOwner, Say, ToLobby
 from uno_tui.coach.hint import Adviser
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import Notify
@@ -37,7 +37,8 @@ async def test_among_people_the_owner_allows_hints_and_everyone_is_told():
             "Chloé allows hints; a match with one is not rated",
             "Di takes a hint, so this match is not rated",
         ]
-        assert "hints allowed" in chloe.display().title
+        await table.ask(1, ToLobby())
+        assert "hints allowed" in table.display.title
         chloe.stop()
 
 

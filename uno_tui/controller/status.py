@@ -35,7 +35,7 @@ def title(table: TableView, is_one_of_many: bool) -> tuple[str, ...]:
         parts.insert(1, _("round {round}", round=table.round))
     if is_last_round(table):
         parts[-1] = _("the last") if table.stage == "play" else _("one more to go")
-    if table.hints_allowed:
+    if table.hints_allowed and table.stage == "lobby":
         parts.append(_("hints allowed"))
     if table.closed and table.stage == "lobby":
         parts.insert(0, _("Closed"))
