@@ -1,7 +1,7 @@
 VENV ?= .venv
 PYTHON = $(VENV)/bin/python
 
-.PHONY: play quick test lint lint-page bench train soak words manuals picture
+.PHONY: play quick test lowest lint lint-page bench train soak words manuals picture
 
 play: $(VENV)/.has-game
 	@$(VENV)/bin/uno-tui $(ARGS)
@@ -11,6 +11,12 @@ quick: $(VENV)/.has-dev
 
 test: $(VENV)/.has-dev
 	$(PYTHON) -m pytest -q -rs -n 4 --dist worksteal $(ARGS)
+
+lowest:
+	uv venv --quiet --clear $(VENV)/lowest
+	uv pip install --quiet --python $(VENV)/lowest --resolution lowest-direct --editable .
+	uv pip install --quiet --python $(VENV)/lowest --editable '.[dev]'
+	$(VENV)/lowest/bin/python -m pytest -q -rs $(or $(ARGS),-n 4 --dist worksteal)
 
 lint: $(VENV)/.has-dev
 	$(VENV)/bin/ruff check .
