@@ -238,7 +238,7 @@ def test_a_host_who_repeats_the_command_after_a_crash_is_offered_the_match(proce
     host.close()
     guest.see("cannot be reached")
     again = processes.screen(*command)
-    again.see("A match is unfinished")
+    again.see("Your table was interrupted")
     again.press("enter")
     again.see("Bo is back")
 

@@ -53,7 +53,7 @@ async def host(front: FrontEnd, plan: Plan, new: TableToOpen | None = None) -> N
     """
     if old := interrupted_table():
         picks = [Pick(_("Resume a table"), True, _names(old)), Pick(_("Open a new table"), False)]
-        resumes = await choose(front, _("A match is unfinished"), picks)
+        resumes = await choose(front, _("Your table was interrupted"), picks)
         if resumes:
             await open_table(front, plan, old)
         if resumes is not False:
