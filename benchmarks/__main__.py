@@ -15,6 +15,8 @@ ALL = (
     "web",
     "one_link",
     "scale",
+    "big_club",
+    "ratings",
     "bots",
     "review",
     "hints",
