@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tests.plain.listener import Ear
 from tools.harness.hall import ClubRoom
 from tools.harness.talking import random_line
+from tools.harness.tournament_scene import tournament_scenes
 from tools.harness.visitors import Onlooker, Visitor, hall_of
 from uno_protocol.requests import Browse, Say, ToLobby
 from uno_protocol.rules import Rules
@@ -126,3 +127,14 @@ def test_what_is_said_just_as_something_is_copied_is_not_lost():
     onlooker.take_effects = lambda: [Copy("the result")]
     conversation.catch_up()
     assert ear.said[-2:] == ["Boris: well played", "the result"]
+
+
+@pytest.mark.parametrize("scene", ["break", "over"])
+async def test_a_tournaments_standings_are_read_out_once_they_have_come(scene):
+    scenes = tournament_scenes(["Ann", "Bob", "Cyd"], Medium.LINES)
+    visitor = next(each for name, each in scenes if name == scene)
+    ann = Listening(visitor, Ear(), lambda: visitor.look(after_s=1))
+    ann.heard()
+    said = ann.heard() + ann.heard("1")
+    rows = visitor.room.club.scoreboard.rows
+    assert any(line.startswith(f"3. {rows[2].name}") for line in said)

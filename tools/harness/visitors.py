@@ -86,6 +86,7 @@ class Visitor(LiveController):
             is_moving=client.is_moving,
             farewell=client.farewell,
             pending=tuple(client.requests),
+            awaits_club=bool(client.downloads.queries),
             in_match=bool(client.table) and under_way(client.table.stage),
             club=client.club.name,
         )

@@ -84,7 +84,7 @@ class Conversation:
         self._console.say(self._asker.news(question))
         if question is None:
             self._is_interrupted |= display.needs_player and modal(before.question) is not None
-        elif only_informs(question):
+        elif only_informs(question) and not display.awaits_answer:
             self._send(Back(question.id))
         elif display.board and display.needs_player and not before.needs_player:
             self._console.say([f"{_('Your turn.')} {labelled(0, _('back'))}"])
