@@ -174,7 +174,7 @@ def _heading(brief: Brief) -> Line:
     else:
         heat = words.heat_name(brief.heat, matches)
         state = ngettext("{n} table playing", "{n} tables playing", brief.playing)
-    return [title, (f" · {heat}", "strong"), (f" · {state}", "text")]
+    return [title, (f" · {heat}", "strong"), (" · ", "dim"), (state, "text")]
 
 
 def _heats(brief: Brief) -> tuple[HeatState, ...]:

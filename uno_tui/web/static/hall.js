@@ -24,7 +24,7 @@ export function hall(display) {
         {},
         display.standings.map(podiumOf),
         banner.map((each) => el("p", {}, line(each))),
-        track(display.hall.heats),
+        el("div.banner-foot", {}, track(display.hall.heats), tournamentButton(display)),
       ),
     el(
       "section.floor",
@@ -55,6 +55,14 @@ function track(heats) {
     el("li", { "data-state": state }, index < heats.length - 1 ? index + 1 : icon("icon-crown")),
   );
   return heats.length > 0 && el("ol.heats", { "aria-hidden": "true" }, stops);
+}
+
+function tournamentButton({ actions }) {
+  const { id, label, enabled, focused } = actions.find(({ id }) => id === "tournament") ?? {};
+  const attributes = { intent: { is: "do", action: id }, disabled: !enabled };
+  return (
+    id && el("button.button", { ...attributes, "data-cursor": focused }, el("span", {}, label))
+  );
 }
 
 function listedTable(table) {

@@ -90,6 +90,7 @@ function isInHeader({ id, group }) {
 function listed(state) {
   const invitations = state.display.lobby?.invitations ?? [];
   const placed = ["talk", ...invitations.map((each) => each.action)];
+  if (state.display.hall?.banner.length) placed.push("tournament");
   return offered(
     state,
     (action) => !isInHeader(action) && action.group !== "cursor" && !placed.includes(action.id),
