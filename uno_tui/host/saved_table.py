@@ -1,12 +1,14 @@
 """All of a table that is saved. These structs are the store's format: see docs/files.md."""
 
+from typing import Any
+
 from msgspec import Struct, field
 
 from uno_protocol.record import MatchRecord, Player
 from uno_protocol.requests import Refusal
 from uno_protocol.rules import Rules
 from uno_protocol.table import Dare, Entry, Kind, Level, MatchTag, Preset, Stage, Timing
-from uno_protocol.takeover import Standby, Warrant
+from uno_protocol.takeover import Roster, Standby, Warrant
 from uno_tui.host.policies import Policies
 
 FIRST_TABLE = 1
@@ -187,3 +189,8 @@ class SavedTable(Struct):
     """The number of the request in the hall by which they did, if they made one."""
     tournament: TournamentMatch | None = None
     hints_allowed: bool = False
+
+
+def settings_of(table: SavedTable | Roster) -> dict[str, Any]:
+    """What the owner has set. The view shows it and the roster carries it, under the same names."""
+    return {name: getattr(table, name) for name in ("preset", "rules", "closed", "hints_allowed")}

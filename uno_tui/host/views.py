@@ -14,7 +14,7 @@ from uno_protocol.watching import set_view_aside
 from uno_tui.engine import view_of
 from uno_tui.host import tally
 from uno_tui.host.match import promises
-from uno_tui.host.saved_table import Member
+from uno_tui.host.saved_table import Member, settings_of
 from uno_tui.host.seating import afresh_at, removed
 from uno_tui.host.stages import stage_deadline, starts_with
 from uno_tui.host.table import Table
@@ -53,10 +53,8 @@ def public_view(table: Table) -> TableView:
         owner=saved.owner,
         seats=people(table, saved.seats),
         spectators=people(table, saved.spectators),
-        preset=saved.preset,
-        rules=saved.rules,
+        **settings_of(saved),
         stage=saved.stage,
-        closed=saved.closed,
         starts_with=starts_with(table),
         match=match.tag if match else None,
         round=match.round.number if match else 0,
@@ -77,7 +75,6 @@ def public_view(table: Table) -> TableView:
         id=saved.id if table.has_hall else 0,
         number=saved.number if table.has_hall else 0,
         heat=_heat(table),
-        hints_allowed=saved.hints_allowed,
         hints=table.has_hints,
         hinted=match is not None and match.hinted and saved.stage != "lobby",
         tally=tally.tonight(table) if saved.stage in ("lobby", "scores", "over") else (),

@@ -19,7 +19,7 @@ from uno_tui.engine import Illegal
 from uno_tui.host import match, stages, tally
 from uno_tui.host.channels import Handshake
 from uno_tui.host.outbox import Outbox
-from uno_tui.host.saved_table import Match, Member, Round, SavedTable
+from uno_tui.host.saved_table import Match, Member, Round, SavedTable, settings_of
 from uno_tui.host.table import Table
 from uno_tui.replay.checking import Flaw, check_match, positions, round_fits
 from uno_tui.takeover.handover import Handover
@@ -150,10 +150,7 @@ class Gathering:
     def _rebuild(self, table: Table) -> None:
         """Seat the roster again. The finished rounds stand, and the broken one is dealt anew."""
         roster = self.roster
-        saved = table.saved = SavedTable(
-            roster.preset, roster.rules, timing=roster.timing, closed=roster.closed
-        )
-        saved.hints_allowed = roster.hints_allowed
+        saved = table.saved = SavedTable(**settings_of(roster), timing=roster.timing)
         saved.seats = [_member(seat) for seat in roster.seats]
         saved.removed = [seat.key for seat in roster.seats if seat.removed]
         saved.last_id = max(seat.id for seat in roster.seats)

@@ -11,7 +11,7 @@ from uno_protocol.problem import BadInput
 from uno_protocol.takeover import Roster, RosterSeat, Standby
 from uno_protocol.text import plain_name
 from uno_protocol.wire import Unreadable, pack
-from uno_tui.host.saved_table import Member
+from uno_tui.host.saved_table import Member, settings_of
 from uno_tui.host.table import Table
 
 
@@ -27,18 +27,15 @@ def roster_of(table: Table) -> Roster | None:
         tables=(*saved.earlier_tables, str(table.invite)),
         lasting=table.brokers_last,
         seats=tuple(_roster_seat(table, member) for member in saved.seats),
-        preset=saved.preset,
-        rules=saved.rules,
+        **settings_of(saved),
         timing=table.timing,
         match=match.tag if match else None,
         players=match.players if match else (),
-        closed=saved.closed,
         last_round=bool(match and match.last_round),
         stay_behind=tuple(
             each.name for each in table.members if each.key and not (each.standby or each.gone)
         ),
         rounds=len(table.records) if match else 0,
-        hints_allowed=saved.hints_allowed,
         hinted=bool(match and match.hinted),
     )
 
