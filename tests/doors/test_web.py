@@ -86,14 +86,16 @@ async def test_the_link_has_the_doors_token_and_not_the_invites_code(lobby):
 async def test_every_file_is_served_under_any_path_with_the_policy(lobby):
     for path in site.STATIC.iterdir():
         status, headers, body = await fetch(lobby, f"any/where/{path.name}?v=1")
-        assert (status, body) == (200, path.read_bytes())
+        before, _, after = path.read_bytes().partition(b"<!-- failure -->")
+        assert status == 200 and body.startswith(before) and body.endswith(after)
+        assert after or body == before
         assert headers["Content-Security-Policy"].startswith("default-src 'none'; ")
         assert "unsafe" not in headers["Content-Security-Policy"]
 
 
 async def test_a_file_is_compressed_and_is_not_sent_twice(lobby):
     _status, headers, body = await fetch(lobby, "", **{"Accept-Encoding": "br, gzip"})
-    assert gzip.decompress(body) == (site.STATIC / "index.html").read_bytes()
+    assert gzip.decompress(body) == site.files()["index.html"].content
     status, _headers, body = await fetch(lobby, "", **{"If-None-Match": headers["ETag"]})
     assert (status, body) == (304, b"")
 
@@ -114,7 +116,7 @@ async def test_that_sentence_is_in_the_browsers_language(lobby):
 
 @pytest.mark.parametrize("path", ["%23abc", "uno/%2523abc.", "%EF%BC%83abc", "%23abc/x", "%20"])
 async def test_a_link_whose_sign_was_escaped_gets_the_page(lobby, path):
-    assert (await fetch(lobby, path))[::2] == (200, (site.STATIC / "index.html").read_bytes())
+    assert (await fetch(lobby, path))[::2] == (200, site.files()["index.html"].content)
 
 
 @pytest.mark.parametrize(

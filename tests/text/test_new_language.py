@@ -11,6 +11,9 @@ from uno_tui.text.language import language_name
 POLISH = """msgid "English"
 msgstr "Polski"
 
+msgid "Try again"
+msgstr "Ponów"
+
 msgid "{n} card"
 msgid_plural "{n} cards"
 msgstr[0] "{n} karta"
@@ -22,10 +25,12 @@ from uno_tui.cli.flags import parse
 from uno_tui.storage.settings import CHOICES
 from uno_tui.text.cards import cards
 from uno_tui.text.language import language_name, language_of, speak
+from uno_tui.web.site import files
 
 speak(language_of({"LANG": "pl_PL.UTF-8"}))
 print(parse(["--lang", "pl"]).lang, "pl" in CHOICES["language"], language_name("pl"))
 print(*map(cards, (1, 22, 25)), sep=", ")
+print('<p lang="pl" data-retry="Ponów">' in files()["index.html"].content.decode())
 """
 
 
@@ -47,6 +52,6 @@ def test_one_po_file_is_a_language(tmp_path):
     po.write_text(POLISH, "utf-8")
     shutil.copy(catalogues.__file__, tmp_path)
 
-    assert python("catalogues.py").startswith("pl: 2 of ")
+    assert python("catalogues.py").startswith("pl: 3 of ")
     assert "#. the name of your own language" in po.read_text("utf-8")
-    assert python("-c", TRIAL) == "pl True Polski\n1 karta, 22 karty, 25 kart\n"
+    assert python("-c", TRIAL) == "pl True Polski\n1 karta, 22 karty, 25 kart\nTrue\n"

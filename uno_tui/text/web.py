@@ -44,6 +44,11 @@ def no_such_page() -> str:
     return _("There is nothing at this address; copy all of the link, or ask for a new one.")
 
 
+def not_loaded() -> tuple[str, str]:
+    """What a page says when one of its files did not come, and its button."""
+    return _("The page did not load. Check your connection, and reload it."), _("Try again")
+
+
 def needs_https() -> str:
     return _(
         "This page is not encrypted, so it opens only on the host's own network or VPN. "

@@ -14,7 +14,7 @@ from msgspec import json
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import Locale, using
 from uno_tui.text.one_link import words_before_a_host
-from uno_tui.web.site import COMMON_POLICY, STATIC, policy_hash
+from uno_tui.web.site import COMMON_POLICY, STATIC, page_html, policy_hash
 
 MARK = '<meta name="generator" content="uno-tui --page">'
 
@@ -22,14 +22,17 @@ _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async function|function|const|class) (\w+))", re.MULTILINE)
 _SHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
 _OUTSIDE_FILE = re.compile(r" *<(?:link|script) .*\n")
-_FAILURE = re.compile(r'(?<=<div class="unloaded entrance" role="alert">).*?(?=</div>)', re.DOTALL)
 _RELAYS = "wss: ws://127.0.0.1:* ws://localhost:*"
 
 
 def static_page() -> str:
     """The text of index.html. It is the same whoever writes it, and holds no secret."""
-    page = (STATIC / "index.html").read_text("utf-8")
     catalogues = {language: _words_in(language) for language in LANGUAGES}
+    too_old = (
+        f'<p lang="{language}">{escape(words["old_browser"])}</p>'
+        for language, words in catalogues.items()
+    )
+    page = page_html("".join(too_old))
     style = "".join((STATIC / name).read_text("utf-8") for name in _SHEET.findall(page))
     script = _script(catalogues)
     policy = (
@@ -45,13 +48,7 @@ def static_page() -> str:
         f"<style>{style}</style>",
         f'<script type="module">{script}</script>',
     )
-    # This stays in view only in a browser that cannot even read the script.
-    too_old = (
-        f'<p lang="{language}">{escape(words["old_browser"])}</p>'
-        for language, words in catalogues.items()
-    )
-    page = _FAILURE.sub(lambda _found: "".join(too_old), _OUTSIDE_FILE.sub("", page))
-    return page.replace("</head>", "\n".join((*head, "</head>")), 1)
+    return _OUTSIDE_FILE.sub("", page).replace("</head>", "\n".join((*head, "</head>")), 1)
 
 
 def _words_in(language: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ import gzip
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from msgspec import json
 
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import Locale, using
-from uno_tui.text.web import page_words
+from uno_tui.text.web import not_loaded, page_words
 
 STATIC = Path(__file__).parent / "static"
 
@@ -22,6 +23,7 @@ _TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+_RETRY = '<button class="button" type="button" data-urgent hidden></button>'
 COMMON_POLICY = (
     "base-uri 'none'; form-action 'none'; "
     # With no policy to make trusted types, the browser refuses to parse any string as HTML.
@@ -38,6 +40,11 @@ def policy_hash(inline: str) -> str:
     return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
 
 
+def page_html(failure: str) -> str:
+    """The page, with the HTML that stays in view if its script does not start."""
+    return (STATIC / "index.html").read_text("utf-8").replace("<!-- failure -->", failure)
+
+
 class File(NamedTuple):
     media_type: str
     content: bytes
@@ -49,6 +56,7 @@ class File(NamedTuple):
 def files() -> dict[str, File]:
     """All that is served, read once. No request ever leads to the disk."""
     contents = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _TYPES}
+    contents["index.html"] = page_html("".join(map(_not_loaded_in, LANGUAGES)) + _RETRY).encode()
     contents["words.json"] = json.encode({each: words_in(each) for each in LANGUAGES})
     return {
         name: File(
@@ -65,3 +73,9 @@ def files() -> dict[str, File]:
 def words_in(language: str) -> dict[str, str]:
     with using(Locale(language)):
         return page_words()
+
+
+def _not_loaded_in(language: str) -> str:
+    with using(Locale(language)):
+        sentence, retry = map(escape, not_loaded())
+    return f'<p lang="{language}" data-retry="{retry}">{sentence}</p>'
