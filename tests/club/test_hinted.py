@@ -50,7 +50,8 @@ def test_it_counts_unrated_through_a_restart_and_a_recount(hinted):
     room.wait(10)
     room.play()
     room.wait(3)
-    room.club.count_again()
+    with room.club._writing() as totals:
+        room.club._count_again(totals)
     assert counts(room.club) == ([1, 1], not hinted)
     assert [each.client.audit.record.hinted for each in players] == [hinted] * 2
     assert record_of(room.table).hinted == hinted
