@@ -10,7 +10,7 @@ from tests.plain.listener import Listener, listening
 from tools.harness.running import until
 from tools.harness.talking import SCREENS, WORDS, said_at
 from uno_protocol.cards import COLOURS, Card
-from uno_protocol.requests import HandToBot, Say
+from uno_protocol.requests import AllowHints, HandToBot, Say
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.cards import card_name, colour_name
 from uno_tui.text.language import speak
@@ -232,6 +232,16 @@ async def test_chat_goes_both_ways_as_text():
         await table.ask(1, Say("[b]{x} \x1b[2J\a"))
         assert await table.heard() == ["Chloé: [b]{x}"]
         assert table.steps == []
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "Hint"), ("fr", "hint"), ("fr", "conseil")])
+async def test_the_word_for_a_hint_is_chat_and_only_its_key_unrates_the_match(language, word):
+    async with listening("R1 B2 B4", language=language) as table:
+        await table.ask(0, AllowHints(True))
+        await table.type(word)
+        assert said_at(table) == [word] and not table.table.match.hinted
+        await table.type("/i")
+        assert table.table.match.hinted
 
 
 async def test_a_number_takes_the_seat_back_from_a_bot():

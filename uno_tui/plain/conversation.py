@@ -61,7 +61,7 @@ class Conversation:
         self.display = display = self._controller.display()
         self.leave = self.leave or next((each for each in effects if isinstance(each, Leave)), None)
         if display.board and not display.replay:
-            self._keys_heard |= {squeezed(each.label): each.key for each in offers.actions(display)}
+            self._keys_heard |= {squeezed(each.label): each.key for each in offers.named(display)}
         if offers.turn_moves(display) != offers.turn_moves(before):
             self.narrowed = ()
         question = self._question
@@ -159,7 +159,7 @@ class Conversation:
         if len(described := named_by(typed, choosing)) == 1:
             return ChooseMove(described[0].id)
         wanted = squeezed(typed)
-        for action in offers.actions(self.display):
+        for action in offers.named(self.display):
             if wanted in (squeezed(action.label), action.id):
                 return Do(action.id)
         for move in self.display.moves:

@@ -23,6 +23,11 @@ def actions(display: Display) -> list[Action]:
     ]
 
 
+def named(display: Display) -> list[Action]:
+    """Those that their name alone asks for. A hint unrates the match, so it takes its key."""
+    return [action for action in actions(display) if action.id is not ActionId.HINT]
+
+
 def ways_on(display: Display) -> list[Action]:
     """The actions that have numbers: those, outside a round, for which the table waits.
 
