@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import signal
+import socket
 import subprocess
 from pathlib import Path
 from random import Random
@@ -14,6 +15,7 @@ import pytest
 
 from tools.harness.processes import UNO, wait_for
 from tools.harness.programs import need
+from uno_protocol.invite import code_of
 from uno_protocol.problem import Problem
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.bots.easy import easy
@@ -156,6 +158,17 @@ def test_a_simulation_that_is_killed_leaves_no_program(processes, end, how):
     wait_for(Path("pids").exists, "the bot to start")
     end(run.pid, how)
     wait_for(all_have_ended)
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP])
+def test_a_guest_that_is_ended_on_its_way_to_a_table_leaves_no_program(processes, how):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        invite = f"uno://127.0.0.1:{silent.getsockname()[1]}/{code_of(bytes(32))}"
+        command = [*UNO, "--join", invite, "--bot", script(WITH_A_CHILD + "sleep 600")]
+        run = processes.start(command, cwd=Path.cwd(), stderr=subprocess.DEVNULL)
+        wait_for(Path("pids").exists, "the bot to start")
+        run.send_signal(how)
+        wait_for(all_have_ended)
 
 
 def test_a_program_plays_at_a_table_and_its_standard_error_is_shown(processes):

@@ -94,8 +94,12 @@ async def join_as_bot(flags: Namespace, target: JoinTarget | None) -> None:
     if flags.watch:
         raise BadInput("flags_clash", flag="--watch", other="--bot")
     sys.path.append(os.getcwd())
-    with open_bot(flags.bot[0]) as bot:
-        await _play_as(bot, flags, target or _only_target(flags))
+    _stop_on_signals()  # From the start: a signal reaches no program, so we must end it.
+    try:
+        with open_bot(flags.bot[0]) as bot:
+            await _play_as(bot, flags, target or _only_target(flags))
+    except asyncio.CancelledError:
+        raise Problem("interrupted") from None
 
 
 async def _play_as(bot: Bot, flags: Namespace, chosen: JoinTarget) -> None:
@@ -126,7 +130,6 @@ async def _play_as(bot: Bot, flags: Namespace, chosen: JoinTarget) -> None:
                     headless_output.report_match(guest.record, flags.json)
 
     try:
-        _stop_on_signals()
         tell(list(session.warnings))
         if session.broker and not flags.json:
             headless_output.report_broker(session.broker)
@@ -144,8 +147,6 @@ async def _play_as(bot: Bot, flags: Namespace, chosen: JoinTarget) -> None:
             await PlaceReporter(session.hosted, lambda record, table: None, complain).follow(
                 once=True
             )
-    except asyncio.CancelledError:
-        raise Problem("interrupted") from None
     finally:
         await _to_the_end(session.end())
 
