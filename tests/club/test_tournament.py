@@ -25,6 +25,7 @@ from uno_protocol.rules import Rules
 from uno_protocol.takeover import Standby
 from uno_protocol.tournament import Terms
 from uno_tui.club.tournament import progress
+from uno_tui.club.tournament.director import BREAK_S
 from uno_tui.club.tournament.state import Plan
 from uno_tui.host.policies import ONE_MATCH
 
@@ -254,6 +255,18 @@ def test_entrants_are_renamed_removed_and_joined_with_their_members():
     op.ask(JoinMembers(ids[3], into=ids[2]))
     room.wait(2)
     assert [each.name for each in tournament(room).entrants] == ["Anna", "Cyd"]
+
+
+def test_two_who_are_joined_just_as_a_break_ends_get_one_seat():
+    room, ann, bob, *_ = begun(4)
+    op = operator(room)
+    play_heat(room)
+    room.full_disks.add(HALL)
+    op.client.ask(JoinMembers(bob.hall.you.member, into=ann.hall.you.member))
+    room.wait(BREAK_S)
+    room.full_disks.clear()
+    room.wait(5)
+    assert sorted(ann.table.names) == ["Ann", "Cyd", "Dee"]
 
 
 def test_a_match_whose_table_is_lost_is_played_again():

@@ -51,9 +51,9 @@ class Director:
         if tournament and tournament.is_over:
             self._show_result(tournament, bool(hosts))
         elif tournament:
+            self._follow_the_members(tournament)
             if tournament.heats:
                 self._play(tournament, hosts)
-            self._follow_the_members(tournament)
         self._follow_the_plan(hall.tournament_plan)
 
     def _publish(self, tournament: Tournament | None) -> None:
