@@ -29,6 +29,8 @@ from uno_tui.cli.flags import parse
 from uno_tui.cli.reports import stats
 from uno_tui.cli.tables import table_to_host
 from uno_tui.club.club import Club
+from uno_tui.controller.binding import Binding
+from uno_tui.controller.profile import Medium, Profile
 from uno_tui.host.policies import WITH_SCREEN
 from uno_tui.runtime.hosting.club_store import LEDGER, folder_for
 from uno_tui.runtime.hosting.clubs import club_names
@@ -37,6 +39,7 @@ from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.folders import club_folders, data_folder
 from uno_tui.storage.seats import memberships
 from uno_tui.storage.settings import Settings
+from uno_tui.text.lines import text_of
 
 
 async def evening(running, *flags, names=("Ann", "Bob")):
@@ -66,6 +69,17 @@ async def test_a_new_invite_shuts_out_the_old_and_loses_nothing(running):
     with account("Ann"):
         assert [each.club.target.table for each in memberships()] == [second.invite.table]
         assert len(list(data_folder("seats").glob("*.json"))) == 1
+
+
+async def test_a_member_with_the_old_invite_is_told_that_there_may_be_a_new_one(running):
+    first = await evening(running, *QUICK)
+    await open_club(running, "--new-invite")
+    with patch("uno_tui.runtime.playing.guest.NO_TABLE_S", 0.1):
+        session = await arrive(running, first, "Ann")
+    binding = Binding(session, Profile(Settings(language="en"), Medium.TERMINAL))
+    binding.start(lambda: None)
+    assert "ask for a new invite" in text_of(binding.display().alert)
+    binding.stop()
 
 
 async def test_a_name_never_claims_a_membership(running):

@@ -79,6 +79,11 @@ def alert(context: Context) -> Line:
             return sentence("No connection to the broker. Trying again; nothing is lost.", "bad")
         case "broker":
             return sentence("The table cannot be reached. Trying again; your seat is kept.", "bad")
+        case "host" if table is None:
+            # A replaced invite is as silent as a host who is away.
+            return sentence(
+                "Waiting for the host. If the others are in, ask for a new invite.", "bad"
+            )
         case "host":
             return sentence("Waiting for the host. Your seat is kept.", "bad")
         case "pause":

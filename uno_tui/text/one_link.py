@@ -29,7 +29,10 @@ def words_before_a_host() -> dict[str, str]:
             address=address,
         ),
         "turned_down": _(SENTENCES["broker_refused"], address=address),
-        "host_away": _("The relay answers, but the host is away. This page waits for them."),
+        "host_away": _(
+            "The relay answers, but the host is away. This page waits for them. "
+            "If the others are in, ask for a new link."
+        ),
         "heir_hosts": _(SENTENCES["heir_hosts"], name="{name}"),
         "login": _("The broker wants a login"),
         "password": _("Password of {user} at {address}", user=user, address=address),
