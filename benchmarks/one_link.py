@@ -34,7 +34,7 @@ from uno_protocol.requests import MakeMove
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
 from uno_tui.cli.doors import open_doors
-from uno_tui.client.client import Identity
+from uno_tui.client.identity import Identity
 from uno_tui.controller.log import KEPT
 from uno_tui.net.broker import Broker
 from uno_tui.net.link import Link

@@ -98,7 +98,7 @@ MODES = (
     Flag("--stats", "", "", N_("print your statistics")),
     Flag("--status", "", "", N_("list the tables that are open here")),
     Flag("--doctor", "[INVITE]", "", N_("say what is wrong here, or on the way to a table")),
-    Flag("--page", "DIR", "", N_("write the page for browsers, to put on any https site")),
+    Flag("--page", "DIR", "", N_("write the page for browsers, for any https site")),
     Flag("--simulate", "MATCHES", "", N_("let bots play, one for each --bot"), _number(1, 10**8)),
 )
 GROUPS = {

@@ -8,7 +8,7 @@ complete -c uno-tui -l verify -d 'check a replay file' -r -F
 complete -c uno-tui -l stats -d 'print your statistics'
 complete -c uno-tui -l status -d 'list the tables that are open here'
 complete -c uno-tui -l doctor -d 'say what is wrong here, or on the way to a table' -f
-complete -c uno-tui -l page -d 'write the page for browsers, to put on any https site' -r -f
+complete -c uno-tui -l page -d 'write the page for browsers, for any https site' -r -f
 complete -c uno-tui -l simulate -d 'let bots play, one for each --bot' -r -f
 complete -c uno-tui -l name -d 'your name at the table' -r -f
 complete -c uno-tui -l lang -d 'your language' -r -f -a 'en es fr pt ru zh'
