@@ -31,9 +31,9 @@ async def test_a_terminal_an_ssh_guest_a_page_and_plain_mode_see_it_through(proc
         dee = await pages.sit(door.opened["web"], "Dee")
         bob.see(NAME_PROMPT)
         bob.press("Bob", "enter")
-        for screen in (ann, bob, cyd):
+        for screen, keys_to_sign_up in ((ann, ["enter"]), (bob, ["enter"]), (cyd, ["1", "enter"])):
             screen.take_in("Play in the tournament")
-            screen.press("enter")
+            screen.press(*keys_to_sign_up)
             screen.see("You are signed up")
         await dee.get_by_role("button", name="sign up").tap()
         ann.see("Match 1 of 1")
