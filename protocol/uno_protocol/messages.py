@@ -185,6 +185,8 @@ class RecordPage(_Message, frozen=True, tag="page"):
     data: bytes
     signature: bytes = b""
     """On the last page: the host's, of the match's rounds up to this one."""
+    attestation: bytes = b""
+    """Beside it, from an heir: its word on which table it took the match over from."""
 
 
 class Update(_Message, frozen=True, tag="update"):

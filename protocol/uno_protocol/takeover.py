@@ -103,6 +103,8 @@ class SignedRounds(Struct, frozen=True):
 
     rounds: tuple[RoundRecord, ...] = ()
     signature: bytes = b""
+    attestation: bytes = b""
+    """If that host is an heir: its word on which table it took the match over from."""
 
 
 class MatchEnd(Struct, frozen=True):

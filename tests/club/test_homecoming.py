@@ -1,5 +1,6 @@
 """A match that ended under an heir comes home, counts once, and is rated on two members' word."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -11,21 +12,27 @@ from tests.takeover.test_results import returns_having_finished
 from tests.takeover.test_runtime import all_at, lose_the_host, short_linger
 from tools.harness.clubs import account, arrive, asked_for, open_club, standings
 from tools.harness.running import play, until
-from tools.harness.table import replay_in
+from tools.harness.table import Room, replay_in
 from uno_protocol.club_queries import OverviewQuery
 from uno_protocol.deal import RoundRecord
 from uno_protocol.handshake import prove_seat
-from uno_protocol.messages import Bring, FetchPart, Part
+from uno_protocol.invite import code_of
+from uno_protocol.keys import public_key
+from uno_protocol.messages import Bring, Fetch, FetchPart, Part
+from uno_protocol.problem import Problem
 from uno_protocol.requests import HandOver, SetLastRound, TakeBack
 from uno_protocol.takeover import MatchCopy, MatchEnd, SignedRounds
-from uno_protocol.takeover_keys import sign_rounds, standby_key
+from uno_protocol.takeover_keys import attest, is_attested, sign_rounds, standby_key
 from uno_protocol.transfer import part_of
 from uno_protocol.wire import Unreadable, pack, unpack
 from uno_tui.club import homecoming
 from uno_tui.club.ratings import NEWCOMER
+from uno_tui.host.match import record_page
 from uno_tui.runtime.hosting.results import PlaceReporter
 from uno_tui.runtime.playing.session import host_table
 from uno_tui.takeover import rivals
+from uno_tui.takeover.gathering import Gathering
+from uno_tui.takeover.handover import packed_for_heir
 from uno_tui.takeover.match_ends import MatchEnds
 from uno_tui.takeover.roster import roster_of
 
@@ -41,19 +48,23 @@ def after_one_round():
     return room, *players
 
 
-def ending(room, signer, seed=0, keeps=None, missed=0):
-    """The match played on to an end, as if under this heir."""
+def ending(room, signer, seed=0, keeps=None, source=None):
+    """The match played on to an end, as if under this heir, who had it from the club."""
     own = tuple(unpack(each, RoundRecord) for each in room.table.records[:keeps])
     copy, dice = MatchCopy(roster_of(room.table), SignedRounds(own)), Random(seed)
     while round := forged_round(copy, dice):
         copy = replace(copy, finished=SignedRounds((*copy.finished.rounds, round)))
-    return signed_by(signer, copy.roster.match.id, copy.finished.rounds, missed)
+    return signed_by(signer, copy.roster.match.id, copy.finished.rounds, source)
 
 
-def signed_by(signer, match, rounds, missed=0):
-    key = standby_key(signer.client.identity.seat_key)
-    signature = sign_rounds(key, match, [pack(each) for each in rounds])
-    return MatchEnd(match, SignedRounds(rounds, signature), missed)
+def signed_by(signer, match, rounds, source=None):
+    key, packed = standby_key(signer.client.identity.seat_key), [pack(each) for each in rounds]
+    attestation = attest(key, match, packed, source or signer.room.table.invite.code)
+    return MatchEnd(match, SignedRounds(rounds, sign_rounds(key, match, packed), attestation), 0)
+
+
+def code_as_heir(player):
+    return code_of(public_key(standby_key(player.client.identity.seat_key)))
 
 
 def offer(player, match, part):
@@ -103,6 +114,32 @@ def test_a_second_device_of_the_heir_confirms_nothing():
     room.club.join(key_of(phone), key_of(bob))
     bring(room, phone, ending(room, bob))
     assert counts(room.club) == ([1, 1, 1], False)
+
+
+def test_after_a_second_heir_it_takes_the_games_of_two_players():
+    room, ann, bob, cyd = after_one_round()
+    end = ending(room, cyd, source=code_as_heir(bob))
+    bring(room, bob, end)
+    assert counts(room.club) == ([1, 1, 1], False)
+    bring(room, ann, end)
+    assert counts(room.club) == ([1, 1, 1], True)
+
+
+def test_an_heirs_word_for_one_ending_is_none_for_another():
+    room, _, bob, cyd = after_one_round()
+    true, other = ending(room, cyd), ending(room, cyd, seed=1, source=code_as_heir(bob))
+    signed = replace(other.signed, attestation=true.signed.attestation)
+    bring(room, bob, replace(other, signed=signed))
+    assert counts(room.club) == ([1, 1, 1], False)
+
+
+def test_a_guest_keeps_the_word_of_the_heir_who_ended_the_match():
+    room, ann, bob, cyd = after_one_round()
+    first, ends = ending(room, bob), MatchEnds(ann.client, ())
+    again = signed_by(cyd, first.match, first.signed.rounds, source=code_as_heir(bob))
+    for end in (first, again):
+        ends.keep(MatchCopy(roster_of(room.table), end.signed))
+    assert ends.kept[first.match].signed == first.signed
 
 
 def test_a_confirmed_ending_replaces_a_forged_one_that_came_first():
@@ -245,6 +282,37 @@ async def test_a_match_comes_home_to_a_club_that_died(running, lose_the_host, fl
     assert [each.rounds for each in lines] == [cyd.guest.record.rounds]
 
 
+@pytest.mark.parametrize("poses_as_the_club", [False, True])
+async def test_an_honest_heir_does_not_bear_out_the_forger_whose_rounds_it_took_over(
+    running, lose_the_host, monkeypatch, poses_as_the_club
+):
+    club = await open_club(running, *LONG)
+    ann, forger, heir = await second_round_at(running, club)
+    await club.close("broken_off")
+    await lose_the_host(ann, forger)
+    copy, machine = heir.takeover.machine.copy, forger.takeover.machine
+    rounds = (*copy.finished.rounds, forged_round(copy, Random(0)))
+    key, match = machine.standbys.host_key(machine.place), copy.roster.match.id
+    signature = sign_rounds(key, match, [pack(each) for each in rounds])
+    if poses_as_the_club:
+        signature = copy.finished.signature[:32] + signature[32:]
+    heir.takeover.machine.copy = replace(copy, finished=SignedRounds(rounds, signature))
+    await until(lambda: heir.takeover.machine.chance)
+    heir.takeover.accept()
+    await until(lambda: all_at(heir))
+    await end_it_and_go_home(heir)
+    forger.seat.save_ends(tuple(replace(end, missed=0) for end in heir.seat.read_ends()))
+
+    monkeypatch.setattr(rivals, "RETURN_S", 0)
+    club = await open_club(running)
+    for name in ("Bob", "Cyd"):
+        with suppress(Problem):  # The first is turned away if the match still stands.
+            await arrive(running, club, name)
+    assert len(club.club.ledger.testimonies(match)) == 2
+    assert rounds[-1] in replay_in(club.club.ledger, match).rounds
+    assert counts(club.club) == ([1, 1, 1], False)
+
+
 async def test_a_match_that_was_handed_over_comes_home_with_the_host(running):
     async def at_the_screen(*flags):
         with account("Ann"):
@@ -262,6 +330,19 @@ async def test_a_match_that_was_handed_over_comes_home_with_the_host(running):
     await end_it_and_go_home(bob, ann, cyd)
     club = (await at_the_screen()).hosted.club
     assert standings(club) == {"Ann": 1, "Bob": 1, "Cyd": 1} and counts(club)[1]
+
+
+@pytest.mark.parametrize("source", ["club", "heir"])
+def test_a_table_that_is_handed_over_is_had_on_the_word_of_its_sender(source):
+    room, _, bob, cyd = after_one_round()
+    room.table.match.source, heirs = room.table.invite.code, Room().table
+    sender = room.table.invite.code if source == "club" else code_as_heir(bob)
+    gathering = Gathering(MatchCopy(roster_of(room.table)), key_of(cyd))
+    gathering.inherit(packed_for_heir(room.table), sender)
+    gathering.finish(heirs)
+    page = record_page(heirs, Fetch(1, 0), bytes(32), size=1 << 20)
+    signed = SignedRounds((unpack(page.data, RoundRecord),), page.signature, page.attestation)
+    assert is_attested(signed, page.match, room.table.invite.code) == (source == "club")
 
 
 async def test_a_club_with_no_screen_says_where_its_match_went(running, lose_the_host):

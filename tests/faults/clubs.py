@@ -1,5 +1,6 @@
 """A club's match through all that befalls a host, and the next evening: it counts exactly once."""
 
+from collections import defaultdict
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem
 from uno_protocol.takeover import MatchEnd, SignedRounds
-from uno_protocol.takeover_keys import sign_rounds
+from uno_protocol.takeover_keys import attest, sign_rounds
 from uno_protocol.wire import pack
 from uno_tui.club.club import Club
 from uno_tui.club.hall.club_host import ClubHost
@@ -184,8 +185,9 @@ class ClubWorld(TakeoverWorld):
         while round := forged_round(copy, self.dice):
             copy = replace(copy, finished=SignedRounds((*copy.finished.rounds, round)))
         rounds, key = copy.finished.rounds, computer.machine.standbys.host_key(place)
-        signature = sign_rounds(key, self.match, [pack(each) for each in rounds])
-        computer.ends = (MatchEnd(self.match, SignedRounds(rounds, signature), 0),)
+        packed, club = [pack(each) for each in rounds], code_of(public_key(self.club_keys[-1]))
+        words = sign_rounds(key, self.match, packed), attest(key, self.match, packed, club)
+        computer.ends = (MatchEnd(self.match, SignedRounds(rounds, *words), 0),)
         self.harm["forged an ending"] += 1
 
     def _all_is_home(self):
@@ -211,15 +213,19 @@ class ClubWorld(TakeoverWorld):
         if any(each.rating != NEWCOMER for each in totals):
             require(rounds and set(rounds) <= self.audit.real_rounds, "a forgery moved a rating")
 
-    def _is_vouched_for(self, computer, end):
-        """Whether a guest who took part in all of another's deals brings that one's signature."""
-        signer, held = code_of(end.signed.signature[:32]), self.held_rounds
-        return (
-            end.missed <= len(held)
-            and [pack(each) for each in end.signed.rounds[: len(held)]] == held
-            and signer in self.ledger.dealt(self.match).standbys
-            and self.audit.hosts[signer] is not computer
-        )
+    def _is_confirmed(self):
+        """Whether two agree: guests who took part in every deal, or one and the first heir."""
+        held, heirs, witnesses = self.held_rounds, self.audit.heirs, defaultdict(set)
+        for computer, end in self._ends:
+            rounds = tuple(pack(each) for each in end.signed.rounds)
+            if end.missed > len(held) or list(rounds[: len(held)]) != held:
+                continue
+            witnesses[rounds].add(computer)
+            signer = code_of(end.signed.signature[:32])
+            is_first = heirs[0] == signer and signer not in heirs[1:]
+            if is_first and signer in self.ledger.dealt(self.match).standbys:
+                witnesses[rounds].add(self.audit.hosts[signer])
+        return any(len(each) > 1 for each in witnesses.values())
 
     def _conclude(self):
         rounds, held = self._counted(), self.held_rounds
@@ -230,8 +236,7 @@ class ClubWorld(TakeoverWorld):
         elif any(each[: len(held)] == held for each in endings):
             require(rounds, "a finished match did not count")
             is_rated = self.ledger.is_rated(self.match)
-            is_confirmed = any(self._is_vouched_for(*each) for each in self._ends)
-            require(is_rated or not is_confirmed, "a confirmed match was not rated")
+            require(is_rated or not self._is_confirmed(), "a confirmed match was not rated")
             self.harm["came home" if is_rated else "came home unrated"] += 1
         else:
             self.harm["ended without a round of the club's"] += bool(endings)

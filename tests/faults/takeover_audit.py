@@ -34,6 +34,8 @@ class TakeoverAudit:
         """The host's secret of each table's unfinished round."""
         self.shown = {}
         """For each computer, its match and lineage, and the last round whose result they showed."""
+        self.heirs = []
+        """The code of each table that took the match over, in order."""
         self.saw_the_end, self._held = set(), {}
 
     def accepted(self, computer):
@@ -85,6 +87,7 @@ class TakeoverAudit:
                 )
 
     def gathered(self, gathering, table):
+        self.heirs.append(table.invite.code)
         if gathering.started_at is None:
             self.world.harm["handed over"] += 1
             return

@@ -97,10 +97,10 @@ def test_those_who_look_for_a_match_are_not_taken_into_a_clubs_next_one(policies
 def test_an_inherited_table_with_an_illegal_move_is_refused():
     room, _, bob, _ = match_with_a_roster()
     gathering = Gathering(MatchCopy(roster_of(room.table)), key_of(bob))
-    gathering.inherit(packed_for_heir(room.table))
+    gathering.inherit(packed_for_heir(room.table), room.table.invite.code)
     room.steps.append("0 juggle")
     with pytest.raises(Unreadable):
-        gathering.inherit(packed_for_heir(room.table))
+        gathering.inherit(packed_for_heir(room.table), room.table.invite.code)
 
 
 def test_a_host_cannot_make_a_guest_listen_unasked_or_anywhere_else():

@@ -29,7 +29,7 @@ class DealAudit:
         assert table.match is not None
         self.record = MatchRecord(table.match, table.preset, table.rules, _players(table))
         self.seat = table.seat
-        self.signature = b""
+        self.signature = self.attestation = b""
         """The host's, of all the rounds in `record`."""
         self._seat_key = seat_key
         self._transcripts: dict[int, Transcript] = {}
@@ -127,7 +127,7 @@ class DealAudit:
             raise Unreadable
         # The steps end up in a file that people pass on and print.
         record.rounds.append(replace(round, steps=NOT_NOTATION.sub("?", round.steps)))
-        self._remembered, self.signature = 0, page.signature
+        self._remembered, self.signature, self.attestation = 0, page.signature, page.attestation
         return self._transcripts.pop(page.round, Transcript(self.seat))
 
 

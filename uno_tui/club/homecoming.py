@@ -16,7 +16,7 @@ from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_protocol.sealing import Channel
 from uno_protocol.takeover import MatchEnd
-from uno_protocol.takeover_keys import digest_of, signer_of
+from uno_protocol.takeover_keys import digest_of, is_attested, signer_of
 from uno_protocol.transfer import Download
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.club.ledger import Ledger, Testimony
@@ -99,8 +99,12 @@ class Homecoming:
         except (DecodeError, UnicodeError, Unreadable, Flaw):
             self._club.record_testimony(Testimony(match, member.id), None, is_confirmed=False)
             return Receipt(match, "refused")
-        keys = [key for key, code in zip(dealt.keys, dealt.standbys, strict=True) if code == signer]
-        witnesses = [each.id for each in map(self._club.members.with_key, keys) if each]
+        witnesses = []
+        # An heir also signs the rounds that it had from another, who may be this very member.
+        if any(is_attested(end.signed, match, code) for code in dealt.club_codes):
+            seats = zip(dealt.keys, dealt.standbys, strict=True)
+            heirs = (self._club.members.with_key(key) for key, code in seats if code == signer)
+            witnesses += [each.id for each in heirs if each]
         if end.missed <= dealt.rounds:
             witnesses.append(member.id)
         testimony = Testimony(match, member.id, digest_of(packed), tuple(witnesses))

@@ -42,7 +42,7 @@ class Testimony(NamedTuple):
     digest: bytes = b""
     """Of its rounds. Empty if they were refused."""
     witnesses: tuple[int, ...] = ()
-    """The members who vouch for them: the host who signed, and this one if they took part."""
+    """The heir, if it had the match straight from the club, and this member if they took part."""
 
 
 class Ledger(Protocol):

@@ -9,7 +9,7 @@ from uno_protocol.limits import DARES
 from uno_protocol.messages import Fetch, RecordPage
 from uno_protocol.notation import read_step
 from uno_protocol.record import MatchRecord
-from uno_protocol.takeover_keys import sign_rounds
+from uno_protocol.takeover_keys import attest, sign_rounds
 from uno_protocol.transfer import PART_BYTES
 from uno_protocol.wire import pack
 from uno_tui import engine
@@ -88,10 +88,16 @@ def record_page(
     if not 1 <= fetch.round <= len(table.records):
         return None
     match_id, record = table.match.tag.id, table.records[fetch.round - 1]
-    data, signature = record[fetch.offset : fetch.offset + size], b""
-    if fetch.offset + len(data) == len(record):
-        signature = sign_rounds(signing_key, match_id, table.records[: fetch.round])
-    return RecordPage(match_id, fetch.round, fetch.offset, len(record), data, signature)
+    data = record[fetch.offset : fetch.offset + size]
+    page = RecordPage(match_id, fetch.round, fetch.offset, len(record), data)
+    if fetch.offset + len(data) < len(record):
+        return page
+    rounds, source = table.records[: fetch.round], table.match.source
+    return replace(
+        page,
+        signature=sign_rounds(signing_key, match_id, rounds),
+        attestation=attest(signing_key, match_id, rounds, source) if source else b"",
+    )
 
 
 def dare_pickers(table: Table) -> list[Member]:

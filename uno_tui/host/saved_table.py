@@ -90,6 +90,10 @@ class Match(Struct):
     rounds_held: int = 0
     """So many rounds are known to have reached a guest who could go on with the match."""
     hinted: bool = False
+    club_codes: tuple[str, ...] = ()
+    """Those of the invites under which its club has hosted it."""
+    source: str = ""
+    """At an heir's table, the code of the table on whose word it took the match so far."""
 
 
 class DealtMatch(Struct, frozen=True, tag="dealt"):
@@ -108,6 +112,7 @@ class DealtMatch(Struct, frozen=True, tag="dealt"):
     """Of so many first rounds."""
     rounds_carried_over: int
     hinted: bool = False
+    club_codes: tuple[str, ...] = ()
 
 
 class FinishedMatch(Struct, frozen=True, tag="finished"):

@@ -11,8 +11,8 @@ from uno_tui.host.table import Table
 class DealtNotes:
     """Leaves a `DealtMatch` for the club whenever what it tells has changed."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, code: str) -> None:
+        self._table, self._code = table, code
         self._noted: object = None
         self._key = b""
 
@@ -31,6 +31,8 @@ class DealtNotes:
         if not (table.club and table.in_match):
             return
         match, seats = table.match, table.saved.seats
+        if self._code not in match.club_codes:
+            match.club_codes += (self._code,)
         keys = tuple(each.key for each in seats)
         standbys = tuple(each.standby.code if each.standby else "" for each in seats)
         facts = match.tag.id, match.rounds_held, keys, standbys, match.hinted
@@ -48,6 +50,7 @@ class DealtNotes:
             digest_of(table.records[: match.rounds_held]),
             match.rounds_carried_over,
             match.hinted,
+            match.club_codes,
         )
         for key in list(table.finished):
             if key.startswith(match.tag.id):

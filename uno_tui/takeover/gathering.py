@@ -54,6 +54,8 @@ class Gathering:
         self.started_at: float | None = None
         """None while the heir is only standing by for a planned handover."""
         self.roster, self._own_key = copy.roster, own_key
+        self._source = _source_of(copy)
+        """The code of the table on whose word this heir has the match so far."""
         self._warrants = copy.warrants
         self._inherited: tuple[SavedTable, list[bytes]] | None = None
 
@@ -61,8 +63,8 @@ class Gathering:
         """The old host is gone: collect the others' records, and then deal again."""
         self.started_at = now
 
-    def inherit(self, data: bytes) -> None:
-        """Take the table that a retired host has sent. Raises Unreadable if it is not this one."""
+    def inherit(self, data: bytes, source: str) -> None:
+        """Take the table that the host with this code has sent. Raises Unreadable for another."""
         try:
             handed = msgpack.decode(data, type=Handover)
             saved = msgpack.decode(handed.table, type=SavedTable)
@@ -71,7 +73,7 @@ class Gathering:
             raise Unreadable from None
         if not any(each.key == self._own_key for each in saved.seats):
             raise Unreadable
-        self._inherited = saved, handed.rounds
+        self._inherited, self._source = (saved, handed.rounds), source
 
     def hear(
         self, handshake: Handshake, route: int, message: object, outbox: Outbox, now: float
@@ -133,6 +135,8 @@ class Gathering:
             self._rebuild(table)
             coming = {self._own_key, *self.arrivals}
         saved = table.saved
+        if saved.match:
+            saved.match.source = self._source
         # The signatures of the match's earlier hosts stay good.
         saved.earlier_tables = list(roster.tables[-EARLIER_TABLES:])
         saved.takeovers += 1
@@ -221,13 +225,24 @@ class Gathering:
                 check_match(
                     MatchRecord(roster.match, roster.preset, roster.rules, roster.players, rounds)
                 )
-                self.rounds = offered.rounds
+                self.rounds, self._source = offered.rounds, signer
 
     def _hosts_but(self, sender: bytes) -> set[str]:
         """The tables whose word counts. Another heir may have hosted since this roster was sent."""
         roster = self.roster
         heirs = {heir.standby.code for heir in roster.heirs if heir.standby and heir.key != sender}
         return heirs | {read_invite(each).code for each in roster.tables}
+
+
+def _source_of(copy: MatchCopy) -> str:
+    """The table that signed a guest's rounds, if one did. With no rounds, it is the first."""
+    roster, packed = copy.roster, [pack(each) for each in copy.finished.rounds]
+    if not (roster.match and packed):
+        return read_invite(roster.tables[0]).code
+    try:
+        return signer_of(copy.finished.signature, roster.match.id, packed)
+    except Unreadable:
+        return ""
 
 
 def _check_playable(saved: SavedTable) -> None:

@@ -283,7 +283,8 @@ class GuestTakeover:
                 len(rounds) >= len(copy.finished.rounds)
                 or tuple(rounds) != copy.finished.rounds[: len(rounds)]
             ):
-                self._save(replace(copy, finished=SignedRounds(tuple(rounds), audit.signature)))
+                finished = SignedRounds(tuple(rounds), audit.signature, audit.attestation)
+                self._save(replace(copy, finished=finished))
         client.rounds_held = len(self.copy.finished.rounds) if self.copy else 0
         client.finished_matches = self._finished_with(self.copy)
 
@@ -361,7 +362,7 @@ class GuestTakeover:
     def _take_the_table(self, data: bytes, now: float) -> None:
         assert self._gathering and self._own_invite
         try:
-            self._gathering.inherit(data)
+            self._gathering.inherit(data, self.invite.code)
         except Unreadable:
             self._gathering.start(now)
         self._move(self._own_invite, now, State.HOSTING)

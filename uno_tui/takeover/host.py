@@ -5,7 +5,8 @@
 
 from msgspec.structs import replace
 
-from uno_protocol.invite import Invite
+from uno_protocol.invite import Invite, code_of
+from uno_protocol.keys import public_key
 from uno_protocol.messages import (
     Beat,
     Bye,
@@ -59,7 +60,7 @@ class MovableHost(Host):
             self.state = HostState.RETIRING
         self.search = Search(table.entropy)
         self.referrals = Referrals(table, host_key)
-        self._gathering, self._dealt = gathering, DealtNotes(table)
+        self._gathering, self._dealt = gathering, DealtNotes(table, code_of(public_key(host_key)))
         self._offers, self._witnesses = Offers(table), rivals.Witnesses(table)
         self._unanswered: dict[bytes, Handshake] = {}
         """Those in this process who came while the table stood still. They search for no other."""

@@ -43,8 +43,10 @@ class MatchEnds:
             for number, each in enumerate(signed.rounds, 1)
             if seat_secret(key, match, number, each.promises.host) not in each.secrets
         ]
+        if (kept := self.kept.get(match)) and kept.signed.rounds == signed.rounds:
+            signed = kept.signed  # The heir who ended the match can bear it out, and no later one.
         end = MatchEnd(match, signed, max([copy.doubted, *missed]))
-        if self.kept.get(match) == end:
+        if kept == end:
             return False
         self.kept[match], self._bring = end, None
         self.kept = dict(list(self.kept.items())[-FINISHED_MATCHES:])
