@@ -32,6 +32,7 @@ from uno_tui.club.club import Club
 from uno_tui.controller.binding import Binding
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.host.policies import WITH_SCREEN
+from uno_tui.languages import LANGUAGES
 from uno_tui.runtime.hosting.club_store import LEDGER, folder_for
 from uno_tui.runtime.hosting.clubs import club_names
 from uno_tui.runtime.hosting.own_tables import hosted_leaderboard, statuses
@@ -39,6 +40,7 @@ from uno_tui.runtime.playing.session import host_table
 from uno_tui.storage.folders import club_folders, data_folder
 from uno_tui.storage.seats import memberships
 from uno_tui.storage.settings import Settings
+from uno_tui.text.layout import wrap
 from uno_tui.text.lines import text_of
 
 
@@ -76,10 +78,14 @@ async def test_a_member_with_the_old_invite_is_told_that_there_may_be_a_new_one(
     await open_club(running, "--new-invite")
     with patch("uno_tui.runtime.playing.guest.NO_TABLE_S", 0.1):
         session = await arrive(running, first, "Ann")
-    binding = Binding(session, Profile(Settings(language="en"), Medium.TERMINAL))
-    binding.start(lambda: None)
-    assert "ask for a new invite" in text_of(binding.display().alert)
-    binding.stop()
+    alerts = {}
+    for language in LANGUAGES:
+        binding = Binding(session, Profile(Settings(language=language), Medium.TERMINAL))
+        binding.start(lambda: None)
+        alerts[language] = binding.display().alert
+        binding.stop()
+    assert "ask for a new invite" in text_of(alerts["en"]) != text_of(alerts["fr"])
+    assert max(len(wrap(each, 38)) for each in alerts.values()) <= 2, "the narrowest prompt"
 
 
 async def test_a_name_never_claims_a_membership(running):
