@@ -1,8 +1,10 @@
 """Clubs at home, keeping an evening as one, leaving one, and its doors. Most is in plain mode."""
 
 import asyncio
+import os
 import socket
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
@@ -176,6 +178,25 @@ async def test_a_member_goes_to_their_club_from_home_as_who_they_were(hosting):
             async with hosting() as (host, _running):
                 await host.says("Go to Friday", "The club: Friday.")
         assert [each.name for each in place.club.members.present] == ["Bobby"]
+
+
+@pytest.mark.parametrize("gives_up", [False, True])
+async def test_a_member_who_comes_before_the_host_waits_and_has_no_seat_to_lose(hosting, gives_up):
+    hosts_data = os.environ["XDG_DATA_HOME"]
+    async with Running() as running:
+        place = await open_club(running)
+        await (await arrive(running, place, "Bob")).end()
+        await place.close("for_now")
+        with account("Bob"):
+            async with hosting() as (bob, _running):
+                await bob.says("Go to Friday", "Trying again")
+                if gives_up:
+                    assert "match" not in await bob.says("/q", "Go to Friday")
+                    return
+                with patch.dict(os.environ, XDG_DATA_HOME=hosts_data):
+                    place = await open_club(running)
+                await bob.hears("The club: Friday.")
+        assert [each.name for each in place.club.members.present] == ["Bob"]
 
 
 async def test_a_club_is_made_and_renamed_from_home(hosting):

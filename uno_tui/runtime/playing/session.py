@@ -78,7 +78,8 @@ class Session:
     def in_match(self) -> bool:
         """Whether there may be cards to come back to."""
         table = self.guest.table
-        playing = under_way(table.stage) if table else self.guest.hall is None
+        is_early = self.seat is not None and self.seat.file.club and not self.seat.returning
+        playing = under_way(table.stage) if table else not (self.guest.hall or is_early)
         return playing and not self.turned_away
 
     @property
@@ -258,7 +259,7 @@ async def join_table(
     open_doors: OpenDoors | None = None,
     personal_token: str = "",
 ) -> Session:
-    """Sit down at a table. If it is not there, a newcomer is told, and one with a seat waits.
+    """Sit down at a table. If it is not there, a newcomer is told; a player or a member waits.
 
     An `heir` takes the table over without being asked, and would then listen on `bind`. With a
     `personal_token`, this device becomes the member whose it is.
@@ -342,7 +343,8 @@ async def join_table(
             await guest.close(say_goodbye=False)
             await takeover.close()
             return await host_again(own_store)
-        if absent and may_be_seated and (not bot or takeover.machine.copy):
+        is_expected = may_be_seated or seat.file.club is not None
+        if absent and is_expected and (not bot or takeover.machine.copy):
             return session
         if code == "wrong_personal_token":
             guest.client.club = None  # No membership has begun.
