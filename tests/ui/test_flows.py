@@ -1,6 +1,7 @@
 """The ways through the app, away from the table itself."""
 
 import asyncio
+from functools import partial
 from random import Random
 
 import pytest
@@ -12,6 +13,8 @@ from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.scenes import play_round
 from tools.harness.stage import Stage, click_on, find, new_app, press, see, session_of, shown
 from uno_protocol.rules import PRESETS, Rules
+from uno_tui.dialogs.stack import Item, choice, reading
+from uno_tui.flows.port import show
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
 from uno_tui.host.saved_table import TableOptions
 from uno_tui.runtime.hosting.place import open_place
@@ -19,6 +22,7 @@ from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen
 from uno_tui.storage.history import save_match
 from uno_tui.storage.rules_files import find_rules
 from uno_tui.storage.settings import Settings, load_settings
+from uno_tui.text.lines import Paragraph
 from uno_tui.ui.front_end import TextualFrontEnd
 from uno_tui.ui.screens.table import TableScreen
 
@@ -279,3 +283,17 @@ async def test_a_slow_connection_is_shown_and_can_be_given_up(gives_up):
         await press(pilot, "escape") if gives_up else connected.set()
         await see(app, "Play against bots")
         assert await until(lambda: results) == [None if gives_up else True]
+
+
+@pytest.mark.parametrize("is_hint", [False, True])
+async def test_a_text_about_as_long_as_a_dialog_is_wide_keeps_its_last_word(is_hint):
+    app = new_app()
+    async with app.run_test(size=(40, 15)) as pilot:
+        for length in range(28, 36):
+            text = f"{'x' * length} end"
+            as_hint = partial(choice, "UNO", [Item("a", "A", print, text)])
+            as_text = partial(reading, "UNO", [Paragraph([(text, "text")])])
+            app.run_worker(show(TextualFrontEnd(app), as_hint if is_hint else as_text))
+            await see(app, "x" * min(length, 30))
+            await see(app, "end")
+            await press(pilot, "escape")

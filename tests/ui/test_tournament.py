@@ -2,8 +2,12 @@
 
 import pytest
 
-from tools.harness.stage import click_on, new_app, see, shown
+from tools.harness.hall import ClubRoom
+from tools.harness.running import until
+from tools.harness.stage import click_on, new_app, press, see, shown
 from tools.harness.tournament_scene import tournament_scenes
+from tools.harness.visitors import Visitor
+from uno_protocol.hall import HALL
 from uno_tui.controller.profile import Medium
 from uno_tui.text.layout import width_of
 from uno_tui.text.lines import text_of
@@ -52,3 +56,14 @@ def test_long_and_wide_names_never_push_a_step_aside(width):
     rows = podium(["欧阳长长的名字欧", "Marie-Antoinette", "x"], width)
     (used,) = set(map(width_of, rows))
     assert used <= width
+
+
+async def test_enter_alone_opens_a_sign_up_and_the_arrows_reach_its_terms():
+    app, ann = new_app(), Visitor(ClubRoom().join("Ann").go_to(HALL))
+    ann.do("tournament")
+    async with app.run_test() as pilot:
+        await app.push_screen(TableScreen(app, ann))
+        await see(app, "▶ [ open the sign-up ]")
+        await press(pilot, "right", "down", "right", "up", "enter")
+        await until(lambda: ann.look(after_s=1).hall.banner)
+        assert ann.member.hall.tournament.terms.matches == 4

@@ -33,7 +33,8 @@ class TermsEditor:
         fields = self._fields()
         handlers: dict[str, Handler] = {each.id: partial(self._set, each) for each in fields}
         button = Option("use", _("open the sign-up"), key="ctrl+u", primary=True)
-        form = Form(title=_("A new tournament"), fields=fields, buttons=(button,))
+        title = _("A new tournament")
+        form = Form(title=title, fields=fields, buttons=(button,), highlighted=len(fields))
         return Dialog(form, handlers | {"use": self._open}, stays_open=True)
 
     def _fields(self) -> tuple[Field, ...]:

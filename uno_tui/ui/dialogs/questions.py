@@ -7,6 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
+from textual.geometry import Size
 from textual.widget import Widget
 
 from uno_tui.controller.keys import key_name
@@ -132,33 +133,41 @@ class FormDialog(QuestionDialog[Form]):
         self.set_class(any(field.hint for field in question.fields), "-explained")
 
     @property
-    def _field(self) -> Field:
-        return self.question.fields[self._menu.highlighted or 0]
+    def _rows(self) -> tuple[Field | Option, ...]:
+        """The main button follows the fields, so that the arrows and Enter are enough."""
+        return *self.question.fields, *(each for each in self.question.buttons if each.primary)
+
+    @property
+    def _chosen(self) -> Field | Option:
+        return self._rows[self._menu.highlighted or 0]
 
     def fill(self) -> None:
-        menu, fields = self._menu, self.question.fields
-        rows = [
-            Row(each.label + (" •" if each.changed else ""), "", each.shown, bool(each.next))
-            for each in fields
-        ]
+        menu, rows = self._menu, [*map(_form_row, self._rows)]
         highlighted = menu.highlighted if menu.option_count else self.question.highlighted
         menu.show(len(rows), rows.__getitem__)
         menu.highlighted = highlighted
         super().fill()
 
     def remark_lines(self) -> list[Line]:
-        hint = self._field.hint
+        hint = self._chosen.hint
         return super().remark_lines() or ([[(hint, "text")]] if hint else [])
 
     def on_option_list_option_highlighted(self) -> None:
         self.remarks.show_lines(*self.remark_lines())
 
     def on_option_list_option_selected(self) -> None:
-        self.answer(self._field.id)
+        self.answer(self._chosen.id)
 
     def action_step(self, way: int) -> None:
-        if value := self._field.next if way == 1 else self._field.previous:
-            self.answer(self._field.id, value)
+        field = self._chosen
+        if isinstance(field, Field) and (value := field.next if way == 1 else field.previous):
+            self.answer(field.id, value)
+
+
+def _form_row(row: Field | Option) -> Row:
+    if isinstance(row, Option):
+        return Row(f"[ {row.label} ]")
+    return Row(row.label + (" •" if row.changed else ""), "", row.shown, bool(row.next))
 
 
 class TextDialog(QuestionDialog[TextEntry]):
@@ -183,6 +192,12 @@ class TextDialog(QuestionDialog[TextEntry]):
         self.on_input_changed()
 
 
+class _ReadingPane(VerticalScroll):
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """Textual would measure the text with the scrollbar's column, which it never gets."""
+        return super().get_content_height(container, viewport, width - self.scrollbar_size_vertical)
+
+
 class ReadingDialog(QuestionDialog[Reading]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter,q,question_mark", "leave", N_("close"))
@@ -190,7 +205,7 @@ class ReadingDialog(QuestionDialog[Reading]):
 
     def __init__(self, question: Reading, send: Send) -> None:
         self._text = Text()
-        self._pane = VerticalScroll(self._text)
+        self._pane = _ReadingPane(self._text)
         super().__init__(question, send, self._pane)
 
     def on_mount(self) -> None:

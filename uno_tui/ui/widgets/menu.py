@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
@@ -32,6 +33,10 @@ class Menu(OptionList):
         Binding("pageup", f"skip({-_PAGE})", show=False),
         Binding("pagedown", f"skip({_PAGE})", show=False),
     ]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """Textual would measure the rows with the scrollbar's column, which they never get."""
+        return super().get_content_height(container, viewport, width - self.scrollbar_size_vertical)
 
     def action_skip(self, rows: int) -> None:
         """Move by a page. OptionList's own paging fails on a list that has not been drawn yet."""
