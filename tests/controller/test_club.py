@@ -14,6 +14,7 @@ from uno_tui.club.ratings import NEWCOMER
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.intents import Do
 from uno_tui.controller.profile import Medium
+from uno_tui.controller.situation import Door
 from uno_tui.dialogs.answers import Back
 from uno_tui.plain.asking import Asker
 from uno_tui.text.lines import text_of
@@ -149,3 +150,13 @@ async def test_a_refusal_is_shown_in_the_list_of_members():
         boris = id_of(table, "Boris")
         listing = await go(table, "club", "members", id_of(table, "Chloé"), "join", boris, boris)
         assert "in a match" in listing.error
+
+
+async def test_the_menu_keeps_a_members_secret_link_behind_its_own_screen():
+    door = Door("web", "https://uno.example/#own", "https://uno.example/#all")
+    async with club_table(0, door=door, medium=Medium.PAGE) as table:
+        await table.do("menu")
+        hints = [each.hint for each in table.display.question.options]
+        assert door.web_link in hints and door.way_back not in hints
+        ways = (await go(table, "devices")).options
+        assert door.way_back in [each.copies for each in ways]

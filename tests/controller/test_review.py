@@ -136,7 +136,8 @@ async def test_it_is_offered_on_a_result_and_gives_way_to_the_next_match():
         assert table.display.question.title == f"Review: {table.names[0]}"
         await table.send(Back(table.display.question.id))
         assert table.display.stage == "over" and table.display.replay is None
-        await table.send(Do(ActionId.REVIEW))
+        await table.press("f8")
+        assert table.display.replay
         await table.ask(0, Start())
         await until(lambda: table.display.stage == "play" and not table.display.replay)
         assert table.display.question is None

@@ -122,3 +122,19 @@ def test_the_way_back_to_a_match_and_withdrawing_and_calling_it_off():
     assert "nobody wins" in ann.answer("off").question.text
     ann.answer("off")
     assert banner(ann) == [] and tournament(room) is None
+
+
+def test_those_who_sit_at_a_table_are_shown_the_way_to_a_sign_up():
+    room = ClubRoom(pace_s=0)
+    owner, bob = Visitor(room.join("Ann")), Visitor(room.join("Bob"))
+    assert "to_hall" not in {each.id for each in (*owner.look().actions, *bob.look().actions)}
+    cyd = Visitor(room.join("Cyd").go_to(HALL))
+    cyd.do("tournament")
+    cyd.answer("use")
+    offered = {each.id: each.focused for each in owner.look(after_s=2).actions}
+    assert offered["start"] and "to_hall" in offered
+    bob.look(after_s=2)
+    assert bob.press("enter").stage == "hall"
+    bob.look(after_s=2)
+    bob.press("enter")
+    assert banner(bob)[-1] == "You are signed up."

@@ -6,6 +6,7 @@ import pytest
 import segno
 from msgspec.structs import replace
 
+from tools.harness.running import ON_LOOPBACK
 from tools.harness.stage import Stage, click_on, see, shown
 from tools.harness.web import WITH_WEB
 from uno_protocol.address import Address
@@ -123,3 +124,25 @@ async def test_at_40_by_15_the_players_are_in_sight():
     async with stage.running((40, 15), dealt=False):
         for name in stage.names:
             await see(stage.app, f"{stage.names.index(name) + 1} {name}")
+
+
+async def test_one_key_lets_a_phone_in_and_shows_its_code():
+    async with lobby((80, 24), ON_LOOPBACK) as stage:
+        await see(stage.app, "F9 invite a phone")
+        assert stage.hosted.web is None
+        await stage.press("f9")
+        await see(stage.app, "█▀▀▀▀▀█")
+        assert modules_on(shown(stage.app)) == modules_of(stage.hosted.web.link)
+        await stage.press("escape")
+        await see(stage.app, "F9 QR code")
+
+
+async def test_a_code_that_fills_the_screen_has_nothing_of_the_lobby_round_it():
+    async with lobby(
+        (80, 24), replace(WITH_WEB, web_url=f"https://a.example/{'x' * 60}/")
+    ) as stage:
+        await see(stage.app, "QR code")
+        await stage.press("f9")
+        await see(stage.app, "█▀▀▀▀▀█")
+        await stage.pilot.pause()
+        assert not set("│╭╰") & set(shown(stage.app))

@@ -109,6 +109,7 @@ class Controller:
                 if isinstance(event, NewEntry) and table and not is_arriving:
                     self._talk.hear(event.entry, table)
                     self._takeover.hear(event.entry)
+                    self._tournament.hear(event.entry)
                 if isinstance(event, NewEntry) and hall and not is_arriving:
                     self._talk.listen_for(hall.you.name, event.entry)
             while self._held_back and not situation.is_moving:
@@ -374,7 +375,7 @@ class Controller:
         else:
             commands = [*self._stage.commands(), *inline_commands(context.dialogs)]
             commands += [*self._replay_offer(), *self._club.commands()]
-            commands += leaving.hall_commands(context)
+            commands += leaving.hall_commands(context, self._tournament.calls_to_hall)
         commands += self._takeover.commands() + stand_in.commands(context)
         if self._has_a_place and not context.situation.farewell:
             talk = partial(context.effects.append, OpenChat())
@@ -396,7 +397,7 @@ class Controller:
         commands = [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
         if table.stage == "over":
             review = partial(self.review, record)
-            commands.append(Command(ActionId.REVIEW, "g", review, _("review"), enabled=is_whole))
+            commands.append(Command(ActionId.REVIEW, "g f8", review, _("review"), enabled=is_whole))
         return commands
 
     def _menu_items(self) -> list[Item]:

@@ -8,16 +8,17 @@ from uno_tui.controller.commands import Command
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Invitation
 from uno_tui.controller.effects import Copy
+from uno_tui.controller.local_requests import SetDoor
 from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Situation
 from uno_tui.dialogs.questions import Reading
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.help import copy_hint
 from uno_tui.text.language import _
-from uno_tui.text.lines import Paragraph, text_of
+from uno_tui.text.lines import Paragraph, sentence, text_of
 from uno_tui.text.one_link import link_caption
 from uno_tui.text.qr import qr_code
-from uno_tui.text.reach import ways_out
+from uno_tui.text.reach import link_limit, ways_out
 from uno_tui.text.web import http_warning
 
 
@@ -84,22 +85,41 @@ def _web_link(caption: str, link: str) -> Copyable:
 
 
 def qr_commands(context: Context) -> list[Command]:
-    """For a terminal that can draw a QR code, but may have no room for it in its lobby."""
-    profile = context.profile
+    """For a terminal that can draw a QR code, but may have no room for it in its lobby.
+
+    Where no link leads to the table yet, the same key lets browsers in first.
+    """
+    profile, situation = context.profile, context.situation
     if profile.medium is not Medium.TERMINAL or profile.settings.ascii:
         return []
-    return [
-        Command(ActionId.SHOW_QR, "v", partial(_show_qr, context, each.invitation), _("QR code"))
-        for each in copyables(context.situation)
-        if each.invitation.qr
-    ][:1]
+    show = partial(context.dialogs.open, partial(_qr_dialog, context))
+
+    def open_door() -> None:
+        context.ask(SetDoor("web", True))
+        show()
+
+    command = partial(Command, ActionId.SHOW_QR, "f9")
+    if _to_scan(situation):
+        return [command(show, _("QR code"))]
+    hosting, table = situation.hosting, situation.table
+    may_open = hosting and hosting.has_doors and not hosting.web_link and table and not table.closed
+    return [command(open_door, _("invite a phone"))] if may_open else []
 
 
-def _show_qr(context: Context, invitation: Invitation) -> None:
-    link = (Paragraph([(invitation.text, "strong")]),)
-    context.dialogs.open(
-        lambda: Dialog(Reading(title=_("Scan to join"), paragraphs=link, qr=invitation.qr))
-    )
+def _to_scan(situation: Situation) -> Invitation | None:
+    return next((each.invitation for each in copyables(situation) if each.invitation.qr), None)
+
+
+def _qr_dialog(context: Context) -> Dialog:
+    title, invite = _("Scan to join"), context.situation.invite
+    if (invitation := _to_scan(context.situation)) is None:
+        news = context.feedback or sentence("Connecting…", "dim")
+        return Dialog(Reading(title=title, paragraphs=(Paragraph(news),)))
+    is_a_door = invitation.action is ActionId.COPY_LINK
+    limit = link_limit(invitation.text, invite) if invite and is_a_door else ""
+    lines = (invitation.text, "strong"), (limit, "warning"), (invitation.footnote, "dim")
+    paragraphs = tuple(Paragraph([each]) for each in lines if each[0])
+    return Dialog(Reading(title=title, paragraphs=paragraphs, qr=invitation.qr))
 
 
 def copy(context: Context, text: str) -> None:

@@ -13,4 +13,5 @@ def latin(key: str) -> str:
 def key_name(key: str) -> str:
     """A key as the player would name it."""
     words = {"enter": _("enter"), "escape": _("esc"), "space": _("space")}
-    return (words | {"up": "↑", "f1": "F1", "f8": "F8"}).get(key, key.replace("ctrl+", "^"))
+    signs = {"up": "↑", "f1": "F1", "f8": "F8", "f9": "F9"}
+    return (words | signs).get(key, key.replace("ctrl+", "^"))

@@ -35,12 +35,16 @@ def go_to_hall(context: Context) -> None:
         context.ask(GoTo(HALL))
 
 
-def hall_commands(context: Context) -> list[Command]:
-    """The button to the hall, for those who hold no cards. The others find it in the menu."""
+def hall_commands(context: Context, is_called: bool) -> list[Command]:
+    """The button to the hall, for those who hold no cards. The others find it in the menu.
+
+    One who `is_called` there gets it too, and on Enter if they only wait in a lobby.
+    """
     table = context.situation.table
-    if not (table and context.situation.knows_hall) or _holds_cards(context):
+    if not (table and (context.situation.knows_hall or is_called)) or _holds_cards(context):
         return []
-    is_next = table.heat is not None and table.stage == "over"
+    only_waits = table.stage == "lobby" and table.you != table.owner
+    is_next = table.stage == "over" if table.heat else is_called and only_waits
     keys, go = "z enter" if is_next else "z", partial(go_to_hall, context)
     return [Command(ActionId.TO_HALL, keys, go, _("to the hall"), urgent=is_next)]
 

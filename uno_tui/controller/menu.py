@@ -69,9 +69,11 @@ def _menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
     items += [
         Item(each.action, label, partial(copy, context, each.text), each.text, copies=each.text)
         for each, _key, _label, label in copyables(situation)
+        # A club has a screen of its own for these secrets.
+        if not (situation.club and each.action is ActionId.COPY_WAY_BACK)
     ]
     if situation.has_hall:
-        hint = _("See the club's tables, or open another.")
+        hint = _("See the club's tables, open another, or hold a tournament.")
         items.append(Item("hall", _("Go to the hall"), partial(go_to_hall, context), hint))
     if me := table.me if table else situation.hall and situation.hall.you:
         ask_name = partial(name_dialog, context.profile, me.name, partial(_rename, context))

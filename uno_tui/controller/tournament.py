@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from uno_protocol.hall import HallView
 from uno_protocol.requests import BeginTournament, CancelTournament, SignUp
+from uno_protocol.table import Entry, Notice
 from uno_protocol.tournament import Brief
 from uno_tui.club.tournament.seating import SMALLEST_TABLE
 from uno_tui.controller.commands import Command
@@ -31,6 +32,12 @@ class TournamentScreens:
         self._context, self._scoreboard = context, scoreboard
         self._brief: Brief | None = None
         self._stay = 0
+        self.calls_to_hall = False
+        """A sign-up has opened while the player was at this table."""
+
+    def hear(self, entry: Entry) -> None:
+        if isinstance(entry.what, Notice) and entry.what.news == "tournament_opened":
+            self.calls_to_hall = True
 
     def update(self) -> None:
         situation = self._context.situation
@@ -39,6 +46,7 @@ class TournamentScreens:
             self._brief = brief
             self._scoreboard.refresh()
         has_moved, self._stay = situation.stay != self._stay, situation.stay
+        self.calls_to_hall &= not has_moved
         table = situation.table
         if has_moved and table and table.heat and table.seat is not None:
             self._context.ring()
