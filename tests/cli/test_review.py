@@ -35,6 +35,12 @@ def test_json_has_every_seat_of_the_latest_match_or_of_a_file_however_it_was_sav
     assert json.loads(capsys.readouterr().out) == line
 
 
+@pytest.mark.parametrize("flag", ["--review", "--replay"])
+def test_with_no_match_it_asks_for_a_file_after_the_same_flag(capsys, flag):
+    assert main([flag]) == 1
+    assert f"name a file after {flag}." in capsys.readouterr().err
+
+
 def test_without_a_terminal_it_is_printed(capsys):
     save_match(RECORD, 0)
     assert main(["--review"]) == 0

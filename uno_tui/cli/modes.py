@@ -42,7 +42,7 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
         from uno_tui.cli.reports import replay_to_show
 
         file = flags.replay or flags.review
-        record = replay_to_show(None if file is True else Path(file))
+        record = replay_to_show(None if file is True else Path(file), f"--{flags.mode}")
         if flags.review and (flags.json or not (_has_screen() or _wants_plain(flags, settings))):
             from uno_tui.cli.reports import review
 

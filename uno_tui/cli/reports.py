@@ -33,13 +33,13 @@ from uno_tui.text.share import outcome
 from uno_tui.text.statistics import columns, statistics_lines
 
 
-def replay_to_show(path: Path | None) -> MatchRecord:
+def replay_to_show(path: Path | None, flag: str) -> MatchRecord:
     """The replay in that file, or with None the latest."""
     if path:
         return read_replay(path)
     if past := past_matches():
         return read_replay(past[0].path)
-    raise Problem("nothing_to_replay")
+    raise Problem("nothing_to_replay", flag=flag)
 
 
 def verify(flags: Namespace, settings: Settings) -> None:

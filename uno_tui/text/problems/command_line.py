@@ -23,7 +23,7 @@ SENTENCES: dict[ProblemCode, str] = {
     "which_table": N_("Several tables are open here; name one with --join INVITE."),
     "no_table_open": N_("This account has no table open; use --join INVITE."),
     "nothing_to_resume": N_("There is no unfinished table to resume; open one with --host."),
-    "nothing_to_replay": N_("No match has been played here yet; name a file after --replay."),
+    "nothing_to_replay": N_("No match has been played here yet; name a file after {flag}."),
     "not_usable": N_("{path} cannot be used just now: {detail}."),
     "simulation_bots": N_("--simulate needs 2 to 10 bots, such as --bot hard --bot easy."),
     "crashed": N_("The game stopped on a fault of its own; run the same command to get back in."),
