@@ -73,6 +73,22 @@ async def test_a_new_invite_shuts_out_the_old_and_loses_nothing(running):
         assert len(list(data_folder("seats").glob("*.json"))) == 1
 
 
+async def test_a_new_invite_makes_room_in_a_club_that_strangers_have_filled(running, monkeypatch):
+    async def arrivals(*flags, come, turned_away):
+        place = await open_club(running, *flags)
+        for name in come:
+            await (await arrive(running, place, name)).end("for_good")
+        with pytest.raises(Problem, match="club_full"):
+            await arrive(running, place, turned_away)
+        await place.close("for_good")
+        return [each.name for each in place.club.members.present]
+
+    monkeypatch.setattr("uno_tui.club.members.MAX_MEMBERS", 2)
+    await arrivals(come=["Ann", "Spam"], turned_away="Bob")
+    await arrivals("--new-invite", come=["Bob", "Cyd"], turned_away="Dee")
+    assert await arrivals(come=["Ann"], turned_away="Dee") == ["Ann", "Spam", "Bob", "Cyd"]
+
+
 async def test_a_member_with_the_old_invite_is_told_that_there_may_be_a_new_one(running):
     first = await evening(running, *QUICK)
     await open_club(running, "--new-invite")

@@ -40,9 +40,9 @@ class Club:
     Those write to it from threads of their own, so that nothing waits for another's disk.
     """
 
-    def __init__(self, proof: ClubProof, ledger: Ledger) -> None:
+    def __init__(self, proof: ClubProof, ledger: Ledger, earlier_invites: int = 0) -> None:
         self.proof, self.ledger = proof, ledger
-        self.members = Members(ledger.members())
+        self.members = Members(ledger.members(), earlier_invites)
         self.devices: Devices | None = None
         """Set by the place that opens the club, which has its tokens and its addresses."""
         self.homecoming = Homecoming(self)
@@ -66,7 +66,7 @@ class Club:
         return member is not None and member.removed
 
     def enrol(self, key: bytes, name: str, kind: Kind) -> str | None:
-        if self.members.is_full and not self.members.with_key(key):
+        if not self.members.with_key(key) and self.members.is_full:
             return None
         return self.members.enrol(key, name, kind).name
 

@@ -10,6 +10,7 @@ from uno_protocol.table import Kind
 from uno_protocol.text import name_key, untaken_name
 
 MAX_MEMBERS = 5000
+"""For each invite. So a new one makes room if a leaked one was filled, and deletes nobody."""
 MAX_DEVICES = 20
 
 
@@ -27,6 +28,8 @@ class ClubMember(Struct, eq=False, omit_defaults=True):
     joined_into: int | None = None
     """The member whom this one has become. Results name the old id for ever."""
     role: Role = "member"
+    invite: int = 0
+    """How many invites the club had replaced when they first came."""
 
     @property
     def is_operator(self) -> bool:
@@ -36,13 +39,15 @@ class ClubMember(Struct, eq=False, omit_defaults=True):
 class Members:
     """All who have ever been let in. `changed` has those who are yet to be saved."""
 
-    def __init__(self, stored: Iterable[ClubMember] = ()) -> None:
+    def __init__(self, stored: Iterable[ClubMember] = (), invite: int = 0) -> None:
+        """`invite`: how many invites the club has replaced."""
         self.changed: set[ClubMember] = set()
         self.revision = 0
         """Goes up whenever someone is removed, readmitted, joined or given another role."""
         self.is_seated: Callable[[bytes], bool] = lambda key: False
         """Whether a key has a seat at one of the club's tables. Its hall sets this."""
         self._saving: set[ClubMember] = set()
+        self._invite = invite
         self._by_id = {member.id: member for member in stored}
         self._by_key = {key: member for member in self.present for key in member.keys}
         self._by_name = {name_key(member.name): member for member in self.present}
@@ -54,7 +59,7 @@ class Members:
 
     @property
     def is_full(self) -> bool:
-        return len(self._by_name) >= MAX_MEMBERS
+        return sum(each.invite == self._invite for each in self.present) >= MAX_MEMBERS
 
     def is_unsaved(self, key: bytes) -> bool:
         member = self.with_key(key)
@@ -91,7 +96,7 @@ class Members:
         if member := self.with_key(key):
             return member
         free = untaken_name(name, self._by_name)
-        member = ClubMember(len(self._by_id) + 1, free, [key], kind)
+        member = ClubMember(len(self._by_id) + 1, free, [key], kind, invite=self._invite)
         self._by_id[member.id] = self._by_key[key] = self._by_name[name_key(free)] = member
         self.changed.add(member)
         return member

@@ -99,11 +99,11 @@ class ClubStore:
         """The store of any table but the first."""
         return self.folder / f"table-{id}.sqlite"
 
-    def read_club(self, host_key: bytes | None = None) -> Club:
-        """The members and their totals, under the saved invite or else that of `host_key`."""
-        settings = self.settings
-        proof = prove_club(settings.key, settings.name, host_key or settings.table.host_key)
-        return Club(proof, self._ledger)
+    def read_club(self, config: TableConfig | None = None) -> Club:
+        """The members and their totals, under the saved invite or else that of `config`."""
+        settings, config = self.settings, config or self.settings.table
+        proof = prove_club(settings.key, settings.name, config.host_key)
+        return Club(proof, self._ledger, config.earlier_invites)
 
     def remember(self, config: TableConfig) -> None:
         """Make this the club's invite, doors and usual table. Raises a Problem."""

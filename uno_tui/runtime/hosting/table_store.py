@@ -60,7 +60,7 @@ class TableStore:
         """Take the store, and make the table that it holds, or a new one. Raises a Problem."""
         contents = None
         if self.club_store:
-            self.club = self.club_store.read_club(self.config.host_key)
+            self.club = self.club_store.read_club(self.config)
         try:
             self._hold()
         except OSError as error:
