@@ -1,7 +1,9 @@
 """A match that ended under an heir comes home, counts once, and is rated on two members' word."""
 
+import asyncio
 from contextlib import suppress
 from random import Random
+from threading import Event
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from tests.takeover.test_runtime import all_at, lose_the_host, short_linger
 from tools.harness.clubs import account, arrive, asked_for, open_club, standings
 from tools.harness.running import play, until
 from tools.harness.table import Room, replay_in
+from tools.harness.terminal import PATIENCE_S
 from uno_protocol.club_queries import OverviewQuery
 from uno_protocol.deal import RoundRecord
 from uno_protocol.handshake import prove_seat
@@ -20,11 +23,11 @@ from uno_protocol.invite import code_of
 from uno_protocol.keys import public_key
 from uno_protocol.messages import Bring, Fetch, FetchPart, Part
 from uno_protocol.problem import Problem
-from uno_protocol.requests import HandOver, SetLastRound, TakeBack
+from uno_protocol.requests import HandOver, Say, SetLastRound, TakeBack
 from uno_protocol.takeover import MatchCopy, MatchEnd, SignedRounds
 from uno_protocol.takeover_keys import attest, is_attested, sign_rounds, standby_key
 from uno_protocol.transfer import part_of
-from uno_protocol.wire import Unreadable, pack, unpack
+from uno_protocol.wire import pack, unpack
 from uno_tui.club import homecoming
 from uno_tui.club.ratings import NEWCOMER
 from uno_tui.host.match import record_page
@@ -197,8 +200,7 @@ def test_only_a_player_brings_a_match_home_and_only_one_that_the_club_dealt():
     bring(room, room.join("Dee", watch=True), end)
     assert bring(room, cyd, replace(end, match=bytes(16))) == "later"
     channel, as_bob = offer(bob, end.match, part_of(pack(end), FetchPart(0)))
-    with pytest.raises(Unreadable):
-        room.club.homecoming.hear(channel, replace(as_bob, key=key_of(cyd)))
+    assert room.club.homecoming.hear(channel, replace(as_bob, key=key_of(cyd))) is None
     assert counts(room.club) == ([], False)
 
 
@@ -280,6 +282,35 @@ async def test_a_match_comes_home_to_a_club_that_died(running, lose_the_host, fl
         assert back.guest.table.stage == "lobby" and back.seat.read_ends() == ()
         assert counts(club.club) == ([1, 1, 1], True)
     assert [each.rounds for each in lines] == [cyd.guest.record.rounds]
+
+
+@pytest.mark.parametrize("slow", ["check_match", "record_testimony"])
+async def test_a_slow_homecoming_holds_up_nobody_else(running, lose_the_host, monkeypatch, slow):
+    club = await open_club(running, *LONG)
+    ann, bob, cyd = await second_round_at(running, club)
+    await club.close("broken_off")
+    await lose_the_host(ann, cyd)
+    await until(lambda: bob.takeover.machine.chance)
+    bob.takeover.accept()
+    await until(lambda: all_at(bob))
+    await end_it_and_go_home(bob)
+
+    club, began, done = await open_club(running), Event(), Event()
+    dee = await arrive(running, club, "Dee")
+    running.callback(done.set)
+    real = getattr(owner := homecoming if slow == "check_match" else club.club, slow)
+    monkeypatch.setattr(
+        owner, slow, lambda *it: (began.set(), done.wait(PATIENCE_S), real(*it))[-1]
+    )
+    arriving = asyncio.create_task(arrive(running, club, "Bob"))
+    await until(began.is_set)
+    dee.guest.ask(Say("Hello"))
+    await until(lambda: not dee.guest.client.requests)
+    assert not standings(club.club)
+    done.set()
+    await until(lambda: standings(club.club))
+    arriving.cancel()
+    await asyncio.gather(arriving, return_exceptions=True)
 
 
 @pytest.mark.parametrize("poses_as_the_club", [False, True])

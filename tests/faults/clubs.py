@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -45,9 +46,20 @@ class RunningClub(RunningTable):
     def run(self, host, happen):
         happen(self.world.clock.now)
 
+    def work(self, slow, then):
+        """It takes a while, and the club may die before it, or before its outcome is told."""
+
+        def soon(happen):
+            self.world.clock.after(self.world.dice.uniform(0, 0.5), self._step, happen)
+
+        soon(lambda: soon(partial(then, slow())))
+
     def receive(self, packet, route):
+        self._step(lambda: self.front.receive(packet, self.world.clock.now, route))
+
+    def _step(self, happen):
         if self.is_open:
-            self.front.receive(packet, self.world.clock.now, route)
+            happen()
             self.send(self.front.flush(lambda saved: True, self.world.clock.now))
             self.pump()
 
@@ -145,6 +157,7 @@ class ClubWorld(TakeoverWorld):
         for computer in self.computers:
             if computer.forges and computer.machine:
                 self.forge_an_ending(computer)
+        for computer in self.computers:
             computer.leave()
             computer.is_dead = True
         self._run_for(A_WEEK_S)
@@ -184,9 +197,15 @@ class ClubWorld(TakeoverWorld):
         copy = replace(copy, finished=SignedRounds(copy.finished.rounds[: len(self.held_rounds)]))
         while round := forged_round(copy, self.dice):
             copy = replace(copy, finished=SignedRounds((*copy.finished.rounds, round)))
-        rounds, key = copy.finished.rounds, computer.machine.standbys.host_key(place)
-        packed, club = [pack(each) for each in rounds], code_of(public_key(self.club_keys[-1]))
-        words = sign_rounds(key, self.match, packed), attest(key, self.match, packed, club)
+        rounds, signer, source = copy.finished.rounds, computer, self.club_keys[-1]
+        heirs = [each for each in self.computers if each.machine and each.machine.place]
+        if (heir := self.dice.choice(heirs)) is not computer:
+            # As an honest heir signs, who has taken the forged rounds over from their forger.
+            self.harm["had an heir sign a forgery"] += 1
+            signer, source = heir, computer.machine.standbys.host_key(place)
+        key = signer.machine.standbys.host_key(signer.machine.place)
+        packed, code = [pack(each) for each in rounds], code_of(public_key(source))
+        words = sign_rounds(key, self.match, packed), attest(key, self.match, packed, code)
         computer.ends = (MatchEnd(self.match, SignedRounds(rounds, *words), 0),)
         self.harm["forged an ending"] += 1
 

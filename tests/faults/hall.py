@@ -143,6 +143,9 @@ class ClubProcess:
         self.club.take_results(host.table, self._unrecorded(host.table.saved.number))
         self.world.disks.tables.pop(host.table.saved.number, None)
 
+    def work(self, slow, then):
+        then(slow())
+
     def run(self, host, happen):
         if host not in self._timers:
             return

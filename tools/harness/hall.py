@@ -101,6 +101,9 @@ class ClubRoom(Room):
         self._outgoing += host.dissolve()
         self.stores.pop(host.table.saved.number, None)
 
+    def work(self, slow, then):
+        then(slow())
+
     def _alarms(self):
         bots = (host.bots.due_at() for host in self.tables if not host.stalled)
         return [self.club_host.wake_at(), *(host.wake_at() for host in self.tables), *bots]

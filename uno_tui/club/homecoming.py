@@ -25,7 +25,7 @@ from uno_tui.host.saved_table import DealtMatch, FinishedMatch
 from uno_tui.replay.checking import NOT_NOTATION, Flaw, check_match, round_fits
 
 MOST_BYTES = 1024 * 1024
-"""Some hundreds of rounds. Playing more through the engine would hold up the club's tables."""
+"""Some hundreds of rounds. Playing more through the engine would keep other members waiting."""
 _AT_ONCE = 32
 
 
@@ -39,18 +39,23 @@ class _Club(Protocol):
 
 
 class Homecoming:
-    """A club's side of the exchange. Each member is heard once about each match."""
+    """A club's side of the exchange. Each member is heard once about each match.
+
+    `hear` replays rounds and waits for the disk, so it has a thread, which also calls `on_counted`.
+    """
 
     def __init__(self, club: _Club) -> None:
         self.on_counted: Callable[[MatchRecord], None] = lambda record: None
         self._club = club
         self._downloads: dict[tuple[int, bytes], Download] = {}
 
-    def hear(self, channel: Channel, bring: Bring) -> Receipt:
-        """Take the next part of a match's end. Raises Unreadable if its key is not proved."""
-        check_seat(channel, bring)
+    def hear(self, channel: Channel, bring: Bring) -> Receipt | None:
+        """Take the next part of a match's end. None if it is unreadable, or its key not proved."""
         try:
+            check_seat(channel, bring)
             return self._answer(bring)
+        except Unreadable:
+            return None
         except Problem:
             return Receipt(bring.match, "later")
 

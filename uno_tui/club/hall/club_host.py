@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from uno_protocol.hall import HALL
 from uno_protocol.handshake import VERSION
 from uno_protocol.keys import Entropy
-from uno_protocol.messages import Beat, Bring, Bye, Farewell, Inquiry, Join
-from uno_protocol.wire import Unreadable
+from uno_protocol.messages import Beat, Bring, Bye, Farewell, Inquiry, Join, Receipt
+from uno_protocol.table import Standing
 from uno_tui.club.club import Club
 from uno_tui.club.hall import arrivals
 from uno_tui.club.hall.host import HallHost, SaveHall
@@ -27,6 +27,7 @@ from uno_tui.host.outbox import Outbox, OutgoingPacket
 from uno_tui.takeover.host import MovableHost
 
 TIDY_S = 1.0
+_MOST_BRINGING = 64
 
 
 class ClubHost:
@@ -47,7 +48,9 @@ class ClubHost:
         self.channels = Channels(host_key, entropy, club.proof)
         self.tables = OpenTables(host_key, self.channels, runner)
         self.hall = Hall(club, self.tables, saved, now)
-        self._outbox = Outbox()
+        self._runner, self._outbox = runner, Outbox()
+        self._bringing: set[Handshake] = set()
+        """Those whose `bring` has gone to the runner, and is not answered yet."""
         self.hall_host = HallHost(self.hall, self.channels, self._outbox)
         self.director = Director(self.hall)
         self._directed: tuple[int, int, int] | None = None
@@ -125,14 +128,31 @@ class ClubHost:
     def _take_home(self, sender: Handshake | GuestConnection, route: int, bring: Bring) -> None:
         """Its bringer may be at any table, in the hall, or not yet anywhere."""
         handshake = sender if isinstance(sender, Handshake) else sender.handshake
-        club, before = self.hall.club, self.hall.club.leaderboard()
-        try:
-            if not handshake.bucket.take(self.hall.now):
-                raise Unreadable
-            self._outbox.reply(handshake, route, club.homecoming.hear(handshake.channel, bring))
-        except Unreadable:
+        if handshake in self._bringing or len(self._bringing) >= _MOST_BRINGING:
+            return  # It is sent again until it is answered.
+        if not handshake.bucket.take(self.hall.now):
             self.channels.dropped += 1
-        if club.leaderboard() != before:
+            return
+        self._bringing.add(handshake)
+        club = self.hall.club
+        self._runner.work(
+            partial(club.homecoming.hear, handshake.channel, bring),
+            partial(self._answer_bringer, handshake, route, club.leaderboard()),
+        )
+
+    def _answer_bringer(
+        self,
+        handshake: Handshake,
+        route: int,
+        leaderboard: tuple[Standing, ...],
+        receipt: Receipt | None,
+    ) -> None:
+        self._bringing.remove(handshake)
+        if receipt is None:
+            self.channels.dropped += 1
+            return
+        self._outbox.reply(handshake, route, receipt)
+        if self.hall.club.leaderboard() != leaderboard:
             self.hall.touch()
             for host in self.tables:
                 host.table.touch()

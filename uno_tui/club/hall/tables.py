@@ -6,7 +6,7 @@ nobody is at it, it is not listed.
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -32,6 +32,8 @@ from uno_tui.takeover.host import MovableHost
 TURN_S = 30.0
 """The turn clock of a table that a member opens, unless the club has one of its own."""
 
+_Outcome = TypeVar("_Outcome")
+
 
 class Runner(Protocol):
     """What keeps a club's tables going. Each has its own store, and fails by itself."""
@@ -44,6 +46,9 @@ class Runner(Protocol):
 
     def stop(self, host: MovableHost) -> None:
         """Send what `host.dissolve` returns, and delete the table's store."""
+
+    def work(self, slow: Callable[[], _Outcome], then: Callable[[_Outcome], None]) -> None:
+        """Do slow things in turn, holding up no table. Pass on each outcome, and flush the club."""
 
 
 class Shown(NamedTuple):

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TypeVar
 
 from uno_protocol.limits import MAX_PRESENT
 from uno_protocol.problem import Problem
@@ -23,6 +25,7 @@ from uno_tui.runtime.timer import WakeTimer
 from uno_tui.takeover.host import MovableHost
 
 _log = logging.getLogger(__name__)
+_Outcome = TypeVar("_Outcome")
 
 
 class HostedClub:
@@ -48,7 +51,7 @@ class HostedClub:
         self._on_table, self._on_change = on_table, on_change
         self._loop = asyncio.get_running_loop()
         self._timer = WakeTimer(self.pump)
-        self._tasks = Tasks()
+        self._tasks, self._thread = Tasks(), ThreadPoolExecutor(1)
         self._store = HallStore(store.club_store, store.club)
         saved, now = self._store.load(), self._loop.time()
         self.host = ClubHost(store.club, store.config.host_key, saved, self, os.urandom, now)
@@ -80,6 +83,7 @@ class HostedClub:
         """Close every store but that of table 1, once all tables have stopped."""
         for hosted in self.tables.values():
             self._close_store(hosted, for_good)
+        self._tasks.start(asyncio.to_thread(self._thread.shutdown, cancel_futures=True))
         await asyncio.gather(asyncio.to_thread(self._store.close), self._tasks.finished())
 
     def start(self, host: MovableHost) -> None:
@@ -102,6 +106,12 @@ class HostedClub:
         hosted = self.tables.pop(host)
         hosted.dissolve()
         self._close_store(hosted, for_good=True)
+
+    def work(self, slow: Callable[[], _Outcome], then: Callable[[_Outcome], None]) -> None:
+        def ended(working: asyncio.Future[_Outcome]) -> None:
+            self.pump(lambda now: then(working.result()))
+
+        self._loop.run_in_executor(self._thread, slow).add_done_callback(ended)
 
     def pump(self, happen: Callable[[float], None] = lambda now: None) -> None:
         """Let something happen, and then do all that follows from it."""
