@@ -1,4 +1,4 @@
-"""`make picture`: the README's pictures, taken of the real table and the real page."""
+"""`make picture`: the docs' pictures, taken of the real screens and the real page."""
 
 import asyncio
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 from tools.harness import scenes
 from tools.harness.processes import home_at
 from tools.harness.stage import Stage, see
+from tools.harness.visitors import app_in, hall_of
 from tools.harness.web import Pages, WebTable, chromium
 from tools.svg import shapes_on, svg_of
 from uno_protocol.requests import MakeMove, Say
@@ -19,6 +20,7 @@ from uno_tui.controller.intents import Press
 
 RECORDING = 120, 36
 RECORDED_MOVES = 11
+HALL = 100, 26
 
 
 class Recorder:
@@ -68,6 +70,14 @@ async def record_game(path):
     path.write_text(svg_of(recorder.frames, RECORDING), encoding="utf-8")
 
 
+async def draw_hall(path):
+    app, enter = app_in(hall_of(4))
+    async with app.run_test(size=HALL) as pilot:
+        await enter(pilot)
+        await see(app, "give me two minutes")
+        path.write_text(svg_of([(shapes_on(app), 1)], HALL), encoding="utf-8")
+
+
 async def photograph_phone(path, home):
     async with chromium(home) as browser, Pages(browser) as pages:
 
@@ -85,6 +95,7 @@ def main(folder):
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(home_at(home))
         asyncio.run(record_game(folder / "game.svg"))
+        asyncio.run(draw_hall(folder / "hall.svg"))
         if shutil.which("chromium"):
             asyncio.run(photograph_phone(folder / "phone.png", home))
         else:

@@ -4,4 +4,4 @@ The only Python interface that is offered is `uno_tui.bots`.
 """
 
 __all__: list[str] = []
-__version__ = "2.0.0"
+__version__ = "3.0.0"
