@@ -4,7 +4,7 @@
 set -eu
 
 folder=${1:-/etc/mosquitto/certs/uno}
-: "${RENEWED_LINEAGE:?certbot sets this; see docs/hosting.md}"
+: "${RENEWED_LINEAGE:?certbot sets this; see docs/mosquitto.md}"
 
 install -m 644 "$RENEWED_LINEAGE/fullchain.pem" "$folder/server.crt"
 install -m 600 "$RENEWED_LINEAGE/privkey.pem" "$folder/server.key"

@@ -129,7 +129,7 @@ async def test_the_recipe_for_port_443(processes, folder, tmp_path, monkeypatch)
     inner, port = free_port(), free_port()
     club = public(processes, folder / "443", more=shipped("behind-caddy.conf", inner)).broker
     await until(lambda: is_listening(inner))
-    async with caddy(tmp_path, port, inner, "hosting.md"), HttpProxy() as proxy:
+    async with caddy(tmp_path, port, inner, "mosquitto.md"), HttpProxy() as proxy:
         monkeypatch.setenv("https_proxy", f"127.0.0.1:{proxy.port}")
         monkeypatch.setenv("SSL_CERT_FILE", str(next(tmp_path.rglob("root.crt"))))
         relay = Broker(read_broker(f"wss://uno@localhost:{port}/mqtt"), club.password)

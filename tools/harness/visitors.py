@@ -137,7 +137,7 @@ def news_in(hall):
     lines = "anyone for Flip after this one?", "give me two minutes"
     talk = [Entry(n, Said(names[n], line)) for n, line in enumerate(lines, 1)]
     standings = tuple(
-        ClubStanding(n, name, ShownRating(1700 - 37 * n, n == 4), 20, 9 - n, name == hall.you.name)
+        ClubStanding(n, name, ShownRating(1700 - 37 * n, n == 7), 20, 9 - n, name == hall.you.name)
         for n, name in enumerate(names[:7][::-1], 1)
     )
     overview = Overview(standings, (), (), (), is_operator=True)
