@@ -13,6 +13,7 @@ from tools.harness.running import ON_LOOPBACK, until
 from tools.harness.scenes import play_round
 from tools.harness.stage import Stage, click_on, find, new_app, press, see, session_of, shown
 from uno_protocol.rules import PRESETS, Rules
+from uno_tui.controller.settings import name_dialog
 from uno_tui.dialogs.stack import Item, choice, reading
 from uno_tui.flows.port import show
 from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
@@ -297,3 +298,14 @@ async def test_a_text_about_as_long_as_a_dialog_is_wide_keeps_its_last_word(is_h
             await see(app, "x" * min(length, 30))
             await see(app, "end")
             await press(pilot, "escape")
+
+
+async def test_the_smallest_screen_shows_an_ssh_guest_both_the_question_and_their_way_back():
+    app, way_back = new_app(), f"ssh -p 2222 {'t' * 32}@games.example"
+    async with app.run_test(size=(40, 15)) as pilot:
+        ask = partial(name_dialog, app.profile, "", print, way_back)
+        app.run_worker(show(TextualFrontEnd(app), ask))
+        await see(app, "call you?")
+        await press(pilot, "Z", "o")
+        for text in ("call you?", "Zo", "ssh -p 2222", "example"):
+            await see(app, text)

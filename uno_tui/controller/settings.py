@@ -75,13 +75,14 @@ def name_dialog(
 ) -> Dialog:
     """Ask for a name. It may be the first thing that a person sees, so it offers the languages."""
     following = LANGUAGES[(LANGUAGES.index(spoken()) + 1) % len(LANGUAGES)]
-    text = _("What should the others call you?")
+    notice = ""
     # A match may start the moment that they sit down. In plain mode the door has just said this.
     if way_back and profile.medium is not Medium.LINES:
-        text = f"{_('If you are cut off, this returns you to your seat:')}\n{way_back}\n\n{text}"
+        notice = f"{_('If you are cut off, this returns you to your seat:')}\n{way_back}"
     entry = TextEntry(
         title=_("Your name"),
-        text=text,
+        text=_("What should the others call you?"),
+        notice=notice,
         value=offered,
         buttons=(Option("language", language_name(following), key="tab"),),
     )

@@ -43,6 +43,10 @@ _CELLS_ROUND_A_CODE = 9
 """Its own border, and the box's with its padding and its scrollbar."""
 
 
+def _lines(text: str, role: str) -> list[Line]:
+    return [[(line, role)] for line in text.splitlines()]
+
+
 class QuestionDialog(Dialog[None], Generic[Kind]):
     def __init__(self, question: Kind, send: Send, body: Widget) -> None:
         super().__init__(body=body)
@@ -64,8 +68,7 @@ class QuestionDialog(Dialog[None], Generic[Kind]):
         self.show_keys()
 
     def remark_lines(self) -> list[Line]:
-        remarks = (self.question.error, "bad"), (self.question.notice, "good")
-        return [[remark] for remark in remarks if remark[0]]
+        return _lines(self.question.error, "bad") + _lines(self.question.notice, "good")
 
     def hints(self) -> list[Hint]:
         return super().hints() + [
@@ -178,7 +181,8 @@ class TextDialog(QuestionDialog[TextEntry]):
 
     def remark_lines(self) -> list[Line]:
         """What is wrong with the text, for as long as that text is unchanged."""
-        return super().remark_lines() if self._box.value == self._submitted else []
+        error = self.question.error if self._box.value == self._submitted else ""
+        return _lines(error, "bad") or _lines(self.question.notice, "dim")
 
     def hints(self) -> list[Hint]:
         return [key_hint(_("enter"), _("OK"), self.on_input_submitted), *super().hints()]
