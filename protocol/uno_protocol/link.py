@@ -61,3 +61,12 @@ def for_phones(link: str) -> str:
 def is_link(text: str) -> bool:
     """Whether an invite stands behind a page's address."""
     return re.search(r"(https?|file)://\S*#", text, re.IGNORECASE) is not None
+
+
+def page_url_in(text: str) -> str:
+    """The page's address in a link as it was pasted. Empty if it is not there whole."""
+    found = re.search(r"(https?|file)://[^\s#?]*(?=#)", text, re.IGNORECASE)
+    try:
+        return read_page_url(found[0]) if found else ""
+    except BadInput:
+        return ""

@@ -14,7 +14,7 @@ from tools.harness.one_link import Relay
 from tools.harness.processes import free_port
 from uno_protocol.address import read_broker
 from uno_protocol.invite import Invite, code_of, read_invite, with_personal_token
-from uno_protocol.link import for_phones, is_for_browsers, link_of, read_page_url
+from uno_protocol.link import for_phones, is_for_browsers, link_of, page_url_in, read_page_url
 from uno_protocol.problem import BadInput
 from uno_tui.cli import main
 from uno_tui.cli.flags import parse
@@ -84,6 +84,21 @@ def test_a_pages_address_is_read_and_its_link_gives_the_invite_back(typed, read)
     assert read_page_url(typed) == read
     invite = invite_on(*SHIPPED)
     assert read_invite(f"Come! <{link_of(read, invite)}>.") == invite
+    assert page_url_in(f"Come! <{link_of(read, invite)}>.") == read
+
+
+@pytest.mark.parametrize(
+    ("before", "page_url"),
+    [
+        ("", ""),
+        ("uno-tui --join 'https://a.example/uno/#", "https://a.example/uno/"),
+        ("https://chat.example/?to=https://a.example/#", "https://a.example/"),
+        ("https://a.example/u\nno/#", ""),
+        ("http://a.example/#", ""),
+    ],
+)
+def test_a_guest_passes_on_only_a_page_whose_address_came_whole(before, page_url):
+    assert page_url_in(f"{before}{invite_on(*SHIPPED)}") == page_url
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from uno_protocol.invite import read_invite
+from uno_protocol.link import page_url_in
 from uno_protocol.problem import Problem
 from uno_tui.cli import tables
 from uno_tui.cli.doors import open_doors
@@ -37,7 +38,8 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
     elif flags.mode == "resume":
         to_open = tables.table_to_resume(flags)
     elif isinstance(flags.join, str):
-        target = JoinTarget(str(read_invite(flags.join)), flags.broker, tables.ca_file_of(flags))
+        invite, page_url = read_invite(flags.join), page_url_in(flags.join)
+        target = JoinTarget(str(invite), flags.broker, tables.ca_file_of(flags), page_url)
     elif flags.mode in ("replay", "review"):
         from uno_tui.cli.reports import replay_to_show
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from uno_protocol.club_queries import ClubQuery
 from uno_protocol.invite import DEFAULT_PORT
+from uno_protocol.link import link_of
 from uno_protocol.problem import Problem
 from uno_protocol.text import plain
 from uno_tui.controller.effects import Effect, Leave
@@ -182,6 +183,7 @@ class Binding(LiveController):
             in_match=session.in_match,
             has_saved_seat=session.seat is not None,
             invite=session.invite,
+            link=self._link(),
             broker=session.broker,
             hosting=self._hosting(),
             door=self._door,
@@ -190,6 +192,12 @@ class Binding(LiveController):
             rating_alone=self._rating_alone.rating,
             awaits_club=bool(guest.client.downloads.queries) and not guest.client.farewell,
         )
+
+    def _link(self) -> str:
+        """A host's own, or else one to the page by which this player was invited."""
+        hosted, seat = self.session.hosted, self.session.seat
+        page_url = seat.file.target.page_url if seat else ""
+        return (hosted and hosted.link) or link_of(page_url, self.session.invite)
 
     def _takeover(self) -> TakeoverFacts:
         if (takeover := self.session.takeover) is None:
@@ -214,7 +222,6 @@ class Binding(LiveController):
             ssh_fingerprint=door.fingerprint if door else "",
             ssh_host=door.host_name if door else "",
             web_link=hosted.web.link if hosted.web else "",
-            link=hosted.link,
             has_doors=hosted.open_doors is not None,
             needs_screen=hosted.club is not None and any_is_shipped(relayed or ()),
             others_elsewhere=hosted.has_hall and hosted.present > self._present_here(),

@@ -56,7 +56,7 @@ def _ways_in(situation: Situation) -> list[Copyable]:
         way_back = Invitation(ActionId.COPY_WAY_BACK, caption, door.way_back)
         return [Copyable(way_back, "c", _("copy"), _("Copy your way back"))]
     found = []
-    if situation.hosting and (link := situation.hosting.link):
+    if link := situation.link:
         invite = Invitation(
             ActionId.COPY_INVITE, link_caption(), link, qr=qr_code(for_phones(link))
         )

@@ -171,7 +171,8 @@ class LobbyStage(StageController):
             notices = [sentence("Reaching the relay…", "dim")]
         invite = self.context.situation.invite
         is_on_a_relay = hosting and hosting.relays == "in use" and not self.table.closed
-        if hosting and invite and is_on_a_relay and not (hosting.link or hosting.web_link):
+        has_link = self.context.situation.link or (hosting and hosting.web_link)
+        if invite and is_on_a_relay and not has_link:
             notices.append([(what_a_phone_needs(invite), "dim")])
         if hosting and invite and (warning := login_warning()):
             notices.append([(warning, "warning")])

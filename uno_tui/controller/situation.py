@@ -37,8 +37,6 @@ class Hosting(NamedTuple):
     ssh_fingerprint: str = ""
     ssh_host: str = ""
     web_link: str = ""
-    link: str = ""
-    """The one link, for the static page and for terminals. It takes the invite's place."""
     has_doors: bool = False
     """They can be opened and closed."""
     needs_screen: bool = False
@@ -81,6 +79,8 @@ class Situation(NamedTuple):
     """Whether there may be cards to come back to."""
     has_saved_seat: bool = False
     invite: Invite | None = None
+    link: str = ""
+    """The one link, for the static page and for terminals. It takes the invite's place."""
     broker: Address | None = None
     """The broker or relay through which this player is connected, if they dialled one."""
     hosting: Hosting | None = None

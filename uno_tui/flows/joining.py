@@ -4,7 +4,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from uno_protocol.invite import Invite, personal_token_in, read_invite, with_personal_token
+from uno_protocol.invite import personal_token_in, read_invite, with_personal_token
+from uno_protocol.link import link_of, page_url_in
 from uno_protocol.problem import Problem
 from uno_protocol.text import plain_name
 from uno_tui.flows.connect import name_of, sit
@@ -58,17 +59,18 @@ async def _join_by_invite(front: FrontEnd, plan: Plan) -> None:
     text = _("Paste the invite, or the whole command, that the host sent you.")
     typed, failure = "", None
     while pasted := await enter(front, title, text, _read_pasted, failure, value=typed):
-        invite, token = pasted
+        target, token = pasted
         try:
-            await join_target(front, replace(plan, personal_token=token), JoinTarget(str(invite)))
+            await join_target(front, replace(plan, personal_token=token), target)
             return
         except Problem as problem:
-            typed = with_personal_token(str(invite), token) if token else str(invite)
+            typed = link_of(target.page_url, read_invite(target.invite)) or target.invite
+            typed = with_personal_token(typed, token) if token else typed
             failure = problem
 
 
-def _read_pasted(text: str) -> tuple[Invite, str]:
-    return read_invite(text), personal_token_in(text)
+def _read_pasted(text: str) -> tuple[JoinTarget, str]:
+    return JoinTarget(str(read_invite(text)), page_url=page_url_in(text)), personal_token_in(text)
 
 
 async def join_target(front: FrontEnd, plan: Plan, target: JoinTarget) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import DecodeError, json
+from msgspec.structs import asdict
 
 from uno_protocol.invite import read_invite
 from uno_protocol.problem import BadInput
@@ -31,7 +32,7 @@ class PastTable(NamedTuple):
 
 def announce_table(store: Path, target: JoinTarget, operator_key: bytes = b"") -> None:
     """Tell this account how to reach a table. It is open for as long as its store is locked."""
-    announcement = _Announcement(target.invite, target.broker, target.ca_file, operator_key)
+    announcement = _Announcement(**asdict(target), operator_key=operator_key)
     save_json(store.with_suffix(".invite"), announcement)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import DecodeError, Struct, field, json
+from msgspec.structs import replace
 
 from uno_protocol.address import Address, read_broker
 from uno_protocol.deal import Bytes32
@@ -35,18 +36,20 @@ class JoinTarget(Struct, frozen=True):
     broker: str | None = None
     """As `--broker` has it, in place of the invite's address."""
     ca_file: str | None = None
+    page_url: str = ""
+    """That of the link by which the player came, so that they can pass a link on."""
 
     def by(self, broker: str | None, ca_file: str | None) -> "JoinTarget":
         """The target with these flags, which go before what was remembered."""
-        return JoinTarget(self.invite, broker or self.broker, ca_file or self.ca_file)
+        return replace(self, broker=broker or self.broker, ca_file=ca_file or self.ca_file)
 
     def at(self, addresses: Sequence[Address]) -> "JoinTarget":
         """The same target, with what has been learnt about its `addresses`, such as a user."""
         first, *spares = addresses
         if self.broker:
-            return JoinTarget(self.invite, first.url, self.ca_file)
+            return replace(self, broker=first.url)
         invite = read_invite(self.invite)._replace(address=first, spares=tuple(spares))
-        return JoinTarget(str(invite), None, self.ca_file)
+        return replace(self, invite=str(invite))
 
     @property
     def addresses(self) -> tuple[Address, ...]:

@@ -267,9 +267,9 @@ class RunningTakeover:
         first, *spares = (self._credentials.known_as(each).address for each in invite.brokers)
         roster, detour = self.machine.roster, self._credentials.detour
         broker = detour.url if detour and roster and roster.lasting else None
-        target = JoinTarget(
-            str(Invite(first, invite.code, tuple(spares))), broker, self._credentials.ca_file
-        )
+        moved = Invite(first, invite.code, tuple(spares))
+        page_url = self.seat.file.target.page_url if self.seat else ""
+        target = JoinTarget(str(moved), broker, self._credentials.ca_file, page_url)
         self.seat = self.seat or new_seat(target, name, key)
         self.seat.file.target = target
         if self.machine.copy:
