@@ -173,10 +173,11 @@ def test_the_units_command_opens_a_table_and_stops_in_order(processes):
     command = (
         unit["Service"]["ExecStart"].replace("${ADDRESS}", "127.0.0.1").replace("${CLUB}", "Lunch")
     )
-    _, *arguments = shlex.split(re.sub(r"(--port|--ssh) \d+", r"\1 0", command))
+    command = re.sub(r"(--port|--ssh) \d+", r"\1 0", command).replace("$OPTIONS", "--web 0")
+    _, *arguments = shlex.split(command)
     host = processes.uno(*arguments, "--json")
     opened = host.next("open")
-    assert opened["ssh"].endswith("@127.0.0.1") and opened["club"] == "Lunch"
+    assert opened["ssh"].endswith("@127.0.0.1") and opened["club"] == "Lunch" and opened["web"]
     host.process.terminate()
     assert host.ending() == (0, "")
 
