@@ -62,6 +62,11 @@ def test_a_club_that_rates_on_one_members_word_is_caught(monkeypatch):
     is_caught("a forgery moved a rating", a_guest_forges_a_round)
 
 
+def test_a_club_that_takes_any_heirs_signature_for_its_word_is_caught(monkeypatch):
+    monkeypatch.setattr("uno_tui.club.homecoming.is_attested", lambda signed, match, source: True)
+    is_caught("a forgery moved a rating", a_guest_forges_a_round)
+
+
 def test_a_club_that_never_believes_its_members_is_caught(monkeypatch):
     monkeypatch.setattr(Homecoming, "_is_confirmed_by", lambda self, testimonies: False)
     is_caught("a confirmed match was not rated")

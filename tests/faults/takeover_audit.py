@@ -62,9 +62,8 @@ class TakeoverAudit:
             require(round.steps[: len(known)] == known or saved.retirement, "a table had two hosts")
             self.steps[round.host_secret] = max(known, list(round.steps), key=len)
         for seat, member in enumerate(saved.seats):
-            require(
-                self.seat_keys.setdefault(seat, member.key) == member.key, "a seat changed its key"
-            )
+            first = self.seat_keys.setdefault((table.match.tag.id, seat), member.key)
+            require(first == member.key, "a seat changed its key")
         if table.state and table.state.result and round.host_secret in self.dealt:
             self.real_rounds.add(table.records[-1])
         require(set(table.records) <= self.real_rounds, "a forged record was adopted")
