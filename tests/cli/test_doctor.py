@@ -86,7 +86,7 @@ def test_each_step_to_a_table_is_named_and_only_the_invite_is_dialled(
         monkeypatch.setenv("UNO_TUI_BROKER_HOST", "127.0.0.1")
         status, found = doctor(invite)
         assert status == 0 and "ms to the host" in found["Latency"][1]
-        assert list(found)[3:] == ["Name", "Port", "TLS", "Login", "Latency", "Host"]
+        assert list(found)[-6:] == ["Name", "Port", "TLS", "Login", "Latency", "Host"]
         assert "version 2" in found["Host"][1] and invite.code[:5] not in str(found)
         assert dialled == {invite.address.port}
 

@@ -15,7 +15,7 @@ def test_it_is_up_to_date(name):
 @pytest.mark.parametrize(
     ("before", "typed", "offered"),
     [
-        ("uno-tui", "--re", "--resume --replay --relay"),
+        ("uno-tui", "--re", "--resume --replay --review --relay"),
         ("--host", "--wa", "--watch"),
         ("--level", "h", "hard"),
         ("--rules", "f", "french french-lowest flip friday.toml"),
