@@ -57,7 +57,7 @@ def test_a_guest_is_shown_the_way_back_before_the_game_and_after_it(processes):
     boris = door.enter()
     boris.see(NAME_PROMPT)
     way_back = re.search(WAY_BACK, boris.output.partition(ALTERNATE_SCREEN)[0].decode())[0]
-    assert way_back in boris.text, "it is also on the screen that asks for a name"
+    assert boris.see(WAY_BACK)[0] == way_back, "it is also on the screen that asks for a name"
     boris.press("Boris", "enter")
     boris.see("Boris +you")
     boris.close()
@@ -78,7 +78,7 @@ def test_a_token_with_what_a_chat_left_on_it_leads_to_the_same_seat(processes):
         command=re.sub(r"(\w+)@", lambda found: f"«{found[1].upper()}»@", door.command)
     )
     boris.see(NAME_PROMPT)
-    way_back = re.search(WAY_BACK, boris.text)[0]
+    way_back = boris.see(WAY_BACK)[0]
     boris.press("Boris", "enter")
     boris.see("Boris +you")
     door.enter(command=way_back.replace("@", "\u200b。@")).see("Boris +you")
