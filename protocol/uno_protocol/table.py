@@ -208,6 +208,7 @@ NoticeCode = Literal[
     "no_operator",
     "tournament_opened",
     "tournament_cancelled",
+    "tournament_failed",
     "tournament_won",
     "time_is_up",
     "hints_allowed",

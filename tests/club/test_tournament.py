@@ -277,6 +277,50 @@ def test_a_match_whose_table_is_lost_is_played_again():
     assert {row.matches for row in play_out(room).values()} == {3}
 
 
+def fail(room):
+    """End the tournament's table as the runtime does after a fault. Returns that table."""
+    (host,) = (each for each in room.tables if each.table.saved.tournament)
+    room.tables.close(host, room.now)
+    return host.table
+
+
+def test_a_match_is_dealt_again_after_a_fault_but_the_third_calls_the_tournament_off():
+    room, ann, *_ = begun(3)
+    for _ in range(3):
+        assert ann.table.stage == "play"
+        fail(room)
+        room.wait(2)
+    assert len(room.tables.by_id) == 1 and ann.hall.tournament is None
+    assert ("tournament_failed", "") in ann.notices
+    assert room.ledger.recent_tournaments(5) == []
+
+
+def test_bots_do_not_begin_their_one_tournament_again_after_it_has_failed():
+    room = ClubRoom(policies=ONE_MATCH)
+    room.club_host.hall.tournament_plan = Plan(matches=1, players=3, bots=3, level="easy")
+    for _ in range(3):
+        room.wait(2)
+        fail(room)
+    room.wait(2)
+    assert room.club_host.director.is_done and len(room.tables.by_id) == 1
+
+
+def test_a_match_whose_table_fails_just_after_its_last_save_counts_once(monkeypatch):
+    room, *_ = begun(3)
+    run, failed = room.run, []
+
+    def run_and_fail_at_the_end(host, happen):
+        run(host, happen)
+        if host.table.saved.stage == "over" and not failed:
+            failed.append(fail(room))
+
+    monkeypatch.setattr(room, "run", run_and_fail_at_the_end)
+    play_out(room)
+    results = list(room.ledger.results())
+    assert len(results) == 3 and results[0].match == failed[0].match.tag.id
+    assert tournament(room).heats[0][0].places == [each.place for each in results[0].placings]
+
+
 class Killed(Exception):
     pass
 

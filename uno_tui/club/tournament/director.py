@@ -5,6 +5,7 @@ closed only for what the hall has saved, and a result is taken only once its tab
 So after a crash at any moment, the same rules find what is left to do, and each match counts once.
 """
 
+from collections import defaultdict
 from functools import partial
 
 from uno_protocol.table import Notice
@@ -14,12 +15,15 @@ from uno_tui.club.tournament import progress, requests, tables
 from uno_tui.club.tournament.state import Fixture, Plan, Tournament
 from uno_tui.club.tournament.views import scoreboard_of
 from uno_tui.host.seating import AFRESH_AFTER_S
+from uno_tui.host.table import Table
 from uno_tui.takeover.host import MovableHost
 
 BREAK_S = 10.0
 """Between two heats, if there are people to read the standings."""
 RESULT_S, PLANNED_RESULT_S = 600.0, 30.0
 """How long the hall shows a result. One that started by itself makes way sooner."""
+MOST_FAULTS = 3
+"""A match that loses its table so often has met a bug that a new deal does not avoid."""
 
 
 class Director:
@@ -33,6 +37,8 @@ class Director:
         """When a match was last going on, and when an entrant was last here."""
         self._have_seen_result: set[int] = set()
         """The members who have been in the hall since it ended. A table does not show it."""
+        self._tried: defaultdict[Fixture, list[Table]] = defaultdict(list)
+        """The tables that each match of this heat has had. All but the last ended in a fault."""
         self.has_ended_one = False
         """Of those that started by themselves."""
 
@@ -48,6 +54,8 @@ class Director:
         hall, tournament = self._hall, self._hall.saved.tournament
         self._publish(tournament)
         hosts = self._close_finished_tables(tournament)
+        if not (tournament and tournament.unfinished):
+            self._tried.clear()
         if tournament and tournament.is_over:
             self._show_result(tournament, bool(hosts))
         elif tournament:
@@ -90,8 +98,19 @@ class Director:
         if hosts or tournament.unfinished or not plays_on:
             self._busy_at = hall.now
         for fixture in tournament.unfinished:
-            if (host := hosts.get(fixture)) is None:
-                tables.open_for(hall, tournament, fixture, here)
+            host, tried = hosts.get(fixture), self._tried[fixture]
+            if host and not tried:  # It was open before a restart.
+                tried.append(host.table)
+            if host is None:
+                if tried and tried[-1].saved.stage == "over":
+                    # The club may have recorded it, so it must not be played again.
+                    tables.take_result(tried[-1], tournament, fixture)
+                    hall.touch()
+                elif len(tried) < MOST_FAULTS:
+                    tried.append(tables.open_for(hall, tournament, fixture, here))
+                else:
+                    self._give_up(tournament)
+                    return
             elif host.table.saved.stage == "over" and host.is_saved:
                 tables.take_result(host.table, tournament, fixture)
                 hall.touch()
@@ -109,6 +128,11 @@ class Director:
         result = scoreboard_of(tournament)
         self._hall.club.keep_tournament(result)
         self._hall.note(Notice("tournament_won", result.rows[0].name))
+
+    def _give_up(self, tournament: Tournament) -> None:
+        self.has_ended_one = tournament.starts_with is not None
+        self._hall.saved.tournament = None
+        self._hall.note(Notice("tournament_failed", ""))
 
     def _show_result(self, tournament: Tournament, has_table: bool) -> None:
         hall = self._hall

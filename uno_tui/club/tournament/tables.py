@@ -16,7 +16,7 @@ READING_S = 15.0
 """How long people have to look at a result, before they are taken to the hall."""
 
 
-def open_for(hall: Hall, tournament: Tournament, fixture: Fixture, here: Container[int]) -> None:
+def open_for(hall: Hall, tournament: Tournament, fixture: Fixture, here: Container[int]) -> Table:
     """Seat a fixture's entrants, and fetch them from wherever they are."""
     tables, terms = hall.tables, tournament.terms
     options = replace(
@@ -40,6 +40,7 @@ def open_for(hall: Hall, tournament: Tournament, fixture: Fixture, here: Contain
         saved.seats.append(seat)
     stages.begin_match(table)
     tables.add(table)
+    return table
 
 
 def fixture_at(table: Table, tournament: Tournament | None) -> Fixture | None:
