@@ -157,7 +157,7 @@ async def test_the_bell_and_the_title_call_a_player_who_is_elsewhere(monkeypatch
         stage.app.app_focus = False
         await stage.move("2 play R9")
         await stage.pilot.pause()
-        assert rung == ["\a", "\x1b]2;Your turn - UNO\a"]
+        assert rung == ["\a", "\x1b]777;notify;UNO;Your turn\a", "\x1b]2;Your turn - UNO\a"]
 
 
 async def test_leaving_a_live_match_asks_first():
