@@ -22,6 +22,11 @@ window.sent = [];
 const { send } = WebSocket.prototype;
 WebSocket.prototype.send = function (data) { sent.push(JSON.parse(data)); send.call(this, data) };
 """
+# The page hears of a scroll with the next frame.
+_SCROLL_TO = """(target) => {
+  target.scrollIntoView({ block: "nearest", behavior: "instant" });
+  return new Promise(requestAnimationFrame);
+}"""
 _NAME_IN_FOCUS = "document.activeElement.ariaLabel ?? document.activeElement.firstChild.textContent"
 
 
@@ -52,6 +57,7 @@ class Finger:
 
     async def aim(self, target):
         await target.wait_for()
+        await target.evaluate(_SCROLL_TO)
         box = await target.bounding_box()
         self._point = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
