@@ -1,9 +1,11 @@
 """A tournament of twelve at every kind of screen, with the host killed on the way."""
 
+import sys
 from asyncio import to_thread
 
 from playwright.async_api import expect
 
+from tools.harness import processes as kit
 from tools.harness.processes import home_at, wait_for
 from tools.harness.ssh import NAME_PROMPT, Door, ssh_key
 from tools.harness.web import Pages, chromium
@@ -13,13 +15,19 @@ FLAGS = (
     *("--club", "Office", "--web", 0, "--tournament", 1, "--players", 12, "--bots", 8),
     *("--set", "target=1", "--set", "hand_size=2", "--pace", 0.1, "--turn-time", 0.2),
 )
+SHORT_BREAKS = (
+    "import sys; from uno_tui.club.tournament import director, tables; "
+    "from uno_tui.cli import main; director.BREAK_S = tables.READING_S = 1; sys.exit(main())"
+)
 
 
 def texts(*screens):
     return [each.text for each in screens]
 
 
-async def test_a_terminal_an_ssh_guest_a_page_and_plain_mode_see_it_through(processes, tmp_path):
+async def test_a_terminal_an_ssh_guest_a_page_and_plain_mode_see_it_through(
+    processes, monkeypatch, tmp_path
+):
     door, keys = Door(processes, *FLAGS), [ssh_key(tmp_path, "bob")]
 
     def join(name, *flags):
@@ -40,6 +48,8 @@ async def test_a_terminal_an_ssh_guest_a_page_and_plain_mode_see_it_through(proc
 
         door.host.process.kill()
         bob.exit_status()
+        # Only now: the usual breaks keep the tournament from ending before the host does.
+        monkeypatch.setattr(kit, "UNO", [sys.executable, "-c", SHORT_BREAKS])
         door = Door(processes, *FLAGS)
         bob = door.enter(keys=keys)
 
