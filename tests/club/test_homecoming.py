@@ -258,7 +258,7 @@ async def end_it_and_go_home(*sessions):
     for guest in guests:
         guest.ask(TakeBack())
         guest.ask(SetLastRound(True))
-    await play(guests, lambda: all(each.record.winners for each in guests))
+    await play(guests, lambda: all(each.record and each.record.winners for each in guests))
     for each in reversed(sessions):
         await each.end("for_good")
 

@@ -90,7 +90,7 @@ async def finish(*sessions):
     for guest in guests:
         guest.ask(TakeBack())
         guest.ask(SetLastRound(True))
-    await play(guests, lambda: all(each.record.winners for each in guests))
+    await play(guests, lambda: all(each.record and each.record.winners for each in guests))
     assert [guest.verdict.flaw for guest in guests] == [None] * len(guests)
     (path,) = data_folder("replays").iterdir()
     assert read_replay(path).rounds == guests[0].record.rounds and len(past_matches()) == 1

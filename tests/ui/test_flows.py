@@ -129,6 +129,7 @@ async def test_a_replay_steps_plays_jumps_and_changes_its_view():
         await click_on(pilot, "Past games")
         await click_on(pilot, "Ana, Boris")
         await see(app, f"round 1/{len(record.rounds)} · 0/")
+        await pilot.pause()  # The log wraps its lines once it has been given its place.
         start = shown(app)
         await press(pilot, "right", "right", "left", "left")
         assert shown(app) == start

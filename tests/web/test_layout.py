@@ -26,8 +26,11 @@ SIZES = {
 GOLD = "rgb(255, 205, 56)"
 
 # The page's socket is the test's to speak through. A hidden page draws at once, and paints nothing.
+# It gives signs of life as a door does, or the page would hang up while it waits for its test.
 _WITHOUT_A_DOOR = """
 window.WebSocket = class { constructor() { window.socket = this } send() {} close() {} };
+const data = JSON.stringify({ is: "frame", changes: {}, log: [], effects: [] });
+setInterval(() => window.socket?.onmessage?.({ data }), 1000);
 Object.defineProperty(document, "hidden", { value: true });
 """
 _SHOW = f"""async (screens) => {{
@@ -112,8 +115,10 @@ async def test_the_measure_finds_each_kind_of_fault(showroom, name, harm, found)
     page, _desktop, screens = showroom
     screen = next(each for each in screens if (each.name, each.language) == (name, "ru"))
     await page.evaluate(_RESTYLE, harm.replace(";", " !important;").replace(" }", " !important }"))
-    faults = await faults_of(page, [screen], "small")
-    await page.evaluate(_RESTYLE, "")
+    try:
+        faults = await faults_of(page, [screen], "small")
+    finally:
+        await page.evaluate(_RESTYLE, "")
     assert any(found in each for each in faults), faults
 
 
