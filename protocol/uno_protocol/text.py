@@ -53,6 +53,8 @@ def plain(text: str) -> str:
 
 
 def _visible(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
     kept: list[str] = []
     marks, joiner = 0, None
     for character in _MODIFIERS.sub("", text):
@@ -119,16 +121,16 @@ def plain_name(text: str, suffix: str = "") -> str:
 
 def _fits(name: str) -> bool:
     """Measured as on an old terminal, which draws joined emoji side by side."""
-    return cells(name.replace(_JOINER, "")) <= NAME_CELLS and len(name.encode()) <= NAME_BYTES
+    return len(name.encode()) <= NAME_BYTES and cells(name.replace(_JOINER, "")) <= NAME_CELLS
 
 
 def checked_name(typed: str) -> str:
     """A typed name as plain text. Raises BadInput if it is invisible or too long."""
     name = plain(typed)
-    if not cells(name):
-        raise BadInput("name_empty")
     if not _fits(name):
         raise BadInput("name_too_long", limit=NAME_CELLS)
+    if not cells(name):
+        raise BadInput("name_empty")
     return name
 
 
