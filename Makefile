@@ -9,14 +9,15 @@ play: $(VENV)/.has-game
 quick: $(VENV)/.has-dev
 	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not integration" $(ARGS)
 
+# A file stays with one worker, so that its browser and its scenes are made once.
 test: $(VENV)/.has-dev
-	$(PYTHON) -m pytest -q -rs -n 4 --dist worksteal $(ARGS)
+	$(PYTHON) -m pytest -q -rs -n 4 --dist loadfile $(ARGS)
 
 lowest:
 	uv venv --quiet --clear $(VENV)/lowest
 	uv pip install --quiet --python $(VENV)/lowest --resolution lowest-direct --editable .
 	uv pip install --quiet --python $(VENV)/lowest --editable '.[dev]'
-	$(VENV)/lowest/bin/python -m pytest -q -rs $(or $(ARGS),-n 4 --dist worksteal)
+	$(VENV)/lowest/bin/python -m pytest -q -rs $(or $(ARGS),-n 4 --dist loadfile)
 
 lint: $(VENV)/.has-dev
 	$(VENV)/bin/ruff check .

@@ -46,9 +46,12 @@ def random_bot(view, events, dice):
     return dice.choice(plays if plays and len(view.hand) > 10 else [*plays, *view.actions])
 
 
-def _bots_step(bots, state, events, dice):
+def _bots_step(bots, state, news, seen, dice):
+    """Each seat's list in `seen` takes in the news, and the bot in turn moves."""
+    for seat, known in enumerate(seen):
+        known += seen_by(seat, news)
     seat = state.turn
-    return seat, bots[seat](view_of(state, seat), seen_by(seat, events), dice)
+    return seat, bots[seat](view_of(state, seat), seen[seat], dice)
 
 
 def random_match(
@@ -73,17 +76,16 @@ def random_match(
         given = tuple(
             secret and promise(tag.id, number, seat, secret) for seat, secret in enumerate(secrets)
         )
-        state, events = deal(
+        state, news = deal(
             record.rules,
             record.scores_before(number),
             tag.dealer(number, seats),
             seed_of(host_secret, secrets),
         )
-        steps = []
+        steps, seen = [], [[] for _seat in players]
         while not state.result:
-            step = _bots_step(bots, state, events, dice) if bots else random_step(state, dice)
+            step = _bots_step(bots, state, news, seen, dice) if bots else random_step(state, dice)
             state, news = apply(state, step)
-            events += news
             steps.append(write_step(step))
         promises = Promises(promise(tag.id, number, HOST, host_secret), given)
         record.rounds.append(

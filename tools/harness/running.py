@@ -20,9 +20,12 @@ ON_LOOPBACK = NetworkOptions(bind="127.0.0.1", port=0)
 
 async def until(condition):
     """Returns the condition's first true value. The limit only keeps a failure from hanging."""
+    pause_s = 0.002
     async with asyncio.timeout(PATIENCE_S):
         while not (value := condition()):
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(pause_s)
+            # Asking often in a long wait takes the processor from what is waited for.
+            pause_s = min(1.05 * pause_s, 0.02)
     return value
 
 

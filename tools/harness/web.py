@@ -30,6 +30,25 @@ _QUIET = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+_UNWANTED_FEATURES = [
+    # Each window would load its address bar's popups as pages, and start a process to spare.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    # Chromium heeds one such list only, so this one also names what Playwright's would.
+    "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
 
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text().strip().removesuffix(";")
 _AFTER_DUE_THOUGHT = 'Object.defineProperty(UIEvent.prototype, "timeStamp", { value: Infinity })'
@@ -46,7 +65,8 @@ async def chromium(home):
     env = {"HOME": str(home), "PATH": os.environ["PATH"]}
     program = need("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=_QUIET, env=env)
+        flags = [*_QUIET, f"--disable-features={','.join(_UNWANTED_FEATURES)}"]
+        browser = await playwright.chromium.launch(executable_path=program, args=flags, env=env)
         yield browser
         await browser.close()
 
