@@ -1,4 +1,3 @@
-import compileall
 import gc
 import logging
 import os
@@ -31,11 +30,10 @@ def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="for the keys and deals of real hosts and guests")
 
 
-def pytest_configure(config):
-    """Spare the hundreds of processes a compilation each, where Python is told to cache nothing."""
-    if not hasattr(config, "workerinput"):
-        for package in "uno_tui", "protocol":
-            compileall.compile_dir(config.rootpath / package, quiet=1)
+def pytest_configure():
+    # Told to cache nothing, each of hundreds of processes would compile the game and its libraries.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     # Apps and simulations make many objects, and at the usual threshold collecting them takes long.
     gc.set_threshold(20_000)
     # A script's background job ignores these two, and so would every process that a test starts.
