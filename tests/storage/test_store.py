@@ -280,7 +280,7 @@ def test_a_bare_join_is_offered_free_and_recent_seats_and_passes_over_damaged_on
     held.release(for_good=False)
     os.utime(path, (0, 0))
     assert join_targets() == []
-    for content in (path.read_bytes().replace(b'"version":1', b'"version":2'), b"\xff{"):
+    for content in (path.read_bytes().replace(b'"version":2', b'"version":3'), b"\xff{"):
         path.write_bytes(content)
         assert join_targets() == []
         assert not take_seat(WAY, "Ann", any_name=True).returning

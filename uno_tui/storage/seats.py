@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import DecodeError, Struct, field, json
 from msgspec.structs import replace
@@ -23,6 +23,8 @@ from uno_tui.storage.folders import data_folder, files_in
 from uno_tui.storage.locks import Lock
 from uno_tui.storage.text_files import write_private
 
+SEAT_VERSION: Final = 2
+"""Release 2.0 passes over it. It knows no clubs, and would delete a member's key with the seat."""
 KEPT_FOR_S = 90 * 24 * 3600
 _OTHER_TABLES = 100
 ALWAYS_KEPT = 20
@@ -81,7 +83,7 @@ class Membership(Struct, frozen=True):
 class SeatFile(Struct, omit_defaults=True):
     """A place at one table: the way there, and the key that the place belongs to."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     target: JoinTarget = field(name="way")
     name: str
     key: Bytes32
@@ -128,7 +130,7 @@ class HeldSeat:
         self._path, self._lock = path, lock
 
     def save(self) -> bool:
-        return self._write(self._path, self.file)
+        return self._write(self._path, replace(self.file, version=SEAT_VERSION))
 
     def _write(self, path: Path, contents: Struct) -> bool:
         return save_json(path, contents)
@@ -197,8 +199,8 @@ class BorrowedSeat(HeldSeat):
     """A key for one visit as another member. Nothing is written, so this account stays itself."""
 
     def __init__(self, target: JoinTarget, name: str, key: bytes) -> None:
-        path = _path_for(key)
-        super().__init__(SeatFile(1, target, name, key), path, Lock(path), returning=False)
+        file, path = SeatFile(SEAT_VERSION, target, name, key), _path_for(key)
+        super().__init__(file, path, Lock(path), returning=False)
 
     def _write(self, path: Path, contents: Struct) -> bool:
         return True
@@ -283,7 +285,7 @@ def new_seat(target: JoinTarget, name: str, key: bytes) -> HeldSeat:
     lock = Lock(path)
     with suppress(OSError):
         lock.take(wait_s=0.1)
-    return HeldSeat(SeatFile(1, target, name, key), path, lock, returning=False)
+    return HeldSeat(SeatFile(SEAT_VERSION, target, name, key), path, lock, returning=False)
 
 
 def _forget_old_seats() -> None:
