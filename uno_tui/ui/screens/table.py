@@ -155,7 +155,7 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
     def _set_typing(self, typing: bool) -> None:
         self._chat.display = typing
         self._keys.styles.width = None
-        self.set_class(typing, "-typing")
+        self._keys.set_class(typing, "-typing")  # On the screen, it would restyle every widget.
         self.set_focus(self._chat if typing else None)
 
     def _draw(self) -> None:
