@@ -41,6 +41,11 @@ def pytest_configure():
     signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
+def pytest_collection_finish():
+    """The modules and the tests stay to the end, so no search for garbage need visit them."""
+    gc.freeze()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

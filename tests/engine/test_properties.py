@@ -49,6 +49,15 @@ def attempts(state, seat, dice):
         yield Play(cards, colour, swap, uno=len(hand) - len(going) == 1)
 
 
+def is_refused(state, step):
+    """`pytest.raises` would cost more than the refusal."""
+    try:
+        apply(state, step)
+    except Illegal:
+        return True
+    return False
+
+
 def every_card(state):
     """Each card with its back, if it has one, light face first."""
     faces = state.draw_pile + state.discards + state.set_aside
@@ -91,9 +100,7 @@ def test_the_view_lists_exactly_the_moves_that_the_engine_accepts(seed):
         listed = set(view.legal_moves())
         assert all(judge(state, (seat, move)) is None for move in listed)
         for move in attempts(state, seat, dice):
-            if move not in listed:
-                with pytest.raises(Illegal):
-                    apply(state, (seat, move))
+            assert move in listed or is_refused(state, (seat, move))
         for card in set(view.hand) - set(view.fits):
             assert view.why_not(card) == judge(state, (seat, Play((card,))))
 
