@@ -22,7 +22,7 @@ def test_a_tournament_that_plays_a_finished_match_again_is_caught(monkeypatch):
             real(table, tournament, fixture)
         else:
             forgotten.append(table)
-            table.saved.tournament.heat = 0
+            table.saved.tournament.heat, table.saved.stage = 0, "scores"
 
     monkeypatch.setattr(tables, "take_result", forget_one)
     with pytest.raises(Broken, match="did not count once"):
