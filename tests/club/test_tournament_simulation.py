@@ -14,6 +14,10 @@ def test_every_tournament_ends_and_each_of_its_matches_counts_once():
     assert all(harm[each] for each in ("host killed", "guest killed", "save failed", "slow save"))
 
 
+def test_a_removal_is_not_told_to_one_who_joins_before_it_is_saved():
+    assert simulate_tournament(86).harm["member removed"]
+
+
 def test_a_tournament_that_plays_a_finished_match_again_is_caught(monkeypatch):
     forgotten = []
 

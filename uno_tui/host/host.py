@@ -291,6 +291,8 @@ class Host:
         is_operator = self.is_operator(handshake, route, join)
         was_here = any(each.key == join.key and table.is_here(each) for each in table.members)
         admitted = arrivals.admit(table, join, is_operator)
+        if admitted == "removed" and not self.is_saved:
+            return  # The join is repeated, and is answered once the removal is saved.
         if not isinstance(admitted, Member):
             self._outbox.reply(handshake, route, Bye(admitted, hall=table.has_hall))
             return
