@@ -10,8 +10,9 @@ quick: $(VENV)/.has-dev
 	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not integration" $(ARGS)
 
 # A file stays with one worker, so that its browser and its scenes are made once.
+# There are more workers than cores, since many tests wait for other processes.
 test: $(VENV)/.has-dev
-	$(PYTHON) -m pytest -q -rs -n 4 --dist loadfile $(ARGS)
+	$(PYTHON) -m pytest -q -rs -n 6 --dist loadfile $(ARGS)
 
 lowest:
 	uv venv --quiet --clear $(VENV)/lowest
