@@ -60,7 +60,7 @@ class TimedStore:
 
 class Game:
     def __init__(self, hosted: Place, store: TimedStore, guests: list[Guest], events: list) -> None:
-        self.hosted, self.guests, self._store = hosted, guests, store
+        self.hosted, self.guests, self.store = hosted, guests, store
         self.events = events
         """All that guests on a broker were told."""
         self._dice = Random(0)
@@ -78,11 +78,11 @@ class Game:
         mover = next(guest for guest in self.guests if guest.table.view.my_turn)
         decision = mover.table.decision
         request = MakeMove(decision, easy(mover.table.view, [], self._dice))
-        began, disk_s = time.perf_counter(), self._store.spent_s
+        began, disk_s = time.perf_counter(), self.store.spent_s
         mover.ask(request)
         for guest in self.guests:
             await guest.until(lambda guest=guest: guest.table.decision > decision)
-        return Timing(time.perf_counter() - began, self._store.spent_s - disk_s)
+        return Timing(time.perf_counter() - began, self.store.spent_s - disk_s)
 
 
 @asynccontextmanager

@@ -104,7 +104,7 @@ class Watcher:
 
     async def time_a_move(self) -> None:
         await asyncio.sleep(PAUSE_S)
-        guests, store = self._table.guests, self._table.hosted.store._store
+        guests, store = self._table.guests, self._table.store
         if any(guest.table.stage != "play" for guest in guests):
             await self._table.move()
             return
