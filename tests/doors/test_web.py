@@ -86,9 +86,15 @@ async def test_the_link_has_the_doors_token_and_not_the_invites_code(lobby):
 async def test_every_file_is_served_under_any_path_with_the_policy(lobby):
     for path in site.STATIC.iterdir():
         status, headers, body = await fetch(lobby, f"any/where/{path.name}?v=1")
-        before, _, after = path.read_bytes().partition(b"<!-- failure -->")
-        assert status == 200 and body.startswith(before) and body.endswith(after)
-        assert after or body == before
+        source = path.read_bytes()
+        assert status == 200
+        if path.name == "index.html":
+            assert body.endswith(source.partition(b"<!-- failure -->")[2])
+            assert re.findall(rb'"stylesheet" href="(.*?)"', body) == [b"page.css"]
+        elif path.suffix == ".css":
+            assert source in (await fetch(lobby, "page.css"))[2]
+        else:
+            assert body == source
         assert headers["Content-Security-Policy"].startswith("default-src 'none'; ")
         assert "unsafe" not in headers["Content-Security-Policy"]
 

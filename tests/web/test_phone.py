@@ -243,7 +243,7 @@ async def test_a_screen_reader_hears_cards_in_words_also_while_help_is_open(page
         await expect(page.locator("dialog .prompt [role=status]")).to_contain_text("Your turn")
 
 
-@pytest.mark.parametrize("lost", ["main.js", "hand.js", "words.json", "table.css"])
+@pytest.mark.parametrize("lost", ["main.js", "hand.js", "words.json", "page.css"])
 async def test_a_failed_first_load_has_a_sentence_and_a_retry(pages, lost):
     table = WebTable(None, seats=1)
     await table.host()

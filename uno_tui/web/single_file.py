@@ -14,13 +14,12 @@ from msgspec import json
 from uno_tui.languages import LANGUAGES
 from uno_tui.text.language import Locale, using
 from uno_tui.text.one_link import words_before_a_host
-from uno_tui.web.site import COMMON_POLICY, STATIC, page_html, policy_hash
+from uno_tui.web.site import COMMON_POLICY, STATIC, page_html, policy_hash, style_of
 
 MARK = '<meta name="generator" content="uno-tui --page">'
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async function|function|const|class) (\w+))", re.MULTILINE)
-_SHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
 _OUTSIDE_FILE = re.compile(r" *<(?:link|script) .*\n")
 _RELAYS = "wss: ws://127.0.0.1:* ws://localhost:*"
 
@@ -33,7 +32,7 @@ def static_page() -> str:
         for language, words in catalogues.items()
     )
     page = page_html("".join(too_old))
-    style = "".join((STATIC / name).read_text("utf-8") for name in _SHEET.findall(page))
+    style = style_of(page)
     script = _script(catalogues)
     policy = (
         f"default-src 'none'; script-src {policy_hash(script)}; style-src {policy_hash(style)}; "

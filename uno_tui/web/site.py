@@ -1,6 +1,7 @@
 """The page's files, ready to be served."""
 
 import gzip
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -23,6 +24,8 @@ _TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+_SHEET = re.compile(r' *<link rel="stylesheet" href="([^"]+)">\n')
+_SHEETS = re.compile(f"(?:{_SHEET.pattern})+")
 _RETRY = '<button class="button" type="button" data-urgent hidden></button>'
 COMMON_POLICY = (
     "base-uri 'none'; form-action 'none'; "
@@ -45,6 +48,11 @@ def page_html(failure: str) -> str:
     return (STATIC / "index.html").read_text("utf-8").replace("<!-- failure -->", failure)
 
 
+def style_of(page: str) -> str:
+    """The page's style sheets as one, in their order. That compresses better than each alone."""
+    return "".join((STATIC / name).read_text("utf-8") for name in _SHEET.findall(page))
+
+
 class File(NamedTuple):
     media_type: str
     content: bytes
@@ -56,7 +64,9 @@ class File(NamedTuple):
 def files() -> dict[str, File]:
     """All that is served, read once. No request ever leads to the disk."""
     contents = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _TYPES}
-    contents["index.html"] = page_html("".join(map(_not_loaded_in, LANGUAGES)) + _RETRY).encode()
+    page = page_html("".join(map(_not_loaded_in, LANGUAGES)) + _RETRY)
+    contents["index.html"] = _SHEETS.sub('<link rel="stylesheet" href="page.css">', page).encode()
+    contents["page.css"] = style_of(page).encode()
     contents["words.json"] = json.encode({each: words_in(each) for each in LANGUAGES})
     return {
         name: File(
