@@ -191,6 +191,7 @@ class ClubHost:
         is_host = self.tables.first.is_operator(handshake, route, join)
         member = arrivals.enrol(self.hall, join, is_host)
         if member == "removed" and self.hall.club.members.is_unsaved(join.key):
+            self.hall.touch()
             return  # The join is repeated, and is answered once the removal is saved.
         if not isinstance(member, ClubMember):
             self._outbox.reply(handshake, route, Bye(member))
