@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +18,9 @@ from tools.harness.terminal import PATIENCE_S, Terminal
 UNO = [sys.executable, "-m", "uno_tui"]
 LOOPBACK = ["--bind", "127.0.0.1"]
 _SEEDED = Path(__file__).parent / "seeded"
+_PORTS = range(10_000, 32_000)
+_PORT_NUMBERS = count(1009 * os.getpid())
+"""Each of the tests' workers begins elsewhere."""
 
 
 def wait_for(condition, what="a condition"):
@@ -34,8 +38,11 @@ def home_at(folder):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listening:
-        return listening.getsockname()[1]
+    """One that the system does not hand out itself, which it might before we listen, or twice."""
+    while True:
+        port = _PORTS[next(_PORT_NUMBERS) % len(_PORTS)]
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def is_listening(port):
