@@ -253,6 +253,15 @@ async def test_the_clubs_own_server_serves_the_page_and_asks_for_its_password(
         await expect(question).to_contain_text("Password of uno")
 
 
+_WAKE_TEN_MINUTES_LATER = """() => {
+  const now = Date.now, close = WebSocket.prototype.close;
+  let slept = 0, isAsleep = true;
+  // Until the page has noticed, a packet that was on its way is from before the sleep too.
+  Date.now = () => now() + (slept += isAsleep ? 600_000 : 0);
+  WebSocket.prototype.close = function () { isAsleep = false; close.call(this); };
+}"""
+
+
 async def test_a_seat_is_kept_through_a_reload_a_locked_phone_and_a_restart(evening):
     place = await evening.open()
     page = await evening.pages.sit(place.link, "Ann")
@@ -261,7 +270,7 @@ async def test_a_seat_is_kept_through_a_reload_a_locked_phone_and_a_restart(even
     await is_heard(page, place, "reloaded")
 
     before = set(place.links.pages._links)
-    await page.evaluate("() => { const now = Date.now; Date.now = () => now() + 600_000 }")
+    await page.evaluate(_WAKE_TEN_MINUTES_LATER)
     await until(lambda: place.links.pages._links.keys() - before)
     await is_heard(page, place, "woken")
 
