@@ -112,6 +112,7 @@ async def test_a_terminals_member_is_the_same_in_a_browser_and_in_another_termin
     assert list(ways) == ["web", "join"] and ways["web"] != (await from_the_menu(bob))["web"]
 
     page = await BarePage.open(ways["web"])
+    await page.until(lambda: page.display.get("stage") not in (None, "connecting"))
     assert (await until(lambda: ann.guest.client.farewell)).code == "replaced"
     laptop = await run_join(running, place, ways["join"])
     await page.until(lambda: "another terminal or device" in page.heard[-1] if page.heard else None)
