@@ -421,6 +421,19 @@ def test_a_table_is_opened_once_though_its_opener_hears_of_it_only_after_it_has_
     assert (cyd.where, numbers(room), cyd.answers[-1].refusal) == (HALL, [1], None)
 
 
+def test_a_table_is_opened_once_though_its_opener_comes_into_the_hall_again_before_it_is_saved():
+    room, _ann, _bob, cyd = busy_club()
+    room.full_disks.update({2, 3})
+    cyd.client.ask(OpenTable("classic", ONE_ROUND))
+    room.wait(1)
+    room.tables.release(*room.tables.holding(key := public_key(cyd.client.identity.seat_key)), key)
+    room.wait(5)
+    assert numbers(room) == [1, 2]
+    room.full_disks.clear()
+    room.wait(10)
+    assert (cyd.where, numbers(room), cyd.answers[-1].refusal) == (HALL, [1], None)
+
+
 def test_the_limit_on_tables():
     room, _ann, _bob, cyd, _dee = two_matches()
     room.tables.most = 2

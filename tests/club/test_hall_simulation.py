@@ -9,7 +9,7 @@ from tests.faults.hall import simulate_hall
 from uno_tui.club.hall import requests
 from uno_tui.club.hall.host import HallHost
 
-SEEDS = range(8)
+SEEDS = (*range(8), 1922)
 
 
 def test_the_hall_and_its_tables_keep_every_promise():

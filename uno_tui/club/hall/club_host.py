@@ -84,6 +84,8 @@ class ClubHost:
     def note(self, host: MovableHost) -> bool:
         """Take in that a table may have changed. Returns whether that calls for a `flush`."""
         changes, table = self.tables.changes, host.table
+        if host.is_saved:
+            self.hall_host.answer_opener(table.saved)
         for key in self.tables.note(host):
             self.hall_host.call(key, table.saved.id)
         return self.tables.changes != changes or self._has_orders
@@ -224,7 +226,12 @@ class ClubHost:
                 self.tables.release(host, handshake.key)
 
     def _close_empty_tables(self) -> None:
-        """Table 1 is only rid of a match, and only once there is a hall to see that from."""
+        """Table 1 is only rid of a match, and only once there is a hall to see that from.
+
+        Until the hall is saved, a table may be all that remembers the request that opened it.
+        """
+        if not self.hall_host.is_saved:
+            return
         for host in self.tables:
             stays = host is self.tables.first and (self.is_one_table or not host.table.paused)
             if (

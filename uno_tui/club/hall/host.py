@@ -30,6 +30,7 @@ from uno_tui.club.hall.views import HallContents, contents_of, view_for
 from uno_tui.host.channels import Channels, GuestConnection, Handshake
 from uno_tui.host.host import SAVE_AGAIN_S
 from uno_tui.host.outbox import Outbox
+from uno_tui.host.saved_table import SavedTable
 
 GATHER_S, CROWDED_GATHER_S, CHAT_GATHER_S = 1.0, 4.0, 0.2
 """The least time between rounds. A hall is crowded if its tables do not fit on one page."""
@@ -79,13 +80,17 @@ class HallHost:
         del self.hall.visitors[visitor.connection.member]
         self._arrivals += 1
 
+    def answer_opener(self, table: SavedTable) -> None:
+        """Grant the request that opened a table, which has now been saved."""
+        hall = self.hall
+        if table.opened_by and table.opened_with > hall.last_answer(table.opened_by)[0]:
+            hall.answer(table.opened_by, table.opened_with, None)
+            hall.touch()
+
     def call(self, key: bytes, table: int) -> None:
         """A table has saved a place for this key. If its holder is in the hall, tell them."""
         hall = self.hall
-        saved, member = hall.tables.by_id[table].table.saved, hall.club.members.with_key(key)
-        if saved.opened_by and saved.opened_with > hall.last_answer(saved.opened_by)[0]:
-            hall.answer(saved.opened_by, saved.opened_with, None)
-            hall.touch()
+        member = hall.club.members.with_key(key)
         if visitor := member and hall.visitors.get(member.id):
             visitor.called_to = table
             self._urgent[visitor] = None

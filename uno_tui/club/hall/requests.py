@@ -35,6 +35,8 @@ def take(hall: Hall, visitor: Visitor, number: int, request: Request) -> None:
     key, member = visitor.connection.handshake.key, visitor.connection.member
     if hall.tables.holding(key) or hall.club.is_removed(key):
         return
+    if hall.tables.has_opened(member, number):
+        return
     refusal = _grant(hall, visitor, hall.club.members.with_id(member), number, request)
     if refusal or not isinstance(request, OpenTable):
         hall.answer(member, number, refusal)

@@ -115,6 +115,11 @@ class OpenTables:
         own = sum(host.table.saved.opened_by == member for host in self)
         return "too_many_own" if own >= TABLES_A_MEMBER else None
 
+    def has_opened(self, member: int, number: int) -> bool:
+        """Whether this request of a member's has made a table, saved or not."""
+        saved = (table.saved for table in self.all())
+        return any((each.opened_by, each.opened_with) == (member, number) for each in saved)
+
     def new_table(self, options: TableOptions, opened_by: int | None, now: float) -> Table:
         """Seat somebody at it, and then `add` it."""
         first = self.first.table
