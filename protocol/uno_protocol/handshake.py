@@ -17,7 +17,7 @@ from uno_protocol.club import ClubProof, check_club
 from uno_protocol.deal import Bytes32
 from uno_protocol.invite import code_of
 from uno_protocol.keys import Entropy, derive, public_key, sign, verify
-from uno_protocol.messages import Bring, Join
+from uno_protocol.messages import Bring, Inquiry, Join
 from uno_protocol.problem import Problem
 from uno_protocol.sealing import Channel
 from uno_protocol.wire import Unreadable, pack, unpack
@@ -159,7 +159,7 @@ def vouch_for_seat(channel: Channel, key: bytes, host_key: bytes) -> bytes:
     return sign(host_key, b"uno vouch" + channel.transcript + key)
 
 
-def check_seat(channel: Channel, join: Join | Bring) -> None:
+def check_seat(channel: Channel, join: Join | Bring | Inquiry) -> None:
     """Raise Unreadable unless the join carries the proof of its key."""
     if isinstance(join, Join) and join.vouched:
         verify(channel.host, join.signature, b"uno vouch" + channel.transcript + join.key)

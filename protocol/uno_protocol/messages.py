@@ -156,6 +156,9 @@ class Inquiry(_Message, frozen=True, tag="inquiry"):
 
     match: bytes
     rank: Rank | None = None
+    key: bytes = b""
+    """That of the rival's own seat, with its proof as in a join."""
+    signature: bytes = b""
 
 
 ToHost = (

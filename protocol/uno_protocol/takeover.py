@@ -71,6 +71,7 @@ class Roster(Struct, frozen=True):
     """How many of the match's rounds the seats' scores count."""
     hints_allowed: bool = False
     hinted: bool = False
+    is_over: bool = False
 
     @property
     def invite(self) -> Invite:
@@ -157,4 +158,4 @@ class Rank(NamedTuple):
     takeovers: Natural
     """How many tables the match had before, so that an old host loses a tie with its heir."""
     minus_place: int
-    code: str
+    code: _Code

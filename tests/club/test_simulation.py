@@ -21,7 +21,7 @@ EVENTS = {
     "new invite",
     "the ledger was full",
 }
-SEEDS_THAT_FAILED = (123, 132, 324)
+SEEDS_THAT_FAILED = (123, 132, 324, 1743)
 
 
 def test_every_finished_match_counts_once():

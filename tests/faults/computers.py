@@ -69,7 +69,7 @@ class RunningTable:
         return None
 
     def make_host(self, table, gathering):
-        return MovableHost(table, self.key, gathering)
+        return MovableHost(table, self.key, gathering, seat_key=self.computer.identity.seat_key)
 
     def send(self, outgoing):
         computer = self.computer

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from tests.faults.computers import RELAY
 from tests.faults.takeovers import forged_round
 from tools.harness.table import Room
+from uno_protocol.handshake import prove_seat
 from uno_protocol.invite import Invite, code_of
 from uno_protocol.keys import public_key
-from uno_protocol.messages import Join, Moved, Part
+from uno_protocol.messages import Inquiry, Join, Moved, Part
 from uno_protocol.requests import SetClosed, SetLastRound, Start, ToLobby
 from uno_protocol.rules import Rules
-from uno_protocol.takeover import MatchCopy, SignedRounds, Standby
+from uno_protocol.takeover import MatchCopy, Rank, SignedRounds, Standby
 from uno_protocol.takeover_keys import sign_rounds, standby_key
 from uno_protocol.wire import Unreadable, pack
 from uno_tui.host.channels import Handshake
@@ -21,7 +22,7 @@ from uno_tui.host.policies import UNATTENDED, WITH_SCREEN
 from uno_tui.takeover.gathering import Gathering
 from uno_tui.takeover.guest import GuestTakeover
 from uno_tui.takeover.handover import packed_for_heir
-from uno_tui.takeover.rivals import has_match
+from uno_tui.takeover.rivals import has_match, note_rival
 from uno_tui.takeover.roster import checked_standby, roster_of
 
 
@@ -73,6 +74,25 @@ def test_a_rebuilt_table_stays_closed_and_keeps_its_last_round():
     )
     gathering.finish(table)
     assert table.saved.closed and table.match.last_round
+
+
+def test_an_heir_who_lacks_the_end_of_a_finished_match_does_not_deal_it_again():
+    room, _, bob, _ = match_with_a_roster()
+    room.table.saved.stage, table = "over", Room().table
+    Gathering(MatchCopy(roster_of(room.table)), key_of(bob)).finish(table)
+    assert (table.saved.stage, table.saved.match, len(table.saved.seats)) == ("lobby", None, 3)
+
+
+@pytest.mark.parametrize("who", ["the player", "another player", "one who is here"])
+def test_only_a_player_who_is_away_can_name_their_table_as_a_rival(who):
+    room, _, bob, cyd = match_with_a_roster()
+    channel, code = bob.client.connection.channel, code_of(bytes(32))
+    if who != "one who is here":
+        bob.online = False
+        room.wait(10)
+    proof = prove_seat(channel, (cyd if who == "another player" else bob).client.identity.seat_key)
+    note_rival(room.table, channel, Inquiry(b"", Rank(1, 0, 0, 0, 0, code), key_of(bob), proof))
+    assert (room.table.member(bob.id).standby.code == code) == (who == "the player")
 
 
 @pytest.mark.parametrize("address", ["[..]:1", "a b", "x" * 100, "host:0"])

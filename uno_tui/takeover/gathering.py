@@ -161,13 +161,14 @@ class Gathering:
         saved.played_at = int(table.calendar())
         saved.lineage = saved.decision = 1 + int.from_bytes(table.entropy(3))
         saved.takeovers = len(roster.tables) - 1
-        if roster.match is None:
-            return
         last = self.rounds[-1] if self.rounds else None
+        has_end = bool(last and (last.winners or last.early_winners))
+        if roster.match is None or (roster.is_over and not has_end):
+            return  # A finished match never reopens, also if nobody here has its last rounds.
         scores = [(0,) * len(roster.seats), *(each.scores for each in self.rounds)]
         table.records = [pack(each) for each in self.rounds]
         self._tally_the_latest_rounds(table, roster.match)
-        if last and (last.winners or last.early_winners):
+        if last and has_end:
             round = _as_played(last, len(self.rounds), scores[-2])
             saved.match = self._match(roster.match, round, last_round=not last.winners)
             stages.resume_as_over(table)

@@ -51,14 +51,18 @@ class MovableHost(Host):
         host_key: bytes,
         gathering: Gathering | None = None,
         channels: Channels | None = None,
+        seat_key: bytes | None = None,
     ) -> None:
-        """With a `gathering`, this is an heir's table, which opens once it has the match."""
+        """With a `gathering`, this is an heir's table, which opens once it has the match.
+
+        `seat_key` is that of the host's own player.
+        """
         super().__init__(table, host_key, channels)
         if gathering:
             self.state = HostState.GATHERING
         elif table.saved.retirement:
             self.state = HostState.RETIRING
-        self.search = Search(table.entropy)
+        self.search = Search(table.entropy, seat_key)
         self.referrals = Referrals(table, host_key)
         self._gathering, self._dealt = gathering, DealtNotes(table, code_of(public_key(host_key)))
         self._offers, self._witnesses = Offers(table), rivals.Witnesses(table)
@@ -215,6 +219,8 @@ class MovableHost(Host):
         is_open = not gathering or (gathering.started_at is not None and not inquiry.rank)
         if not (is_open and rivals.has_match(table, inquiry.match)):
             return
+        if self.state is HostState.SERVING:
+            rivals.note_rival(table, handshake.channel, inquiry)
         rank = rivals.rank_of(table)
         come = self.state is HostState.SERVING and inquiry.rank is not None and rank > inquiry.rank
         if come:

@@ -1,13 +1,20 @@
 """Two tables with one match, as after a split: finding the other, and which of them goes on."""
 
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from uno_protocol.handshake import check_seat
 from uno_protocol.invite import Invite, read_invite
-from uno_protocol.messages import Join, TableFound
+from uno_protocol.messages import Inquiry, Join, TableFound
+from uno_protocol.sealing import Channel
 from uno_protocol.takeover import Rank
+from uno_protocol.wire import Unreadable
 from uno_tui.host import presence, stages
 from uno_tui.host.saved_table import Member
 from uno_tui.host.seating import admits, known_as
 from uno_tui.host.table import Table
-from uno_tui.takeover.roster import invite_of
+from uno_tui.takeover.roster import checked_standby, invite_of
 
 RETURN_S = 8.0
 """How long after an outage the players of a club's match may take to be back."""
@@ -54,6 +61,22 @@ def possible_rivals(table: Table) -> list[Invite]:
     return list(
         {each.code: each for each in lost + heirs if each.code != table.invite.code}.values()
     )
+
+
+def note_rival(table: Table, channel: Channel, inquiry: Inquiry) -> None:
+    """Look for a player who is away at the table from which they ask.
+
+    A standby changes with each match, so the one that they last gave here may be out of date.
+    """
+    member = next((each for each in table.saved.seats if each.key == inquiry.key), None)
+    if not (inquiry.rank and member and member.standby and table.is_away(member)):
+        return
+    standby = checked_standby(table, member.key, replace(member.standby, code=inquiry.rank.code))
+    if standby and standby.code and standby != member.standby:
+        with suppress(Unreadable):
+            check_seat(channel, inquiry)
+            member.standby = standby
+            table.touch()
 
 
 class Witnesses:

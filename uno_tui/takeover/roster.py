@@ -37,6 +37,7 @@ def roster_of(table: Table) -> Roster | None:
         ),
         rounds=len(table.records) if match else 0,
         hinted=bool(match and match.hinted),
+        is_over=saved.stage == "over",
     )
 
 

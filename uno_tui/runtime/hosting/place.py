@@ -81,7 +81,8 @@ class Place:
             store.club.devices = Devices(store.club.members, self.tokens, self._addresses)
             self.hosted_club = HostedClub(table, links, store, self._follow, self._tell_listeners)
         else:
-            host = MovableHost(table, store.config.host_key, gathering)
+            config = store.config
+            host = MovableHost(table, config.host_key, gathering, seat_key=config.seat_key)
             self._only_table = HostedTable(host, links, store)
             self._earlier_invites = EarlierInvites(host.referrals)
             self._follow(self._only_table)
