@@ -170,6 +170,34 @@ async def test_a_fault_ends_one_table_alone(running, monkeypatch, number):
     assert place.fault is None
 
 
+async def test_a_result_that_meets_a_bug_waits_with_its_table_and_stops_nothing(
+    running, monkeypatch
+):
+    place, guests = await two_matches(running)
+    news, table, real = [], place.table.host.table, place.club.record
+    place.links.tell_news_to(news.append)
+    with monkeypatch.context() as bug:
+        unlucky = table.match.tag.id
+        bug.setattr(
+            place.club, "record", lambda it: real(it) if it.record.tag.id != unlucky else 1 / 0
+        )
+        await play(guests, lambda: news or all_are_over(guests)())
+        assert not news and unlucky in table.finished and not place.club.ledger.result(unlucky)
+    guests[0].ask(Say("mended"))
+    await until(lambda: not table.finished)
+    assert [row.totals.matches for row in place.club.standings()] == [1] * 4
+
+
+async def test_table_1_is_not_begun_again_for_ever(running, monkeypatch):
+    place, guests = await two_matches(running)
+    news = []
+    place.links.tell_news_to(news.append)
+    monkeypatch.setattr(place.store, "save", lambda table: 1 / 0)
+    move(guests[:2])
+    await until(lambda: place.fault or len(news) > 1)
+    assert isinstance(place.fault, ZeroDivisionError) and len(news) == 1
+
+
 @pytest.mark.parametrize("slow", ["table", "club"])
 async def test_a_slow_save_delays_no_other_table_and_nothing_is_sent_before_it(
     running, monkeypatch, slow

@@ -151,10 +151,14 @@ class HostedClub:
             self._loop.call_soon(self.pump, partial(self._end_table, hosted))
 
     def _end_table(self, hosted: HostedTable, now: float) -> None:
-        """A fault ends its table alone. If that is all the club has, it stops to be resumed."""
+        """A fault ends its table alone. If that is all the club has, it stops to be resumed.
+
+        So it does if table 1 fails before it was ever saved, since it would begin again for ever.
+        """
         if hosted.host not in self.tables:
             return
-        if hosted.fault and self.host.is_one_table:
+        has_worked = self.first.host.table.saved.id in self.host.tables.shown
+        if hosted.fault and (self.host.is_one_table or (hosted is self.first and not has_worked)):
             raise hosted.fault
         if hosted.fault:
             number = hosted.host.table.saved.number
