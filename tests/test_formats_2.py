@@ -34,7 +34,7 @@ from uno_tui.storage.statistics import statistics
 
 SAMPLES = Path(__file__).parent / "formats/2"
 WIRE = [json.loads(line) for line in (SAMPLES / "wire.jsonl").read_text().splitlines()]
-WIRE_STEPS = ["0 play Y3", "1 play B3", "0 play W+2 R uno", "1 draw", "0 play W+2 R"]
+WIRE_STEPS = ["0 play Y3", " 1 play B3", "0 play W+2 R uno", " 1 draw", "0 play W+2 R"]
 NAMES = ("Ana", "Борис", "小明")
 
 

@@ -119,6 +119,11 @@ def test_a_history_whose_hinted_match_is_not_rated_and_the_replay_of_that():
     assert (record.rounds[0].scores,) == hinted.scores == ((0, 131, 0),)
 
 
+def test_a_replay_says_which_moves_a_stand_in_made():
+    steps = read_replay(SAMPLES / "stand-in.uno").rounds[0].steps.splitlines()
+    assert {step[:2] for step in steps if step != "timeout"} == {"0 ", " 1"}
+
+
 def test_a_table_in_a_hinted_match_which_keeps_the_one_before_for_a_club():
     install(data_folder("tables"), "table.sqlite")
     config, _path, saved, *_ = latest_table()

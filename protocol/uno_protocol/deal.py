@@ -13,6 +13,11 @@ from uno_protocol.view import View
 Bytes32 = Annotated[bytes, Meta(min_length=32, max_length=32)]
 HOST = 255
 """Stands for the host where a seat's number goes."""
+AUTOMATIC = " "
+"""Before a step, says that the host chose it: for its bot, as a stand-in, or by the turn clock.
+
+It is no field, since a guest would drop one that it does not know, and so spoil the signature.
+"""
 
 
 class Promises(Struct, frozen=True):
@@ -29,7 +34,7 @@ class RoundRecord(Struct, frozen=True, omit_defaults=True):
     host_secret: Bytes32
     secrets: tuple[Bytes32 | None, ...]
     steps: str
-    """One a line, as the referee writes them."""
+    """One a line, as the referee writes them. Some begin with `AUTOMATIC`."""
     scores: tuple[int, ...]
     winners: tuple[Seat, ...]
     early_winners: tuple[Seat, ...] = ()

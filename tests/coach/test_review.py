@@ -9,9 +9,12 @@ import pytest
 from msgspec.structs import replace
 
 from tools.harness.chance import random_bot, random_match, random_rules
+from tools.harness.table import Room
 from uno_protocol.cards import in_order, without
 from uno_protocol.events import Opened, Received
 from uno_protocol.notation import read_cards, read_step
+from uno_protocol.record import Player
+from uno_protocol.requests import HandToBot, TakeBack
 from uno_protocol.rules import PRESETS, Rules
 from uno_tui.bots.levels import LEVELS
 from uno_tui.coach import mistakes as judging
@@ -19,9 +22,10 @@ from uno_tui.coach.choices import choices
 from uno_tui.coach.luck import luck
 from uno_tui.coach.mistakes import Comparison, mistakes
 from uno_tui.coach.playouts import play_out
-from uno_tui.coach.review import Subject, review_round
+from uno_tui.coach.review import Subject, choices_in, review_round
 from uno_tui.engine import State, apply, view_of
 from uno_tui.replay.checking import positions
+from uno_tui.replay.format import parse_replay, write_replay
 
 
 @pytest.fixture(autouse=True)
@@ -79,6 +83,31 @@ def test_a_turn_with_one_legal_move_is_no_choice():
     forced = Rules(free_draw=False)
     for hand, count in ("R5 G2 G3", 0), ("R5 R6 G3", 1):
         assert len([*choices(*staged([hand, "B7 B8"], "R1", ["0 play R5"], forced), 0)]) == count
+
+
+@pytest.mark.parametrize("by", ["stand-in", "clock"])
+def test_moves_that_the_host_made_for_a_player_are_not_theirs_even_in_a_mailed_replay(by):
+    room, ann, bob = Room.playing(rules=Rules(target=1, hand_size=10), turn_s=15.0)
+    if by == "stand-in":
+        bob.online = False
+        room.wait(10)
+        assert ann.ask(HandToBot(bob.id)) is None
+    while len(room.steps) < 12:
+        ann.move(LEVELS["easy"](ann.view, [], room.dice)) if ann.view.my_turn else room.wait(1)
+    bob.online = True
+    room.wait(4)
+    assert bob.ask(TakeBack()) is None
+    back_at = len(room.steps)
+    room.play()
+    mailed = "".join(f"> {line}\n" for line in write_replay(bob.client.audit.record).splitlines())
+    record = parse_replay(mailed, "mail")
+    assert record == bob.client.audit.record
+    own = [each.step for each in choices_in(Subject(record, 1, 1))]
+    record.players = record.players[0], Player("Pixel", "bot")
+    of_the_seat = [each.step for each in choices_in(Subject(record, 1, 1))]
+    assert (
+        of_the_seat[0] < back_at and own == [each for each in of_the_seat if each >= back_at] != []
+    )
 
 
 def test_a_guess_gives_a_rival_no_card_that_they_showed_they_lack():

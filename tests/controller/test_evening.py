@@ -94,7 +94,7 @@ async def test_an_idle_player_is_marked_nudged_and_handed_to_a_bot():
         await table.do("nudge")
         assert chloe.take_effects() == [Notify("Your turn"), Bell(insistent=True)]
         await table.do("hand_to_bot")
-        await until(lambda: table.steps == ["1 play R5"])
+        await until(lambda: table.steps == [" 1 play R5"])
 
 
 async def test_a_result_has_the_tally_can_be_copied_and_is_recalled_on_leaving():

@@ -200,7 +200,7 @@ async def test_the_owner_can_hand_an_absent_players_seat_to_a_bot():
         await table.guests[1].close(say_goodbye=True)
         await until(lambda: "Chloé is away" in table.said)
         await table.do("hand_to_bot")
-        await until(lambda: table.steps == ["1 play R5"])
+        await until(lambda: table.steps == [" 1 play R5"])
 
 
 async def test_every_legal_move_is_listed_in_words_for_a_listener():

@@ -97,7 +97,7 @@ def test_a_bot_plays_the_seat_after_sixty_seconds_away(phase):
     assert not ann.table.seats[1].stand_in
     room.wait(2)
     assert ann.table.seats[1].stand_in
-    assert room.steps[steps].startswith("1 ")
+    assert room.steps[steps].startswith(" 1 ")
 
 
 @pytest.mark.parametrize("phase", ["play", "drawn", "owed", "colour"])
@@ -105,7 +105,7 @@ def test_a_bot_plays_the_seat_at_once_on_the_owners_word(phase):
     room, ann, bob = bobs_turn(phase, pace_s=0)
     bob.online, steps = False, len(room.steps)
     assert ann.ask(HandToBot(bob.id)) is None
-    assert room.steps[steps].startswith("1 ")
+    assert room.steps[steps].startswith(" 1 ")
 
 
 @pytest.mark.parametrize("by_moving", [False, True])
@@ -224,7 +224,7 @@ def test_the_turn_time_is_shown_and_then_the_least_harmful_move_is_made():
     room.wait(9.9)
     assert room.steps == []
     room.wait(0.2)
-    assert room.steps == ["0 play RS"]
+    assert room.steps == [" 0 play RS"]
     assert ("late", "Ann") in ann.notices
 
 
@@ -283,7 +283,7 @@ def test_a_move_made_as_the_link_fell_is_refused_if_the_game_went_on():
     bob.online = True
     room.wait(1)
     assert bob.answers[-1] == (late, "stale")
-    assert room.steps == ["1 play R9"]
+    assert room.steps == [" 1 play R9"]
 
 
 def test_a_second_process_with_the_same_key_replaces_the_first():

@@ -80,7 +80,7 @@ def test_no_bot_is_asked_in_the_first_two_seconds_of_a_persons_uno_window(check)
     room.wait(1.99)
     assert room.steps == ["0 play R1"]
     room.wait(0.02)
-    assert "1 play R2" in room.steps
+    assert " 1 play R2" in room.steps
     assert (MissedUno(0) in ann.log) == (check != "caught")
 
 
@@ -101,7 +101,7 @@ def test_bots_keep_the_pace():
     room.wait(2.9)
     assert room.steps == []
     room.wait(0.2)
-    assert room.steps == ["1 play R1"]
+    assert room.steps == [" 1 play R1"]
 
 
 @pytest.mark.parametrize("direction", [1, -1])

@@ -91,7 +91,7 @@ def changed(pattern, to):
     [
         (TEXT[: len(TEXT) // 2], "is cut short"),
         (TEXT[:-9], "is cut short"),
-        (changed("replay 2", "replay 3"), "from a newer uno-tui"),
+        (changed("replay 3", "replay 4"), "from a newer uno-tui"),
         (b"\x89PNG\r\n", "is not a uno-tui replay"),
         ("", "is not a uno-tui replay"),
         (bytes(FILE_BYTES + 1), "larger than 16 MiB"),

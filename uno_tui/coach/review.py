@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from uno_protocol.deal import AUTOMATIC
 from uno_protocol.notation import read_step
 from uno_protocol.record import MatchRecord
 from uno_tui.coach.choices import Choice, choices
@@ -39,9 +40,12 @@ def review_round(
 
 
 def choices_in(subject: Subject) -> list[Choice]:
+    """A player answers for no move that the host made in their seat."""
     played = [*positions(subject.record, subject.round)]
     steps = subject.record.rounds[subject.round - 1].steps.splitlines()
-    return [*choices(played, [*map(read_step, steps)], subject.seat)]
+    faced = choices(played, [*map(read_step, steps)], subject.seat)
+    is_hosts_bot = subject.record.players[subject.seat].kind == "bot"
+    return [each for each in faced if is_hosts_bot or not steps[each.step].startswith(AUTOMATIC)]
 
 
 def combined(rounds: Sequence[Review]) -> Review:

@@ -73,7 +73,7 @@ class BotTurns:
         if move is None:
             self._declined[turn.seat] = turn.moment
         else:
-            stages.play(table, (turn.seat, move))
+            stages.play(table, (turn.seat, move), is_automatic=True)
 
     def _moment(self) -> Moment:
         return self._table.saved.decision, len(self._table.match.round.steps)

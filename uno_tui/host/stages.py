@@ -9,6 +9,7 @@ Each arrow is a function below. Members' requests follow some of them, and `stag
 which one the host follows by itself, and when.
 """
 
+from uno_protocol.deal import AUTOMATIC
 from uno_protocol.events import Event
 from uno_protocol.moves import CallUno, Catch, Step, Timeout
 from uno_protocol.notation import write_step
@@ -64,12 +65,12 @@ def deal(table: Table) -> None:
     table.start_waiting()
 
 
-def play(table: Table, step: Step) -> None:
+def play(table: Table, step: Step, is_automatic: bool = False) -> None:
     """play → play, scores or over. Raises Illegal, and then nothing has changed."""
     assert table.state is not None
     table.state, events = engine.apply(table.state, step)
     table.events += events
-    table.match.round.steps.append(write_step(step))
+    table.match.round.steps.append((AUTOMATIC if is_automatic else "") + write_step(step))
     _log(table, events)
     table.stepped_at = table.now
     _keep_time(table)
@@ -295,4 +296,4 @@ def _move_for_player(table: Table) -> None:
     assert table.state is not None
     seat = table.state.turn
     table.announce("late", table.saved.seats[seat])
-    play(table, (seat, least_harmful(engine.view_of(table.state, seat))))
+    play(table, (seat, least_harmful(engine.view_of(table.state, seat))), is_automatic=True)

@@ -9,7 +9,7 @@ from typing import get_args
 
 from msgspec import ValidationError, convert
 
-from uno_protocol.deal import Promises, RoundRecord, seed_of
+from uno_protocol.deal import AUTOMATIC, Promises, RoundRecord, seed_of
 from uno_protocol.options import differences, with_options, written
 from uno_protocol.problem import BadInput
 from uno_protocol.record import MatchRecord, Player
@@ -18,17 +18,21 @@ from uno_protocol.table import Kind, MatchTag, Preset
 from uno_protocol.text import plain, plain_name
 from uno_tui.replay.checking import check_match
 
-REPLAY_VERSION = 2
+REPLAY_VERSION = 3
 FILE_BYTES = 16 * 1024 * 1024
 
 _HEAD = "uno-tui replay"
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
+_AUTO = " auto"
+"""After a step, in place of the space before it, which a mail would lose."""
 _HEX = "([0-9a-f]{64})"
 # Mail puts ">" before a line that it quotes, and wraps a long one before each of its hashes.
 _WRAPPED = rf"(?:\n[> ]*+{_HEX}(?!\S)([^\n]*+))?"
 _LINE = re.compile(rf"([^>\s][^\n]*+){_WRAPPED}{_WRAPPED}")
 _FIRST_LINE = re.compile(r"uno-tui\sreplay\s([0-9]{1,6})[^\S\n]*+$", re.MULTILINE)
-_PART_OF_A_REPLAY = rf"{_HEAD} [0-9]+|round [0-9]+|[0-9] (play .*|draw|pass|uno|catch|challenge)"
+_PART_OF_A_REPLAY = (
+    rf"{_HEAD} [0-9]+|round [0-9]+|[0-9] (play .*|draw|pass|uno|catch|challenge)( auto)?"
+)
 
 
 def write_replay(record: MatchRecord) -> str:
@@ -59,7 +63,8 @@ def _lines(record: MatchRecord) -> Iterator[str]:
         for parts in zip(round.promises.seats, round.secrets, strict=True):
             yield "promise " + " ".join(part.hex() if part else "-" for part in parts)
         yield f"seed {seed_of(round.host_secret, round.secrets).hex()}"
-        yield from (plain(step) for step in round.steps.splitlines())
+        for step in round.steps.splitlines():
+            yield plain(step) + (_AUTO if step.startswith(AUTOMATIC) else "")
         yield "scores " + " ".join(map(str, round.scores))
         if round.winners:
             yield "winners " + " ".join(map(str, round.winners))
@@ -162,7 +167,10 @@ def _read_round(lines: _Lines, seats: int) -> RoundRecord:
         for part in (1, 2)
     )
     lines.take(f"seed {seed_of(host_secret, secrets).hex()}")
-    steps = "\n".join(step[0] for step in lines.all("[0-9] .{1,80}|timeout"))
+    steps = "\n".join(
+        (AUTOMATIC if step[2] else "") + step[1]
+        for step in lines.all(f"([0-9] .{{1,80}}?|timeout)({_AUTO})?")
+    )
     scores = lines.take(f"scores((?: [0-9]{{1,9}}){{{seats}}})")[1]
     winners = lines.maybe("winners((?: [0-9]){1,10})")
     early_winners = lines.maybe("early winners((?: [0-9]){1,10})")

@@ -1,0 +1,27 @@
+uno-tui replay 3
+match 75a18692e8c774b4f98adfe183a5cf4f
+started 2027-01-15T08:00:00Z
+preset classic
+rule hand_size 3
+rule target 1
+seat person "Ann"
+seat person "Bob"
+dealer 1
+
+round 1
+host d87c5552dae5d95b67e9bec9aac3f796ea6d5f19ddb1974d56051f6566342fae da6a19d992a8e4c322b1248223b9f331315ef869dea3796cfd5352999bb5c749
+promise ac1e1447a32355f7f8713661e5e1191f0b8312fccfa93202b67114d4e0b88cc8 f6742a45c54d413d90a9f813c767e0557ea17a973204125bad54a043bd4a0dd8
+promise 727b68ba577fad1c49ee22654dec0393066df08340699484503292406aa792ed 0bc339618ca08852c8bf6f671f020845a7f4eec0694a4e2d3b03d6cec2f60481
+seed 67950cf4ec4de022067e7bc01a517e41135ad8c9ac19bf6312aede383026900d
+1 draw auto
+0 play R3
+1 play B3 auto
+0 play BS
+0 play W G
+1 play G7 auto
+0 play G2 uno
+1 play Y2 uno auto
+0 play W+4 R
+scores 54 0
+winners 0
+checksum 9401a420821a28477819a4a1c1e5ae6135e9e88361ff8e0e18d12ff70b507051
