@@ -179,17 +179,12 @@ class ClubWorld(TakeoverWorld):
         return any(each.host.table.saved.takeovers for each in self._hosts())
 
     def _has_ended_elsewhere(self):
-        """A player who was not back in time to get the roster cannot follow, and waits at home.
-
-        An heir who knows only that the match is over has opened a lobby.
-        """
+        """A player who was not back in time to get the roster cannot follow, and waits at home."""
         if self.clock.now < self._healed_at or len(hosts := self._hosts()) != 1:
             return False
         table = hosts[0].host.table
         return not table.in_match and all(
-            each.invite == hosts[0].invite
-            and each.copy
-            and (each.copy.is_over or not each.copy.roster.match)
+            each.invite == hosts[0].invite and each.copy and each.copy.is_over
             for each in self.computers
             if each is self.host or each.copy
         )

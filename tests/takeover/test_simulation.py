@@ -35,6 +35,7 @@ EVENTS = {
 def test_a_match_outlives_its_hosts():
     worlds = [simulate_takeovers(seed) for seed in range(40)]
     worlds += [simulate_takeovers(50182)]  # A dropped match, and then another with other seats.
+    worlds += [simulate_takeovers(308)]  # An heir who knows only that the match is over.
     worlds += [simulate_takeovers(1428)]  # A rival whose standby has changed since it was seen.
     worlds += [simulate_takeovers(seed, the_host_dies) for seed in range(2)]
     for mishap in (a_guest_forges_a_round, everyone_is_cut_off_from_everyone):

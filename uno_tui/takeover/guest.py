@@ -339,7 +339,9 @@ class GuestTakeover:
 
     def _weigh_hosting(self, roster: Roster, now: float) -> None:
         overdue_s = self._host_silent_for(now) - ORPHANED_AFTER_S
-        self.host_is_gone = overdue_s >= 0 and roster.match is not None
+        # Whoever lacks the end of a finished match has nothing to carry on, and waits for a host.
+        lacks_the_end = roster.is_over and not (self.copy and self.copy.is_over)
+        self.host_is_gone = overdue_s >= 0 and roster.match is not None and not lacks_the_end
         if (place := self.place) is None or now < self._not_before:
             return
         if self._download or self._is_offered():
