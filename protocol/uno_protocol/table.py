@@ -209,6 +209,7 @@ NoticeCode = Literal[
     "tournament_opened",
     "tournament_cancelled",
     "tournament_failed",
+    "tournament_abandoned",
     "tournament_won",
     "time_is_up",
     "hints_allowed",

@@ -219,6 +219,22 @@ def test_it_waits_while_nobody_is_here_but_not_for_ever():
     assert len(play_out(room)) >= 3
 
 
+@pytest.mark.parametrize("kept_by", [None, "organiser", "entrant", "outage"])
+def test_a_sign_up_ends_ten_minutes_after_its_people_have_gone(kept_by):
+    room, ann, bob = signed_up(2)
+    (passer_by,), bot = in_hall(room, "Cyd"), room.join("Bot", bot=True)
+    assert bot.ask(SignUp(True)) is ann.ask(SignUp(False)) is None
+    for role, person in {"organiser": ann, "entrant": bob}.items():
+        if role != kept_by:
+            person.leave()
+    room.host.set_cut_off(kept_by == "outage", room.now)
+    room.wait(590)
+    assert tournament(room)
+    room.wait(20)
+    assert bool(tournament(room)) == bool(kept_by)
+    assert (("tournament_abandoned", "") in passer_by.notices) == (not kept_by)
+
+
 def test_its_tables_have_no_owner_and_cannot_be_taken_over():
     room, ann, bob, cyd = signed_up(3)
     op = operator(room)

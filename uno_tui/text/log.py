@@ -25,6 +25,7 @@ NEWS = {
     "tournament_opened": N_("{name} opens a tournament; sign up in the hall"),
     "tournament_cancelled": N_("{name} calls the tournament off"),
     "tournament_failed": N_("A table keeps failing, so the tournament is called off"),
+    "tournament_abandoned": N_("Everyone who signed up has gone, so the tournament is called off"),
     "tournament_won": N_("{name} wins the tournament"),
     "time_is_up": N_("Time is up: this round is the last"),
     "table_closed": N_("{name} closes the table to newcomers"),

@@ -62,6 +62,8 @@ class Director:
             self._follow_the_members(tournament)
             if tournament.heats:
                 self._play(tournament, hosts)
+            elif tournament.organiser:
+                self._end_if_abandoned(tournament, tournament.organiser)
         self._follow_the_plan(hall.tournament_plan)
 
     def _publish(self, tournament: Tournament | None) -> None:
@@ -71,7 +73,7 @@ class Director:
             self._published = hall.revision
             hall.club.scoreboard = scoreboard_of(tournament) if tournament else None
         if tournament and tournament is not self._announced and tournament.organiser:
-            self._announced = tournament
+            self._announced, self._attended_at = tournament, hall.now
             notice = Notice(
                 "tournament_opened", hall.club.members.with_id(tournament.organiser).name
             )
@@ -122,6 +124,17 @@ class Director:
             has_people = any(hall.club.members.with_id(id).kind == "person" for id in here)
             if hall.now >= self._busy_at + (BREAK_S if has_people else 0):
                 requests.next_heat(hall, tournament)
+
+    def _end_if_abandoned(self, tournament: Tournament, organiser: int) -> None:
+        """A sign-up draws every newcomer to the hall, and holds bots there, who cannot start it."""
+        hall = self._hall
+        ids = {organiser, *requests.entrants_here(hall, tournament)}
+        here = hall.members_here().intersection(map(hall.club.members.with_id, ids))
+        if any(each.kind == "person" for each in here) or hall.tables.first.table.cut_off:
+            self._attended_at = hall.now
+        elif hall.now >= self._attended_at + AFRESH_AFTER_S:
+            hall.saved.tournament = None
+            hall.note(Notice("tournament_abandoned", ""))
 
     def _finish(self, tournament: Tournament) -> None:
         tournament.is_over, self._have_seen_result = True, set()
