@@ -33,7 +33,8 @@ from uno_protocol.requests import (
 from uno_tui.client.club_downloads import ClubAnswered, ClubDownloads
 from uno_tui.club import answers
 from uno_tui.club.club import Club
-from uno_tui.club.ratings import NEWCOMER
+from uno_tui.club.ledger import Totals
+from uno_tui.club.ratings import NEWCOMER, Rating
 from uno_tui.host.saved_table import FinishedMatch
 from uno_tui.replay.format import parse_replay
 
@@ -170,6 +171,22 @@ def test_there_is_nothing_to_show_without_a_club_a_match_or_a_ledger(evening):
     assert shown(ann, ReplayQuery(b"none")) is None
     room.ledger.close()
     assert shown(ann, OverviewQuery()) is None
+
+
+def test_the_standings_go_by_rating_and_guesses_follow_by_wins(evening):
+    room, *_ = evening
+    room.join("Dee")
+    rows = {
+        "Ann": (1, 1700, 190),
+        "Bob": (3, 1520, 150),
+        "Cyd": (9, 1400, 90),
+        "Dee": (5, 1450, 90),
+    }
+    with room.ledger.transaction():
+        for name, (wins, *rating) in rows.items():
+            room.ledger.save_totals({id_of(room, name): Totals(20, wins, 0, Rating(*rating))})
+    room.restart_host()
+    assert [each.member.name for each in room.club.standings()] == ["Dee", "Cyd", "Bob", "Ann"]
 
 
 def test_operators_are_the_host_and_those_whom_an_operator_has_named(evening):

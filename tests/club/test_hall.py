@@ -279,6 +279,20 @@ def test_a_named_operator_removes_members_wherever_they_are_and_readmits_them():
     assert bob.restart().table.seat == 1
 
 
+def test_a_removal_is_not_told_to_one_who_joins_before_it_is_saved():
+    room, *_ = busy_club()
+    host, dee = room.join_as_operator("Oli"), room.join("Dee")
+    dee.leave()
+    room.full_disks = {HALL, *room.stores}
+    host.client.ask(RemoveMember(room.club.members.with_name("Dee").id))
+    room.settle()
+    dee = dee.restart()
+    assert room.club.members.with_name("Dee").removed and dee.farewell is None
+    room.full_disks = set()
+    room.wait(5)
+    assert dee.farewell == "removed"
+
+
 def test_a_member_who_is_removed_from_a_table_is_granted_nothing_more_in_the_hall():
     room, ann, _bob, cyd = busy_club()
     host = room.join_as_operator("Oli").go_to(ann.table.id, watch=True)

@@ -87,6 +87,14 @@ async def test_a_card_chosen_by_its_digit_can_take_the_call_with_it():
         assert table.steps == ["0 play R2 uno"]
 
 
+async def test_a_line_that_begins_with_a_space_neither_makes_a_move_nor_takes_a_call_back():
+    async with seated("R1 R2") as table:
+        await table.press("space", "h")
+        assert table.steps == []
+        await table.press("enter")
+        assert table.steps == ["0 play R1 uno"]
+
+
 @pytest.mark.parametrize("screen", ["owner's lobby", "guest's lobby", "result", "spectator"])
 async def test_tab_reaches_every_button(screen):
     table, prepare, seat, _keys = SCREENS[screen].at(Seated)

@@ -339,6 +339,20 @@ def test_everyone_hears_at_once_that_the_disk_is_full():
     assert ann.client.stalled and bob.client.stalled
 
 
+def test_a_removal_is_not_told_to_one_who_joins_while_it_is_being_saved():
+    room, ann, bob = Room.playing()
+    room.players.remove(bob)
+    room._save = lambda table: None
+    ann.client.ask(Remove(bob.id))
+    room.settle()
+    bob = bob.restart()
+    assert room.host.is_saving and bob.farewell is None
+    room.host.save_ended(True, room.now)
+    del room._save
+    room.wait(5)
+    assert bob.farewell == "removed"
+
+
 def test_a_full_disk_pauses_the_table_and_nothing_unsaved_is_told():
     room, ann, bob = Room.playing(turn_s=10)
     room.arrange("R1 R2 R3", "B1 B2")
