@@ -111,6 +111,19 @@ def test_an_heirs_own_word_counts_unrated_until_another_player_confirms_it():
     assert room.club.standings() == before and is_the_result(room, end)
 
 
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_table_learns_that_an_ending_is_confirmed_without_reading_the_ledger(restarts):
+    room, _, bob, cyd = after_one_round()
+    end = ending(room, bob)
+    bring(room, bob, end)
+    assert not room.club.is_confirmed(end.match)
+    bring(room, cyd, end)
+    if restarts:
+        room.restart_host()
+    room.ledger.close()
+    assert room.club.is_confirmed(end.match)
+
+
 def test_a_second_device_of_the_heir_confirms_nothing():
     room, _, bob, _ = after_one_round()
     phone = room.join("Phone", watch=True)

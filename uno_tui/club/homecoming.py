@@ -48,6 +48,10 @@ class Homecoming:
         self.on_counted: Callable[[MatchRecord], None] = lambda record: None
         self._club = club
         self._downloads: dict[tuple[int, bytes], Download] = {}
+        self._testimonies = {
+            each: club.ledger.testimonies(each) for each in club.ledger.testified()
+        }
+        """By match. A table asks about them on the event loop, which must not wait for the disk."""
 
     def hear(self, channel: Channel, bring: Bring) -> Receipt | None:
         """Take the next part of a match's end. None if it is unreadable, or its key not proved."""
@@ -61,10 +65,7 @@ class Homecoming:
 
     def is_confirmed(self, match: bytes) -> bool:
         """Whether two members agree on how a match ended elsewhere."""
-        try:
-            return self._is_confirmed_by(self._club.ledger.testimonies(match))
-        except Problem:
-            return False
+        return self._is_confirmed_by(self._testimonies.get(match, []))
 
     def _answer(self, bring: Bring) -> Receipt:
         ledger, member = self._club.ledger, self._club.members.with_key(bring.key)
@@ -114,7 +115,9 @@ class Homecoming:
             witnesses.append(member.id)
         testimony = Testimony(match, member.id, digest_of(packed), tuple(witnesses))
         is_confirmed = self._is_confirmed_by([*before, testimony])
-        if self._club.record_testimony(testimony, finished, is_confirmed):
+        is_counted = self._club.record_testimony(testimony, finished, is_confirmed)
+        self._testimonies[match] = [*before, testimony]
+        if is_counted:
             self.on_counted(finished.record)
         return Receipt(match, "settled")
 

@@ -76,6 +76,9 @@ class Ledger(Protocol):
 
     def testimonies(self, match: bytes) -> list[Testimony]: ...
 
+    def testified(self) -> list[bytes]:
+        """The matches that have testimonies."""
+
     def result(self, match: bytes) -> Result | None: ...
 
     def results(self, rated_only: bool = False) -> Iterator[Result]:

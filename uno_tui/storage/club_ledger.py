@@ -147,6 +147,9 @@ class ClubLedger:
     def testimonies(self, match: bytes) -> list[Testimony]:
         return self._about(match, "testimonies", Testimony)
 
+    def testified(self) -> list[bytes]:
+        return [match for (match,) in self._rows("SELECT DISTINCT match FROM testimonies")]
+
     def result(self, match: bytes) -> Result | None:
         return next(self._results("WHERE match = ?", match), None)
 
