@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import io
 import os
 import signal
 import socket
@@ -13,6 +14,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from uno_tui import cli
 from uno_tui.cli import doctor
 from uno_tui.cli.event_loop import run_async
 from uno_tui.runtime.hosting import background
@@ -90,3 +92,15 @@ async def test_the_background_process_does_not_share_the_console(monkeypatch, tm
     monkeypatch.setattr(background, "sys", SimpleNamespace(platform="win32", executable="python"))
     await background.host_in_background(tmp_path, None)
     assert flags == [0x08000000]  # CREATE_NO_WINDOW
+
+
+def test_piped_text_is_utf_8_whatever_the_code_page(monkeypatch):
+    pipes = {
+        name: io.TextIOWrapper(io.BytesIO(), "cp1252") for name in ("stdin", "stdout", "stderr")
+    }
+    for name, pipe in pipes.items():
+        monkeypatch.setattr(sys, name, pipe)
+    monkeypatch.setattr(cli, "sys", SimpleNamespace(platform="win32", **pipes))
+    assert (cli.main(["--help"]), cli.main(["--Борис"])) == (0, 2)
+    assert "Борис" in pipes["stderr"].buffer.getvalue().decode()
+    assert {pipe.encoding for pipe in pipes.values()} == {"utf-8"}

@@ -1,5 +1,6 @@
 """The `uno-tui` command. Each mode imports what it needs when it runs, to start fast."""
 
+import io
 import logging
 import os
 import re
@@ -22,6 +23,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     _unset_blank_variables()
+    if sys.platform == "win32":
+        _pipe_in_utf_8()
     settings, fault = load_settings()
     speak(flag_list.language_in(arguments) or settings.language)
     try:
@@ -53,6 +56,13 @@ def _unset_blank_variables() -> None:
     for name, value in list(os.environ.items()):
         if re.fullmatch(_OUR_VARIABLES, name) and not value.strip():
             del os.environ[name]
+
+
+def _pipe_in_utf_8() -> None:
+    """Windows gives a pipe or a file its code page, which lacks most names and languages."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def _crash() -> Problem:
