@@ -19,7 +19,7 @@ from statistics import median
 import psutil
 from msgspec.structs import replace
 
-from benchmarks.report import Row, show
+from benchmarks.report import Row, memory_row, show
 from benchmarks.tables import scratch_home
 from tools.harness import mosquitto
 from tools.harness.one_link import Relay, RelayedPage
@@ -27,7 +27,6 @@ from tools.harness.processes import Processes, home_at
 from tools.harness.proxies import SlowProxy
 from tools.harness.running import new_table, until
 from uno_protocol.address import Address
-from uno_protocol.limits import MAX_SPECTATORS
 from uno_protocol.moves import Draw, Pass
 from uno_protocol.page_stream import LARGE_ROOM, SMALL_ROOM
 from uno_protocol.requests import MakeMove
@@ -46,7 +45,6 @@ from uno_tui.web.single_file import static_page
 MOST_KB = 100
 DELAY_S, MOST_TIMES_BARE = 0.15, 1.2
 THIN_BYTES_A_SECOND, MOST_TIMES_TERMINAL = 4000, 1.5
-MOST_MB = 2.0
 LONG_ROUND = Rules(hand_size=10, scoring="none")
 THINKING_S = 0.5
 
@@ -207,20 +205,6 @@ def _has_logged(page: RelayedPage, entries: int) -> bool:
     return len(page.log) >= entries
 
 
-def memory(relay: Relay, folder: str) -> Row:
-    alone, crowded = (
-        asyncio.run(_memory_after_a_long_match(relay, folder, n)) for n in (1, MAX_SPECTATORS)
-    )
-    each = (crowded - alone) / (MAX_SPECTATORS - 1)
-    return Row(
-        f"a page in the host, mean of {MAX_SPECTATORS - 1}",
-        f"< {MOST_MB:g} MB",
-        f"{alone:.0f} MB with one",
-        f"{each:.2f} MB",
-        each < MOST_MB,
-    )
-
-
 def measure() -> list[Row]:
     with (
         scratch_home() as folder,
@@ -228,7 +212,12 @@ def measure() -> list[Row]:
         mosquitto.open_folder() as site,
     ):
         relay = Relay(processes, site)
-        return [size(), asyncio.run(far(relay)), asyncio.run(thin(relay)), memory(relay, folder)]
+        return [
+            size(),
+            asyncio.run(far(relay)),
+            asyncio.run(thin(relay)),
+            memory_row("a page", partial(_memory_after_a_long_match, relay, folder)),
+        ]
 
 
 if __name__ == "__main__":

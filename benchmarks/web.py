@@ -16,11 +16,10 @@ from typing import Any
 
 import psutil
 
-from benchmarks.report import Row, show
+from benchmarks.report import Row, memory_row, show
 from benchmarks.tables import SEATS, Game, game, scratch_home
 from tools.harness.processes import Processes, home_at
 from tools.harness.web import WITH_WEB, BarePage, Pages, chromium, with_web_door
-from uno_protocol.limits import MAX_SPECTATORS
 from uno_protocol.requests import MakeMove
 from uno_protocol.rules import Rules
 from uno_tui.bots.easy import easy
@@ -35,7 +34,6 @@ from uno_tui.web.site import STATIC
 
 MOST_KB = 100
 MOST_TIMES_TERMINAL = 2.0
-MOST_MB = 2.0
 MOVES = 400
 PAUSE_S = 0.01
 LONG_MATCH = Rules(target=10_000)
@@ -168,23 +166,13 @@ def _has_logged(page: BarePage, entries: int) -> bool:
     return len(page.log) >= entries
 
 
-def memory(folder: str) -> Row:
-    alone, crowded = (
-        asyncio.run(_memory_after_a_long_match(folder, n)) for n in (1, MAX_SPECTATORS)
-    )
-    each = (crowded - alone) / (MAX_SPECTATORS - 1)
-    return Row(
-        f"a web guest in the host, mean of {MAX_SPECTATORS - 1}",
-        f"< {MOST_MB:g} MB",
-        f"{alone:.0f} MB with one",
-        f"{each:.2f} MB",
-        each < MOST_MB,
-    )
-
-
 def measure() -> list[Row]:
     with scratch_home() as folder:
-        return [asyncio.run(first_load(folder)), asyncio.run(latency()), memory(folder)]
+        return [
+            asyncio.run(first_load(folder)),
+            asyncio.run(latency()),
+            memory_row("a web guest", partial(_memory_after_a_long_match, folder)),
+        ]
 
 
 if __name__ == "__main__":

@@ -87,12 +87,15 @@ async def test_every_file_is_served_under_any_path_with_the_policy(lobby):
     for path in site.STATIC.iterdir():
         status, headers, body = await fetch(lobby, f"any/where/{path.name}?v=1")
         source = path.read_bytes()
+        if path.suffix == ".css" and path.name != "page.css":
+            assert status == 404
+            status, headers, body = await fetch(lobby, "any/where/page.css")
         assert status == 200
         if path.name == "index.html":
             assert body.endswith(source.partition(b"<!-- failure -->")[2])
             assert re.findall(rb'"stylesheet" href="(.*?)"', body) == [b"page.css"]
         elif path.suffix == ".css":
-            assert source in (await fetch(lobby, "page.css"))[2]
+            assert source in body
         else:
             assert body == source
         assert headers["Content-Security-Policy"].startswith("default-src 'none'; ")

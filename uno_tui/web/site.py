@@ -63,7 +63,8 @@ class File(NamedTuple):
 @cache
 def files() -> dict[str, File]:
     """All that is served, read once. No request ever leads to the disk."""
-    contents = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _TYPES}
+    served = (path for path in STATIC.iterdir() if path.suffix in _TYPES.keys() - {".css"})
+    contents = {path.name: path.read_bytes() for path in served}
     page = page_html("".join(map(_not_loaded_in, LANGUAGES)) + _RETRY)
     contents["index.html"] = _SHEETS.sub('<link rel="stylesheet" href="page.css">', page).encode()
     contents["page.css"] = style_of(page).encode()
