@@ -12,6 +12,7 @@ from typing import Protocol, cast
 
 import msgspec
 
+from uno_protocol.keys import public_key
 from uno_protocol.problem import Problem, ProblemCode
 from uno_tui.cli.output import say
 from uno_tui.client.identity import Identity
@@ -148,6 +149,8 @@ def _preload() -> None:
     for name in _PRELOADED:
         with suppress(Exception):
             import_module(name)
+    with suppress(Exception):
+        public_key(bytes(32))  # The first use of any key loads OpenSSL.
 
 
 if __name__ == "__main__":
