@@ -173,3 +173,12 @@ import uno_tui.cli.modes, uno_tui.cli.headless, uno_tui.ui.front_end, uno_tui.ne
 assert not {"amqtt", "asyncssh"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_only_a_host_loads_the_code_that_runs_tables():
+    code = """
+import sys, uno_tui.cli.modes, uno_tui.cli.screen, uno_tui.cli.plain, uno_tui.net.mqtt
+hosting = {"uno_tui.host.host", "uno_tui.club.hall", "uno_tui.runtime.hosting.place"}
+assert not hosting & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,11 +1,15 @@
 """Opening the doors that a table's flags ask for. Only a host that needs one imports it."""
 
-from uno_tui.runtime.hosting.place import Place
+from typing import TYPE_CHECKING
+
 from uno_tui.runtime.relays import usual_page_url
 from uno_tui.storage.settings import load_settings
 
+if TYPE_CHECKING:
+    from uno_tui.runtime.hosting.place import Place
 
-async def open_doors(place: Place) -> None:
+
+async def open_doors(place: "Place") -> None:
     options = place.config.network
     if options and options.ssh and not place.ssh:
         from uno_tui.doors.ssh.door import open_door

@@ -1,12 +1,16 @@
 """Keeping an evening as a club, as its host ends it."""
 
+from typing import TYPE_CHECKING
+
 from uno_protocol.club import checked_club_name
 from uno_tui.flows.port import GuestFrontEnd, enter
-from uno_tui.runtime.hosting.place import Place
 from uno_tui.text.language import _
 
+if TYPE_CHECKING:
+    from uno_tui.runtime.hosting.place import Place
 
-async def offer_to_keep(front: GuestFrontEnd, place: Place) -> None:
+
+async def offer_to_keep(front: GuestFrontEnd, place: "Place") -> None:
     """Ask for the club's name. An empty answer or going back declines."""
 
     def keep(typed: str) -> None:

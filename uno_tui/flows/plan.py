@@ -1,6 +1,7 @@
 """What the command line, or a door, wants of a front end."""
 
 from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -8,10 +9,12 @@ from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.controller.situation import Door
 from uno_tui.host.saved_table import TableOptions
-from uno_tui.runtime.hosting.place import OpenDoors
 from uno_tui.runtime.hosting.table_config import NetworkOptions, TableToOpen
 from uno_tui.runtime.playing.session import Session
 from uno_tui.storage.seats import JoinTarget
+
+if TYPE_CHECKING:
+    from uno_tui.runtime.hosting.place import OpenDoors
 
 
 class Plan(Struct, frozen=True):
@@ -26,7 +29,7 @@ class Plan(Struct, frozen=True):
     watch: bool = False
     heir: bool = False
     """Take a table over from its host without being asked."""
-    open_doors: OpenDoors | None = None
+    open_doors: "OpenDoors | None" = None
     warning: Problem | None = None
     to_open: TableToOpen | None = None
     target: JoinTarget | None = None

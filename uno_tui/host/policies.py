@@ -15,3 +15,8 @@ class Policies(Struct, frozen=True):
 WITH_SCREEN = Policies(host_at_screen=True, rematch="on_request")
 ONE_MATCH = Policies(host_at_screen=False, rematch="never")
 UNATTENDED = Policies(host_at_screen=False, rematch="by_itself")
+
+
+def policies_beside(first: Policies) -> Policies:
+    """Those of a club's other tables, which never belong to the host's screen."""
+    return ONE_MATCH if first.rematch == "never" else UNATTENDED

@@ -24,7 +24,7 @@ from uno_tui.club.hall.occupancy import (
 from uno_tui.host import seating
 from uno_tui.host.channels import Channels
 from uno_tui.host.opening import open_table
-from uno_tui.host.policies import ONE_MATCH, UNATTENDED, Policies
+from uno_tui.host.policies import policies_beside
 from uno_tui.host.saved_table import FIRST_TABLE, TableOptions
 from uno_tui.host.table import Table
 from uno_tui.takeover.host import MovableHost
@@ -59,11 +59,6 @@ class Shown(NamedTuple):
     """None while it is empty."""
     occupants: dict[bytes, bool]
     """By key, whether they are connected."""
-
-
-def policies_beside(first: Policies) -> Policies:
-    """Those of a club's other tables, which never belong to the host's screen."""
-    return ONE_MATCH if first.rematch == "never" else UNATTENDED
 
 
 class OpenTables:

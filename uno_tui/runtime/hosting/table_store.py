@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.wire import pack
 from uno_tui.club.club import Club
-from uno_tui.club.hall.tables import policies_beside
 from uno_tui.engine import Illegal
 from uno_tui.host.opening import open_table, recover_from_loss
+from uno_tui.host.policies import policies_beside
 from uno_tui.host.table import Table
 from uno_tui.runtime.hosting.club_store import ClubStore, other_tables
 from uno_tui.runtime.hosting.table_config import TableConfig, TableToOpen, read_table

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
@@ -14,7 +15,6 @@ from uno_protocol.table import under_way
 from uno_protocol.text import plain
 from uno_tui.client.identity import Identity
 from uno_tui.runtime.ending import Ending
-from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import TableToOpen, fresh_key, read_table
 from uno_tui.runtime.joining import Credentials, Login, brokers_at
 from uno_tui.runtime.playing.guest import Guest
@@ -31,6 +31,9 @@ from uno_tui.storage.seats import (
     take_membership,
     take_seat,
 )
+
+if TYPE_CHECKING:
+    from uno_tui.runtime.hosting.place import OpenDoors, Place
 
 _WORTH_WAITING_OUT: tuple[ProblemCode, ...] = (
     "nobody_there",
@@ -59,7 +62,7 @@ class Session:
 
     guest: Guest
     invite: Invite | None = None
-    hosted: Place | None = None
+    hosted: "Place | None" = None
     seat: HeldSeat | None = None
     warnings: list[Problem] = field(default_factory=list)
     brokers: Sequence[Address] = ()
@@ -190,7 +193,7 @@ class Session:
 
 
 async def host_table(
-    to_open: TableToOpen, name: str, open_doors: OpenDoors | None, login: Login | None
+    to_open: TableToOpen, name: str, open_doors: "OpenDoors | None", login: Login | None
 ) -> Session:
     """Open a table and sit down at it, as a guest like any other on a link in memory."""
     identity = Identity(to_open.config.seat_key, name, watch=to_open.config.watch, sees_hall=True)
@@ -200,11 +203,13 @@ async def host_table(
 async def _host(
     to_open: TableToOpen,
     identity: Identity,
-    open_doors: OpenDoors | None,
+    open_doors: "OpenDoors | None",
     login: Login | None,
     seat: HeldSeat | None = None,
     heir: bool = False,
 ) -> Session:
+    from uno_tui.runtime.hosting.place import open_place  # Only a host pays for the host's code.
+
     hosted = await open_place(to_open, open_doors, login)
     if hosted.club and (target := hosted.own_target):
         # The host is the same member at the screen as when joining their club by `--join`.
@@ -256,7 +261,7 @@ async def join_table(
     heir: bool = False,
     bind: str | None = None,
     seat: HeldSeat | None = None,
-    open_doors: OpenDoors | None = None,
+    open_doors: "OpenDoors | None" = None,
     personal_token: str = "",
 ) -> Session:
     """Sit down at a table. If it is not there, a newcomer is told; a player or a member waits.

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from uno_protocol.address import Address
 from uno_protocol.handshake import operator_key
@@ -22,7 +22,6 @@ from uno_tui.host.saved_table import TableOptions
 from uno_tui.host.states import HostState
 from uno_tui.net.addresses import address_towards, is_specific
 from uno_tui.net.link import Link
-from uno_tui.runtime.hosting.place import OpenDoors, Place, open_place
 from uno_tui.runtime.hosting.table_config import (
     NetworkOptions,
     TableConfig,
@@ -47,6 +46,9 @@ from uno_tui.takeover.guest import (
     SaveEnds,
 )
 
+if TYPE_CHECKING:
+    from uno_tui.runtime.hosting.place import OpenDoors, Place
+
 _FIRST_PORT, _PORTS = 20_000, 10_000
 """Below the ports that a system gives to outgoing connections."""
 _STORE_BYTES = 256 * 1024
@@ -59,7 +61,7 @@ class Whereabouts(NamedTuple):
     """Where a guest is playing now."""
 
     invite: Invite
-    hosted: Place | None
+    hosted: "Place | None"
     brokers: Sequence[Address]
 
 
@@ -96,11 +98,11 @@ class RunningTakeover:
         credentials: Credentials,
         *,
         seat: HeldSeat | None,
-        hosted: Place | None = None,
+        hosted: "Place | None" = None,
         bind: str | None = None,
         unasked: bool = False,
         by_hosts_broker: bool = False,
-        open_doors: OpenDoors | None = None,
+        open_doors: "OpenDoors | None" = None,
     ) -> None:
         """`by_hosts_broker`: the guest's link ends with the host, whatever the invite's do."""
         identity = guest.client.identity
@@ -189,6 +191,8 @@ class RunningTakeover:
         self._work = asyncio.create_task(after(self._work))
 
     async def _open(self, invite: Invite | None, gathering: Gathering, key: bytes) -> None:
+        from uno_tui.runtime.hosting.place import open_place  # Few guests ever come to host.
+
         client, roster = self._guest.client, gathering.roster
         if self._retired:
             await self._retired.close("for_good")
