@@ -31,7 +31,6 @@ from uno_tui.controller.commands import Command
 from uno_tui.controller.context import Context
 from uno_tui.controller.devices import DeviceScreens
 from uno_tui.controller.display import ActionId, Display
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.scoreboard import ScoreboardScreen
 from uno_tui.dialogs.questions import Graph, Reading, Standings
 from uno_tui.dialogs.stack import Dialog, Item, choice
@@ -100,6 +99,7 @@ class ClubScreens:
                 self._context.ask(query)
 
     def hear(self, event: GuestEvent) -> None:
+        dialogs = self._context.dialogs
         self.scoreboard.hear(event)
         match event:
             case ClubAnswered(OverviewQuery(), answer):
@@ -107,7 +107,7 @@ class ClubScreens:
                 self._overview = answer if isinstance(answer, Overview) else self._overview
             case ClubAnswered(RatingQuery() as query, answer) if query == self._rating_query:
                 self._rating = answer if isinstance(answer, OwnRating) else None
-            case ClubAnswered(ReplayQuery(), answer) if self._is_fetching_replay:
+            case ClubAnswered(ReplayQuery(), answer) if dialogs.is_showing(self._awaits_replay):
                 self._show_replay(answer.text if isinstance(answer, ReplayText) else None)
             case ClubAnswered(PersonalQuery(), answer):
                 self._devices.answered(answer)
@@ -153,15 +153,12 @@ class ClubScreens:
         table = self._context.situation.table
         return table is not None and under_way(table.stage)
 
-    @property
-    def _is_heard(self) -> bool:
-        return self._context.profile.medium is Medium.LINES
-
     def _figure(self, rating: ShownRating) -> str:
-        return (rating_aloud if self._is_heard else rating_text)(rating.points, rating.is_guess)
+        worded = rating_aloud if self._context.is_heard else rating_text
+        return worded(rating.points, rating.is_guess)
 
     def _guess_note(self, ratings: Iterable[ShownRating]) -> tuple[Paragraph, ...]:
-        is_needed = any(each.is_guess for each in ratings) and not self._is_heard
+        is_needed = any(each.is_guess for each in ratings) and not self._context.is_heard
         return (Paragraph([(guess_note(), "dim")]),) if is_needed else ()
 
     def _rating_line(self) -> Line:
@@ -200,7 +197,7 @@ class ClubScreens:
         if overview.is_operator:
             hint = _("Remove, readmit or join members.")
             items.append(Item("members", _("Members"), self._members.open, hint))
-        return choice(name, items, text=text, error=error)._replace(stays_open=True)
+        return choice(name, items, text=text, error=error, stays_open=True)
 
     @property
     def _known(self) -> Overview:
@@ -256,7 +253,7 @@ class ClubScreens:
         text = _("Choose one to watch its replay.")
         if self._is_in_match:
             text = _("Replays can be watched between matches.")
-        return choice(_("Recent matches"), items, text=text)._replace(stays_open=True)
+        return choice(_("Recent matches"), items, text=text, stays_open=True)
 
     def _tournaments_dialog(self) -> Dialog:
         items = [
@@ -268,21 +265,14 @@ class ClubScreens:
             )
             for each in self._known.tournaments
         ]
-        return choice(_("Tournaments"), items)._replace(stays_open=True)
+        return choice(_("Tournaments"), items, stays_open=True)
 
     def _fetch_replay(self, match: bytes) -> None:
         if self._is_in_match:
             return
-        dialogs = self._context.dialogs
         self._context.ask(ReplayQuery(match))
         waiting = partial(choice, _("Recent matches"), [], text=_("Asking the host…"))
-        dialogs.open(waiting, lambda: not self._is_in_match)
-        self._awaits_replay = question.id if (question := dialogs.question()) else None
-
-    @property
-    def _is_fetching_replay(self) -> bool:
-        question = self._context.dialogs.question()
-        return question is not None and question.id == self._awaits_replay
+        self._awaits_replay = self._context.dialogs.open(waiting, lambda: not self._is_in_match)
 
     def _show_replay(self, text: str | None) -> None:
         dialogs = self._context.dialogs

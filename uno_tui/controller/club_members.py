@@ -42,7 +42,7 @@ class MembersScreens:
         ]
         text = "" if items else _("Asking the host…")
         error = refusal(self._refusal) if self._refusal else ""
-        return choice(_("Members"), items, text=text, error=error)._replace(stays_open=True)
+        return choice(_("Members"), items, text=text, error=error, stays_open=True)
 
     def _open_member(self, row: MemberRow) -> None:
         self._refusal = None

@@ -1,11 +1,11 @@
 """What can be done now: an action together with its keys and what it does."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from uno_tui.controller.display import Action, ActionGroup, ActionId
 from uno_tui.controller.keys import key_name
-from uno_tui.controller.profile import Medium
 
 Act = Callable[[], object]
 
@@ -37,13 +37,17 @@ class Command(NamedTuple):
         """Whether the cursor can go to it."""
         return bool(self.label) and self.enabled and self.group != "cursor"
 
-    def action(self, medium: Medium, focused: bool) -> Action:
+    def action(self, is_heard: bool, focused: bool) -> Action:
         letters = [f"/{key}" for key in self.keys.split() if key.isalpha() and len(key) == 1]
         # A button shows by the cursor that Enter does it.
         others = (key for key in self.keys.split() if len(key) > 1)
         names = [key_name(key) for key in others if key != "enter" or not self.is_button]
         names = names if self.shown_as is None else [self.shown_as]
-        key = next(iter(letters if medium is Medium.LINES else names), "")
+        key = next(iter(letters if is_heard else names), "")
         return Action(
             self.id, self.label, key, self.urgent, self.group, self.copies, self.enabled, focused
         )
+
+
+cursor_key = partial(Command, ActionId.CURSOR, group="cursor")
+"""A command that only moves the cursor."""

@@ -35,6 +35,16 @@ class Context:
         self._held_until = 0.0
         self._refusal: Line = []
 
+    @property
+    def has_keys(self) -> bool:
+        """Only a terminal is sure to have them."""
+        return self.profile.medium is Medium.TERMINAL
+
+    @property
+    def is_heard(self) -> bool:
+        """Whether the display is told in lines, as to a listener."""
+        return self.profile.medium is Medium.LINES
+
     def ask(self, request: AnyRequest) -> None:
         self.requests.append(request)
 
@@ -70,12 +80,11 @@ class Context:
             self.effects.append(effect)
 
     def worded(self, with_keys: str, without: str) -> str:
-        """The wording that suits the front end: only a terminal is sure to have the keys."""
-        return with_keys if self.profile.medium is Medium.TERMINAL else without
+        return with_keys if self.has_keys else without
 
     def hold_keys(self, seconds: float = REACTION_S) -> None:
         """Ignore, for a moment, whatever is wrapped in `if_meant`."""
-        if self.profile.medium is not Medium.LINES:
+        if not self.is_heard:
             self._held_until = max(self._held_until, self.now + seconds)
 
     def if_meant(self, act: Act) -> Act:

@@ -26,7 +26,7 @@ from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
 from uno_tui.controller.local_requests import AnyRequest
 from uno_tui.controller.play import PlayStage
-from uno_tui.controller.profile import Medium, Profile, preferences_of
+from uno_tui.controller.profile import Profile, preferences_of
 from uno_tui.controller.replay import Position, ReplayController, end_of
 from uno_tui.controller.review import ReviewController
 from uno_tui.controller.scores import ScoresStage
@@ -322,7 +322,7 @@ class Controller:
     def _takes_as_text(self, key: str) -> bool:
         """Give a key to the chat if it is text. Plain mode and a replay alone have no such keys."""
         context = self._context
-        if context.profile.medium is Medium.LINES or (self._replay and not self._has_a_place):
+        if context.is_heard or (self._replay and not self._has_a_place):
             return False
         is_covered = modal(context.dialogs.question()) is not None
         return self._keyboard.takes_as_text(key, [] if is_covered else self._commands())
@@ -354,12 +354,12 @@ class Controller:
 
     def _actions(self) -> tuple[Action, ...]:
         """The commands on offer. Those that are off keep their place on a screen alone."""
-        commands, medium = self._commands(), self._context.profile.medium
+        commands, is_heard = self._commands(), self._context.is_heard
         under_cursor = self._keyboard.under_cursor(commands)
         return tuple(
-            each.action(medium, focused=each is under_cursor and each.is_button)
+            each.action(is_heard, focused=each is under_cursor and each.is_button)
             for each in commands
-            if each.label and (each.enabled or medium is not Medium.LINES)
+            if each.label and (each.enabled or not is_heard)
         )
 
     def _commands(self) -> list[Command]:

@@ -6,12 +6,11 @@ from math import ceil
 
 from uno_protocol.hall import HALL, PEOPLE_A_PAGE, TABLES_A_PAGE, HallView, Present
 from uno_protocol.requests import Browse
-from uno_tui.controller.commands import Command
+from uno_tui.controller.commands import Command, cursor_key
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Hall, PersonRow
 from uno_tui.controller.listed_tables import listed_table, table_dialog, table_name
 from uno_tui.controller.local_requests import GoTo
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.rules import rules_dialog
 from uno_tui.dialogs.questions import Option, Reading
 from uno_tui.dialogs.stack import Dialog
@@ -112,19 +111,18 @@ class HallController:
     def _cursor_commands(self) -> list[Command]:
         """Up and down lead to the tables. There all arrows go from one to the next."""
         context, id = self._context, self._under_cursor
-        command = partial(Command, ActionId.CURSOR, group="cursor")
         if not self._ids:
             return []
         label = _("choose a table")
         if id is None:
             first, last = (partial(self.point_at, self._ids[place]) for place in (0, -1))
             down = Command(ActionId.TO_TABLES, "down", first, label, group="cursor", shown_as="↑↓")
-            return [down, command("up", last)]
+            return [down, cursor_key("up", last)]
         return [
             Command(ActionId.TABLE, "", partial(self.choose, id), group="cursor"),
-            command("down right", partial(self._step, 1), label, shown_as="↑↓"),
-            command("up left", partial(self._step, -1)),
-            command("tab shift+tab", partial(context.move_cursor, None)),
+            cursor_key("down right", partial(self._step, 1), label, shown_as="↑↓"),
+            cursor_key("up left", partial(self._step, -1)),
+            cursor_key("tab shift+tab", partial(context.move_cursor, None)),
         ]
 
     def _step(self, way: int) -> None:
@@ -155,10 +153,10 @@ class HallController:
         context, hall = self._context, self._hall
         if context.situation.is_moving:
             return sentence("On your way…", "dim")
-        has_keys = context.profile.medium is Medium.TERMINAL
-        if has_keys and self._under_cursor is not None:
+        if context.has_keys and self._under_cursor is not None:
             return sentence("Press enter to join or watch this table.", "strong")
-        enter_plays = has_keys and context.cursor in (None, ActionId.TABLE, ActionId.PLAY_NOW)
+        is_on_play = context.cursor in (None, ActionId.TABLE, ActionId.PLAY_NOW)
+        enter_plays = context.has_keys and is_on_play
         # Only the first page tells whether any table has room.
         if not enter_plays or hall.table_page:
             return sentence("Play now, or choose a table.", "strong")

@@ -4,13 +4,11 @@ from functools import partial
 
 from uno_protocol import moves
 from uno_protocol.view import View
-from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.commands import Act, Command, cursor_key
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.selection import Selection
 from uno_tui.text.language import _
-
-_key = partial(Command, ActionId.CURSOR, group="cursor")
 
 
 class HandCursor:
@@ -31,17 +29,17 @@ class HandCursor:
     def commands(self) -> list[Command]:
         selection = self._selection
         here = selection.view, selection.cursor, selection.is_touched, self._context.cursor
-        commands = [_key("home", self._to(0)), _key("end", self._to(-1))]
+        commands = [cursor_key("home", self._to(0)), cursor_key("end", self._to(-1))]
         commands += [
-            _key(digit, self._to(place), undo=partial(self._put_back, *here))
+            cursor_key(digit, self._to(place), undo=partial(self._put_back, *here))
             for place, digit in selection.digits().items()
         ]
         if not self.is_on_a_card:
-            return [*commands, _key("up escape", self._to(selection.cursor))]
+            return [*commands, cursor_key("up escape", self._to(selection.cursor))]
         return [
             *commands,
-            _key("right", self._to(selection.cursor + 1), _("choose"), shown_as="←→"),
-            _key("left", self._to(selection.cursor - 1)),
+            cursor_key("right", self._to(selection.cursor + 1), _("choose"), shown_as="←→"),
+            cursor_key("left", self._to(selection.cursor - 1)),
             *self._to_the_other_choices(),
         ]
 
@@ -51,16 +49,14 @@ class HandCursor:
         fits, commands = selection.cards[0] in view.fits, []
         to_button = partial(partial, self._context.move_cursor)
         if moves.Pass() in view.actions:
-            commands.append(_key("down tab" if fits else "down", to_button(ActionId.KEEP)))
+            commands.append(cursor_key("down tab" if fits else "down", to_button(ActionId.KEEP)))
         elif moves.Draw() in view.actions:
-            commands.append(_key("down", to_button(ActionId.DRAW)))
+            commands.append(cursor_key("down", to_button(ActionId.DRAW)))
         if view.fits:
-            following, label = (
-                self._to(selection.next_choice(1)),
-                "" if fits else _("one that fits"),
-            )
+            following = self._to(selection.next_choice(1))
+            label = "" if fits else _("one that fits")
             commands.append(Command(ActionId.NEXT_FIT, "tab", following, label, group="cursor"))
-            commands.append(_key("shift+tab", self._to(selection.next_choice(-1))))
+            commands.append(cursor_key("shift+tab", self._to(selection.next_choice(-1))))
         return commands
 
     def _to(self, place: int) -> Act:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.commands import Act, Command, cursor_key
 from uno_tui.controller.display import ActionId
 from uno_tui.dialogs.answers import Answer
 from uno_tui.dialogs.questions import inline
@@ -19,13 +19,12 @@ def inline_commands(dialogs: Dialogs) -> list[Command]:
     def to(place: int) -> Act:
         return partial(dialogs.highlight, question.id, ids[place % len(ids)])
 
-    move = partial(Command, ActionId.CURSOR, group="cursor")
     answer = partial(dialogs.handle, Answer(question.id, ids[place]))
     commands = [
-        move("right tab down", to(place + 1), _("choose"), shown_as="←→"),
-        move("left shift+tab up", to(place - 1)),
+        cursor_key("right tab down", to(place + 1), _("choose"), shown_as="←→"),
+        cursor_key("left shift+tab up", to(place - 1)),
         Command(ActionId.CONFIRM, "enter", answer, _("this colour"), group="cursor"),
-        *(move(str(each + 1), to(each), undo=to(place)) for each in range(len(ids))),
+        *(cursor_key(str(each + 1), to(each), undo=to(place)) for each in range(len(ids))),
     ]
     if not question.required:
         commands.append(Command(ActionId.CANCEL, "escape", dialogs.back, _("cancel")))

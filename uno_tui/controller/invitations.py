@@ -9,7 +9,6 @@ from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Invitation
 from uno_tui.controller.effects import Copy
 from uno_tui.controller.local_requests import SetDoor
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.situation import Situation
 from uno_tui.dialogs.questions import Reading
 from uno_tui.dialogs.stack import Dialog, Item, choice
@@ -90,7 +89,7 @@ def qr_commands(context: Context) -> list[Command]:
     Where no link leads to the table yet, the same key lets browsers in first.
     """
     profile, situation = context.profile, context.situation
-    if profile.medium is not Medium.TERMINAL or profile.settings.ascii:
+    if not context.has_keys or profile.settings.ascii:
         return []
     show = partial(context.dialogs.open, partial(_qr_dialog, context))
 
@@ -141,5 +140,4 @@ def ways_out_dialog(context: Context, port: int) -> Dialog:
         for step, command in enumerate(commands)
     ]
     text, notice = _("Choose a command to copy it."), text_of(context.feedback)
-    dialog = choice(_("Friends elsewhere"), items, text=text, notice=notice)
-    return dialog._replace(stays_open=True)
+    return choice(_("Friends elsewhere"), items, text=text, notice=notice, stays_open=True)

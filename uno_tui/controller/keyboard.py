@@ -7,7 +7,7 @@ after it undoes that, and the digit begins the line.
 
 from functools import partial
 
-from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.commands import Act, Command, cursor_key
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.effects import OpenChat
@@ -86,8 +86,8 @@ class Keyboard:
         # With no hand above the buttons, up and down scroll.
         forward = "right tab down" if command_for("home", commands) else "right tab"
         label = "" if command_for("right", commands) else _("choose")
-        command = partial(Command, ActionId.CURSOR, group="cursor")
+        go_to = self._context.move_cursor
         return [
-            command(forward, partial(self._context.move_cursor, following), label, shown_as="←→"),
-            command("left shift+tab", partial(self._context.move_cursor, previous)),
+            cursor_key(forward, partial(go_to, following), label, shown_as="←→"),
+            cursor_key("left shift+tab", partial(go_to, previous)),
         ]

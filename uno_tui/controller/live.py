@@ -12,7 +12,6 @@ from uno_tui.controller.display import Display
 from uno_tui.controller.effects import Effect
 from uno_tui.controller.intents import Intent
 from uno_tui.controller.profile import Profile
-from uno_tui.controller.replay import Position
 from uno_tui.controller.situation import Situation
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.runtime.reviewing import News, RunningReview
@@ -43,8 +42,8 @@ class LiveController:
         self._on_change = on_change
         self._update(warnings)
 
-    def replay(self, record: MatchRecord, at: Position | None = None) -> None:
-        self._controller.replay(record, at)
+    def replay(self, record: MatchRecord) -> None:
+        self._controller.replay(record)
 
     def review(self, record: MatchRecord) -> None:
         self._controller.review(record)

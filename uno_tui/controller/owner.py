@@ -10,8 +10,8 @@ from uno_protocol.table import Person, TableView, Timing, under_way
 from uno_tui.controller.context import Context
 from uno_tui.controller.seat_order import SeatOrder
 from uno_tui.controller.stage import vacant_seats
-from uno_tui.dialogs.questions import Field, Form, Option, one_of
-from uno_tui.dialogs.stack import Dialog, Handler, Item, choice
+from uno_tui.dialogs.questions import Option, one_of
+from uno_tui.dialogs.stack import Dialog, Item, choice, form
 from uno_tui.text.language import _
 
 _TURNS_S = (None, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0, 120.0)
@@ -114,37 +114,28 @@ class TimingEditor:
 
     def __init__(self, context: Context, timing: Timing) -> None:
         self._context, self._timing = context, timing
-        self._offered = {
-            "turn_s": (None, *sorted(filter(None, {*_TURNS_S, timing.turn_s}))),
-            "pace_s": tuple(sorted({*_PACES_S, timing.pace_s})),
-        }
+        self._turns_s = (None, *sorted(filter(None, {*_TURNS_S, timing.turn_s})))
+        self._paces_s = sorted({*_PACES_S, timing.pace_s})
 
     def dialog(self) -> Dialog:
+        timing = self._timing
+        turns, paces = [*map(_seconds, self._turns_s)], [*map(_seconds, self._paces_s)]
+        about_turns = _("After this, a safe move is made for a player.")
+        about_paces = _("How long a bot waits before each move.")
         fields = (
-            self._field(
-                "turn_s", _("Turn time"), _("After this, a safe move is made for a player.")
-            ),
-            self._field("pace_s", _("Bots' pace"), _("How long a bot waits before each move.")),
+            one_of("turn_s", _("Turn time"), turns, str(timing.turn_s), about_turns),
+            one_of("pace_s", _("Bots' pace"), paces, str(timing.pace_s), about_paces),
         )
-        handlers: dict[str, Handler] = {each.id: partial(self._set, each) for each in fields}
-        apply = Option("use", _("apply"), key="ctrl+u", primary=True)
-        form = Form(title=_("Turn time and pace"), fields=fields, buttons=(apply,))
-        return Dialog(form, handlers | {"use": self._apply}, stays_open=True)
+        return form(_("Turn time and pace"), fields, self._set, _("apply"), self._apply)
 
-    def _field(self, name: str, label: str, hint: str) -> Field:
-        choices = [
-            Option(
-                str(each), _("no limit") if each is None else _("{seconds} s", seconds=f"{each:g}")
-            )
-            for each in self._offered[name]
-        ]
-        return one_of(name, label, choices, str(getattr(self._timing, name)), hint)
+    def _set(self, name: str, value: str) -> None:
+        self._timing = replace(self._timing, **{name: None if value == "None" else float(value)})
 
-    def _set(self, field: Field, value: str) -> None:
-        by_id = {str(each): each for each in self._offered[field.id]}
-        if (value or field.next) in by_id:
-            self._timing = replace(self._timing, **{field.id: by_id[value or field.next]})
-
-    def _apply(self, _value: str) -> None:
+    def _apply(self) -> None:
         self._context.ask(requests.SetTiming(self._timing))
         self._context.dialogs.finish()
+
+
+def _seconds(seconds: float | None) -> Option:
+    label = _("no limit") if seconds is None else _("{seconds} s", seconds=f"{seconds:g}")
+    return Option(str(seconds), label)

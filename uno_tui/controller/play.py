@@ -24,7 +24,6 @@ from uno_tui.controller.idling import Idling
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.move_choices import move_choices, moves_by_id
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.round_questions import (
     backs_dialog,
     colour_dialog,
@@ -104,7 +103,7 @@ class PlayStage(RoundStage):
         """Say it, and put the cursor where Enter follows it."""
         context, question = self.context, self.context.dialogs.question()
         said = reason_line(hint.reason, self.table.names)
-        if context.profile.medium is Medium.LINES:  # A listener is not read the prompt again.
+        if context.is_heard:  # A listener is not read the prompt again.
             move_said = text_of(move_line(hint.move, self.view, self.table.names))
             said = [(full_stop(move_said) + " ", "accent"), *said]
         context.feedback = self._hint_line = said
@@ -171,7 +170,7 @@ class PlayStage(RoundStage):
                 self._challenge = event
             case events.Shown() if not self.table.me.stand_in:
                 # A front end that reads the log out has just said the same.
-                if self.context.profile.medium is not Medium.LINES:
+                if not self.context.is_heard:
                     hand = partial(shown_hand_dialog, event, self._challenge, names)
                     self.context.dialogs.open(hand, unasked=True)
 
@@ -190,7 +189,7 @@ class PlayStage(RoundStage):
         elif not is_asked:
             commands += self._hand_commands()
         commands += self._idling.commands(self.table)
-        if self.view.rules.scoring != "none" and self.context.profile.medium is Medium.TERMINAL:
+        if self.view.rules.scoring != "none" and self.context.has_keys:
             show = partial(self._look_up, scores_dialog)
             commands.append(Command(ActionId.SCORES, "s", show, _("scores"), group="general"))
         return commands
@@ -208,11 +207,7 @@ class PlayStage(RoundStage):
         draw = button(ActionId.DRAW, "d", moves.Draw())._replace(shown_as="↓")
         if draw.enabled and not view.fits:
             draw = draw._replace(keys="d enter", urgent=True)
-        elif (
-            view.my_turn
-            and view.phase == "drawn"
-            and self.context.profile.medium is not Medium.LINES
-        ):
+        elif view.my_turn and view.phase == "drawn" and not self.context.is_heard:
             draw = draw._replace(act=partial(self._cursor.point_at, self.selection.next_choice(0)))
         uno = self._uno_button()
         catch = button(ActionId.CATCH, "c", moves.Catch())._replace(shown_as="")
@@ -376,14 +371,13 @@ class PlayStage(RoundStage):
             seats[view.turn] = replace(seats[view.turn], status=_("idle"), status_role="warning")
         piles = replace(board.piles, under=faces(self._discards[:-1]))
         board = replace(board, hand=tuple(hand), seats=tuple(seats), piles=piles)
-        is_heard = self.context.profile.medium is Medium.LINES
         cursor = selection.cursor if view.hand and self._cursor.is_on_a_card else None
         return Display(
             stage="play",
             prompt=self._prompt(),
             note=turn_note(self.context, self.table, selection, self._uno_was_heard),
             board=replace(board, cursor=cursor, uno_armed=selection.armed),
-            moves=move_choices(view, self.table.names) if is_heard else (),
+            moves=move_choices(view, self.table.names) if self.context.is_heard else (),
         )
 
     def _prompt(self) -> Line:
@@ -403,6 +397,6 @@ class PlayStage(RoundStage):
                 "strong",
                 cards=cards,
             )
-        if self.context.profile.medium is Medium.TERMINAL:
+        if self.context.has_keys:
             return sentence("Enter plays {cards}", "strong", cards=cards)
         return sentence("Picked: {cards}", "strong", cards=cards)

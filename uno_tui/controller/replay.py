@@ -14,13 +14,12 @@ from uno_tui.coach.mistakes import Mistake
 from uno_tui.controller import menu
 from uno_tui.controller.animations import animate
 from uno_tui.controller.board import board_of, faces, score_sheet_of
-from uno_tui.controller.commands import Act, Command
+from uno_tui.controller.commands import Act, Command, cursor_key
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Replay
 from uno_tui.controller.hand_order import ORDERS, with_hand_in
 from uno_tui.controller.invitations import copy
 from uno_tui.controller.log import Log
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.review import ReviewController
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.replay.checking import check_match
@@ -65,13 +64,12 @@ class ReplayController:
         self._ends_with_review = False
         self._people = [Person(n, each.name, each.kind) for n, each in enumerate(record.players)]
         self._moments = highlights(record)
-        self._is_heard = context.profile.medium is Medium.LINES
         self._next_step_at: float | None = None
         self._at = at or Position()
         self._frames = frames(record, self._at.round, self._at.seat)
         self._news_from = self._at.step
         """The first of the steps that led here from where the player was."""
-        if self._is_heard and at is None:
+        if self._context.is_heard and at is None:
             self._hear_round(1)
 
     def stand_behind_review(self) -> None:
@@ -163,23 +161,11 @@ class ReplayController:
             has_chat = self._context.situation.table or self._context.situation.hall
             return Command(id, key, act, label, shown_as=None if has_chat else key)
 
-        jump = partial(Command, ActionId.CURSOR, group="cursor")
+        back, on = worded(_("back"), _("previous move")), worded(_("on"), _("next move"))
         rounds = _("round") if len(self._record.rounds) > 1 else ""
         return [
-            Command(
-                ActionId.STEP_BACK,
-                "left b",
-                self._back,
-                worded(_("back"), _("previous move")),
-                shown_as="←",
-            ),
-            Command(
-                ActionId.STEP_ON,
-                "right f",
-                self._forward,
-                worded(_("on"), _("next move")),
-                shown_as="→",
-            ),
+            Command(ActionId.STEP_BACK, "left b", self._back, back, shown_as="←"),
+            Command(ActionId.STEP_ON, "right f", self._forward, on, shown_as="→"),
             *self._running(),
             lettered(ActionId.ROUNDS, "r", self._asking(self._rounds_dialog), rounds),
             lettered(ActionId.MOMENTS, "m", self._asking(self._moments_dialog), _("moments")),
@@ -189,26 +175,26 @@ class ReplayController:
             Command(
                 ActionId.HELP, "h f1 ?", self._asking(self._help_dialog), _("help"), group="general"
             ),
-            jump("n", partial(self._jump, moment.round, moment.step)),
-            jump("pageup", partial(self._jump, at.round - 1)),
-            jump("pagedown", partial(self._jump, at.round + 1)),
-            jump("home", partial(self._jump, at.round)),
-            jump("end", partial(self._jump, at.round, _LAST_STEP)),
+            cursor_key("n", partial(self._jump, moment.round, moment.step)),
+            cursor_key("pageup", partial(self._jump, at.round - 1)),
+            cursor_key("pagedown", partial(self._jump, at.round + 1)),
+            cursor_key("home", partial(self._jump, at.round)),
+            cursor_key("end", partial(self._jump, at.round, _LAST_STEP)),
         ]
 
     def _ways_out(self, review: Command) -> list[Command]:
         """From a mistake, the way back leads to the list of them."""
         leave = partial(Command, ActionId.LEAVE, "q escape")
         if self._review.is_at_a_mistake:
-            return [leave(review.act, _("to the review"), urgent=self._is_heard)]
+            return [leave(review.act, _("to the review"), urgent=self._context.is_heard)]
         return [
             review,
-            leave(self.close, _("close"), urgent=self._is_heard and self._is_at_the_end),
+            leave(self.close, _("close"), urgent=self._context.is_heard and self._is_at_the_end),
         ]
 
     def _running(self) -> list[Command]:
         at = self._at
-        if not self._is_heard:
+        if not self._context.is_heard:
             label = _("run") if self._next_step_at is None else _("pause")
             return [Command(ActionId.RUN, "space enter", self._run_or_pause, label)]
         if self._is_at_the_end:
@@ -216,10 +202,8 @@ class ReplayController:
         if self._is_at_a_result:
             label, hear = _("next round"), partial(self._hear_round, at.round + 1)
         else:
-            label, hear = (
-                _("the rest of the round"),
-                partial(self._hear_round, at.round, at.step + 1),
-            )
+            label = _("the rest of the round")
+            hear = partial(self._hear_round, at.round, at.step + 1)
         return [Command(ActionId.RUN, "enter", hear, label, urgent=True)]
 
     def close(self) -> None:
@@ -271,7 +255,7 @@ class ReplayController:
         """A terminal shows it too, since not every one lets a program copy."""
         context, result = self._context, result_lines(self._record)
         copy(context, "\n".join(result))
-        if context.profile.medium is Medium.TERMINAL:
+        if context.has_keys:
             lines = [*([(line, "text")] for line in result), [], context.feedback]
             self._asking(lambda: reading("UNO", map(Paragraph, lines)))()
             context.feedback = []
@@ -283,7 +267,7 @@ class ReplayController:
         view = with_hand_in(order, view)
         hands = tuple(tuple(sorted(hand, key=order)) for hand in hands)
         steps, log = len(self._frames) - 1, Log()
-        first = self._news_from if self._is_heard else max(0, step - _STEPS_IN_THE_LOG)
+        first = self._news_from if self._context.is_heard else max(0, step - _STEPS_IN_THE_LOG)
         for frame in self._frames[first : step + 1]:
             for event in frame.events:
                 log.tell(event, record.names, seat)

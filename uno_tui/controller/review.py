@@ -8,7 +8,6 @@ from uno_protocol.record import MatchRecord
 from uno_tui.coach.mistakes import Mistake
 from uno_tui.coach.review import Review, Subject, combined
 from uno_tui.controller.context import Context
-from uno_tui.controller.profile import Medium
 from uno_tui.dialogs.questions import Balance, Bar, Progress
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.runtime.reviewing import News
@@ -97,8 +96,9 @@ class ReviewController:
         """A screen shows what has been found so far. A listener hears it once, when it is whole."""
         assert self._seat is not None
         names, wanted = self.record.names, self.wanted()
-        is_held_back = wanted is not None and self._context.profile.medium is Medium.LINES
+        is_held_back = wanted is not None and self._context.is_heard
         review = combined([] if is_held_back else self._rounds[self._seat])
+        mistakes = review.mistakes
         items = [
             Item(
                 f"{each.round} {each.step}",
@@ -106,7 +106,7 @@ class ReviewController:
                 partial(self._go_to, each, show),
                 words.mistake_hint(each, names),
             )
-            for each in review.mistakes
+            for each in mistakes
         ]
         if wanted is None:
             ask = partial(self._ask, self._whose_dialog, show)
@@ -118,10 +118,9 @@ class ReviewController:
             error=_("The review stopped. Open it again to go on.") if self._has_failed else "",
             progress=wanted and self._progress(wanted.round),
             balance=self._luck(review) if review.luck else None,
-            highlighted=review.mistakes.index(self._chosen)
-            if self._chosen in review.mistakes
-            else 0,
-        )._replace(stays_open=True)
+            highlighted=mistakes.index(self._chosen) if self._chosen in mistakes else 0,
+            stays_open=True,
+        )
 
     def _progress(self, round: int) -> Progress:
         rounds = len(self.record.rounds)

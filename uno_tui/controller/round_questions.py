@@ -35,8 +35,10 @@ def colour_dialog(
         for each in view.colours
     ]
     first = view.colours.index(hinted or max(view.colours, key=held))
-    asked = choice(colour_question(view), items, highlighted=first, inline=True, required=required)
-    return asked._replace(stays_open=required)
+    title = colour_question(view)
+    return choice(
+        title, items, stays_open=required, highlighted=first, inline=True, required=required
+    )
 
 
 def swap_dialog(

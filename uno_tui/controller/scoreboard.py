@@ -39,15 +39,13 @@ class ScoreboardScreen:
         self._question: int | None = None
 
     def open(self, id: int) -> None:
-        dialogs = self._context.dialogs
         self._id, self._board, self._is_answered = id, None, False
-        dialogs.open(self._dialog)
-        self._question = question.id if (question := dialogs.question()) else None
+        self._question = self._context.dialogs.open(self._dialog)
         self.refresh()
 
     def refresh(self) -> None:
         """Fetch the standings again, if they are being read."""
-        if (question := self._context.dialogs.question()) and question.id == self._question:
+        if self._context.dialogs.is_showing(self._question):
             self._context.ask(TournamentQuery(self._id))
 
     def hear(self, event: GuestEvent) -> None:

@@ -41,7 +41,7 @@ class SeatOrder:
         text = _("Choose two players to swap their seats.")
         if chosen:
             text = _("Who swaps seats with {name}?", name=chosen.name)
-        return choice(_("Order of seats"), items, text=text)._replace(stays_open=True)
+        return choice(_("Order of seats"), items, text=text, stays_open=True)
 
     def _choose(self, person: Person, first: Person | None) -> None:
         self._chosen = None if first else person.id

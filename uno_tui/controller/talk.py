@@ -11,7 +11,6 @@ from uno_protocol.table import Entry, Notice, Reaction, Said, TableView
 from uno_tui.controller.commands import Command
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display
-from uno_tui.controller.profile import Medium
 from uno_tui.dialogs.questions import Option
 from uno_tui.dialogs.stack import Item, choice
 from uno_tui.text.language import _
@@ -118,7 +117,7 @@ class Talk:
         return [listing, *(command(key, partial(self.react, each)) for each, key in _KEYS.items())]
 
     def _open_list(self) -> None:
-        in_words = self._context.profile.medium is Medium.LINES
+        in_words = self._context.is_heard
         items = [
             Item(
                 each,

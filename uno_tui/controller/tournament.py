@@ -15,11 +15,11 @@ from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, HeatState
 from uno_tui.controller.local_requests import GoTo
 from uno_tui.controller.owner import confirmed
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.scoreboard import ScoreboardScreen, standings_of
 from uno_tui.controller.tournament_terms import TermsEditor
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text import tournament as words
+from uno_tui.text.cards import points
 from uno_tui.text.language import _, ngettext
 from uno_tui.text.lines import Line, sentence
 from uno_tui.text.plain import stopped
@@ -77,7 +77,7 @@ class TournamentScreens:
         hall, brief = self._context.situation.hall, self._brief
         table = self._context.situation.table
         # A listener would be told the whole table again at each new minute.
-        has_clock = display.board and self._context.profile.medium is not Medium.LINES
+        has_clock = display.board and not self._context.is_heard
         if has_clock and table and table.heat and not table.last_round:
             left = words.minutes(table.heat.minutes_left)
             return replace(display, title_parts=(*display.title_parts, left))
@@ -195,8 +195,8 @@ def _heats(brief: Brief) -> tuple[HeatState, ...]:
 
 def _own_line(brief: Brief) -> Line:
     if (you := brief.you) and you.matches:
-        place, points = str(you.place), words.points(you.points)
-        return sentence("You are in place {place}, with {points}.", place=place, points=points)
+        place, scored = str(you.place), points(you.points)
+        return sentence("You are in place {place}, with {points}.", place=place, points=scored)
     if not brief.is_entered:
         return []
     if brief.stage == "play" and not brief.your_table:

@@ -1,6 +1,5 @@
 """The form with which a member opens a tournament."""
 
-from functools import partial
 from typing import cast
 
 from msgspec.structs import replace
@@ -11,8 +10,8 @@ from uno_protocol.rules import PRESETS
 from uno_protocol.table import Preset
 from uno_protocol.tournament import USUAL_LIMIT_S, Terms, short_rules
 from uno_tui.controller.context import Context
-from uno_tui.dialogs.questions import Field, Form, Option, one_of
-from uno_tui.dialogs.stack import Dialog, Handler
+from uno_tui.dialogs.questions import Field, Option, one_of
+from uno_tui.dialogs.stack import Dialog, form
 from uno_tui.text.language import _
 from uno_tui.text.rules import length, preset_title
 from uno_tui.text.tournament import minutes
@@ -30,12 +29,8 @@ class TermsEditor:
         self._terms = Terms(hall.preset, short_rules(hall.preset, hall.rules), 3, USUAL_LIMIT_S)
 
     def dialog(self) -> Dialog:
-        fields = self._fields()
-        handlers: dict[str, Handler] = {each.id: partial(self._set, each) for each in fields}
-        button = Option("use", _("open the sign-up"), key="ctrl+u", primary=True)
-        title = _("A new tournament")
-        form = Form(title=title, fields=fields, buttons=(button,), highlighted=len(fields))
-        return Dialog(form, handlers | {"use": self._open}, stays_open=True)
+        title, fields, done = _("A new tournament"), self._fields(), _("open the sign-up")
+        return form(title, fields, self._set, done, self._open, highlighted=len(fields))
 
     def _fields(self) -> tuple[Field, ...]:
         terms, rules = self._terms, self._terms.rules
@@ -63,19 +58,17 @@ class TermsEditor:
             ),
         )
 
-    def _set(self, field: Field, typed: str) -> None:
-        value, terms, hall = typed or field.next, self._terms, self._hall
-        if value not in (each.id for each in field.choices):
-            return
-        if field.id == "preset":
+    def _set(self, name: str, value: str) -> None:
+        terms, hall = self._terms, self._hall
+        if name == "preset":
             preset = cast(Preset, value)
             rules = hall.rules if preset == hall.preset else PRESETS[preset]
             self._terms = replace(terms, preset=preset, rules=short_rules(preset, rules))
-        elif field.id == "target":
+        elif name == "target":
             self._terms = replace(terms, rules=replace(terms.rules, target=int(value)))
         else:
-            self._terms = replace(terms, **{field.id: int(value)})
+            self._terms = replace(terms, **{name: int(value)})
 
-    def _open(self, _value: str) -> None:
+    def _open(self) -> None:
         self._context.ask(OpenTournament(self._terms))
         self._context.dialogs.close_all()

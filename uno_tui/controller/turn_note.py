@@ -4,7 +4,6 @@ from uno_protocol import moves
 from uno_protocol.table import TableView
 from uno_tui.controller.board import in_danger
 from uno_tui.controller.context import Context
-from uno_tui.controller.profile import Medium
 from uno_tui.controller.selection import Selection
 from uno_tui.controller.spectating import spectator_note
 from uno_tui.text import cards as words
@@ -29,7 +28,7 @@ def turn_note(
         return [(worded(with_key, _("{name} has not called UNO!", name=name)), "bad")]
     if selection.armed:
         return sentence("UNO goes with your next card", "chosen")
-    if view.hand and context.profile.medium is not Medium.LINES:
+    if view.hand and not context.is_heard:
         leaves_one = view.left_after(selection.cards) == 1
         must_draw = view.my_turn and not view.fits
         if leaves_one and not must_draw and view.rules.uno_check != "off":
@@ -47,7 +46,7 @@ def turn_note(
         room = view.rules.knock_out - len(view.hand)
         warning = ngettext("{n} more card knocks you out.", "{n} more cards knock you out.", room)
         return [(warning, "bad")]
-    if uno_was_heard and context.profile.medium is Medium.LINES:
+    if uno_was_heard and context.is_heard:
         return []  # Whoever is down to one card has said so, and the log is read out.
     counts = enumerate(view.counts)
     nearly_out = [seat for seat, count in counts if count == 1 and seat != view.seat]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from uno_tui.dialogs.answers import Answer, Back
 from uno_tui.dialogs.questions import (
     SUBMIT,
     Choice,
+    Field,
     Form,
     Option,
     Question,
@@ -48,17 +50,37 @@ class Item(NamedTuple):
     copies: str = ""
 
 
-def choice(title: str, items: Sequence[Item], **details: Any) -> Dialog:
+def choice(title: str, items: Sequence[Item], stays_open: bool = False, **details: Any) -> Dialog:
     options = tuple(
         Option(each.id, each.label, each.hint, each.role, each.key, copies=each.copies)
         for each in items
     )
     handlers = {each.id: _ignoring_value(each.act) for each in items}
-    return Dialog(Choice(title=title, options=options, **details), handlers)
+    return Dialog(Choice(title=title, options=options, **details), handlers, stays_open)
 
 
 def _ignoring_value(act: Callable[[], object]) -> Handler:
     return lambda _value: act()
+
+
+def form(
+    title: str,
+    fields: Sequence[Field],
+    change: Callable[[str, str], object],
+    done: str,
+    apply: Callable[[], object],
+    **details: Any,
+) -> Dialog:
+    """Fields with choices, and the button `done`. `change` gets a field's id and one of those."""
+
+    def choose(field: Field, typed: str) -> None:
+        if (value := typed or field.next) in (each.id for each in field.choices):
+            change(field.id, value)
+
+    button = Option("use", done, key="ctrl+u", primary=True)
+    question = Form(title=title, fields=tuple(fields), buttons=(button,), **details)
+    handlers: dict[str, Handler] = {each.id: partial(choose, each) for each in fields}
+    return Dialog(question, handlers | {button.id: _ignoring_value(apply)}, stays_open=True)
 
 
 def text_entry(title: str, text: str, accept: Handler, **details: Any) -> Dialog:
@@ -101,12 +123,16 @@ class Dialogs:
         build: Callable[[], Dialog],
         as_long_as: Callable[[], bool] = lambda: True,
         unasked: bool = False,
-    ) -> None:
-        """Ask a question. One that is inline or `unasked` goes under what the player has open."""
+    ) -> int:
+        """Ask a question, and return its id. One inline or `unasked` goes under what is open."""
         is_inline = inline(build().question) is not None
         entry = _Open(next(self._ids), build, as_long_as, is_inline, is_inline or unasked)
         place = sum(each.stands_alone for each in self._stack) if unasked else len(self._stack)
         self._stack.insert(0 if is_inline else place, entry)
+        return entry.id
+
+    def is_showing(self, id: int | None) -> bool:
+        return bool(self._stack) and self._stack[-1].id == id
 
     def question(self) -> Question | None:
         if not self._stack:
@@ -124,7 +150,7 @@ class Dialogs:
 
     def handle(self, intent: Answer | Back) -> None:
         """Apply an intent, unless it is for a question that is no longer the one shown."""
-        if not self._stack or self._stack[-1].id != intent.question:
+        if not self.is_showing(intent.question):
             return
         top = self._stack[-1]
         dialog = top.build()

@@ -18,10 +18,8 @@ async def begin(front: FrontEnd, plan: Plan | DoorPlan) -> bool:
     """Do what the command line asks for, and return whether that is to go home."""
     if isinstance(plan, DoorPlan):
         await arrive(front, plan)
-    elif plan.record and plan.mode == "review":
-        await looking_back.review(front, plan.record)
     elif plan.record:
-        await looking_back.watch(front, plan.record)
+        await looking_back.watch(front, plan.record, for_review=plan.mode == "review")
     elif not await has_name(front):
         pass
     elif plan.to_open and plan.to_open.contents:

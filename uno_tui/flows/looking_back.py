@@ -5,7 +5,6 @@ from functools import partial
 from uno_protocol.problem import Problem
 from uno_protocol.record import MatchRecord
 from uno_tui.controller.live import LiveController
-from uno_tui.controller.replay import Position
 from uno_tui.dialogs.stack import report
 from uno_tui.flows.past_game import PastGame
 from uno_tui.flows.plan import Plan
@@ -15,21 +14,10 @@ from uno_tui.storage.history import past_matches
 from uno_tui.storage.statistics import statistics
 
 
-async def watch(front: FrontEnd, record: MatchRecord, at: Position | None = None) -> None:
-    """Show a replay, away from any table."""
+async def watch(front: FrontEnd, record: MatchRecord, for_review: bool = False) -> None:
+    """Show a replay or a review, away from any table."""
     controller = LiveController(front.profile)
-    controller.replay(record, at)
-    await _sit(front, controller)
-
-
-async def review(front: FrontEnd, record: MatchRecord) -> None:
-    """Show a review, away from any table."""
-    controller = LiveController(front.profile)
-    controller.review(record)
-    await _sit(front, controller)
-
-
-async def _sit(front: FrontEnd, controller: LiveController) -> None:
+    (controller.review if for_review else controller.replay)(record)
     try:
         await front.sit(controller)
     finally:
@@ -41,7 +29,7 @@ async def past_games(front: FrontEnd, plan: Plan) -> None:
     while (chosen := await front.pick_match(past, place)) is not None:
         place = chosen.place
         try:
-            await (review if chosen.for_review else watch)(front, past[place].record())
+            await watch(front, past[place].record(), chosen.for_review)
         except Problem as problem:
             await show(front, partial(report, problem))
 

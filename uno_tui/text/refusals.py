@@ -19,12 +19,6 @@ CLASHES = {
     "knock_out_lowest": N_("Knock-outs do not go with the lowest score winning; change either."),
     "teams_scoring": N_("Teams need the winner to score; set scoring to winner."),
     "seat_count": N_("A match needs 2 to 10 players; add a bot or wait for a friend."),
-    "tournament_is_on": N_("There is a tournament on already."),
-    "no_tournament": N_("There is no tournament on."),
-    "not_organiser": N_("Only the tournament's organiser or an operator can do that."),
-    "tournament_full": N_("The tournament is full."),
-    "too_late_to_enter": N_("It is too late to enter this tournament."),
-    "tournament_table": N_("A tournament's table closes only with the tournament."),
     "teams_seats": N_("Teams need 4, 6, 8 or 10 players."),
 }
 
@@ -77,6 +71,12 @@ REFUSALS = CLASHES | {
     "empty_line": N_("There is nothing to send."),
     "line_too_long": N_("A line can have {limit} characters at most."),
     "chat_too_fast": N_("Five lines in ten seconds is the limit; send it again in a moment."),
+    "tournament_is_on": N_("There is a tournament on already."),
+    "no_tournament": N_("There is no tournament on."),
+    "not_organiser": N_("Only the tournament's organiser or an operator can do that."),
+    "tournament_full": N_("The tournament is full."),
+    "too_late_to_enter": N_("It is too late to enter this tournament."),
+    "tournament_table": N_("A tournament's table closes only with the tournament."),
 }
 
 _WITHOUT_A_FOUR = {

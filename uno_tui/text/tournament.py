@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from uno_protocol.club_queries import Scoreboard
 from uno_protocol.tournament import MOST_POINTS, Terms, TieBreak
+from uno_tui.text.cards import points
 from uno_tui.text.language import N_, _, listed, ngettext
 from uno_tui.text.rules import length, preset_title
 
@@ -55,10 +56,6 @@ def beyond_points(board: Scoreboard) -> list[str]:
         if row.tie_break
     )
     return [final, *ties] if finalists else [*ties]
-
-
-def points(count: int) -> str:
-    return ngettext("{n} point", "{n} points", count)
 
 
 def result_lines(board: Scoreboard) -> list[str]:
