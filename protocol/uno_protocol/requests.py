@@ -196,6 +196,13 @@ class ReadmitMember(OperatorsRequest, frozen=True, tag="readmit_member"):
     """Undo the removal of a member."""
 
 
+class ReplaceLink(OperatorsRequest, frozen=True, tag="replace_link"):
+    """Void a member's personal tokens and later devices: one's own, or one's who is then let back.
+
+    In either case, nobody who had the link is still connected as that member.
+    """
+
+
 class JoinMembers(OperatorsRequest, frozen=True, tag="join_members"):
     """Make two members one, who has the name of `into`, and the devices and results of both."""
 
@@ -284,6 +291,7 @@ Request = (
     | ToLobby
     | RemoveMember
     | ReadmitMember
+    | ReplaceLink
     | JoinMembers
     | SetOperator
     | OpenTable

@@ -204,6 +204,7 @@ NoticeCode = Literal[
     "table_opened",
     "members_joined",
     "removed_from_club",
+    "link_replaced",
     "operator",
     "no_operator",
     "tournament_opened",

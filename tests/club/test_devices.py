@@ -20,7 +20,7 @@ from uno_protocol.invite import personal_token_in, read_invite, with_personal_to
 from uno_protocol.keys import public_key
 from uno_protocol.personal import prove_personal
 from uno_protocol.problem import Problem
-from uno_protocol.requests import Remove
+from uno_protocol.requests import Remove, RemoveMember, ReplaceLink, Start
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
 from uno_tui.cli.plan import plan_of
@@ -217,6 +217,52 @@ async def test_removal_covers_every_device_even_one_that_is_yet_to_come(running)
     assert "removed" in await by_ssh(ways["ssh"])
 
 
+@pytest.mark.parametrize("first_device", ["terminal", "browser"])
+async def test_a_replaced_link_opens_no_door_even_after_a_restart(running, first_device):
+    place = await open_club(running, *DOORS)
+    bob, members = await arrive(running, place, "Bob"), place.club.members
+    if first_device == "terminal":
+        old = await from_the_menu(terminal := await arrive(running, place, "Ann"))
+        await terminal.end()
+    else:
+        old = await from_a_pages_menu(await BarePage.sit(place.web.link, "Ann"))
+    thiefs_key = asyncssh.generate_private_key("ssh-ed25519")
+    assert "Ann (you" in await by_ssh(old["ssh"], thiefs_key)
+    thief = await BarePage.open(old["web"])
+    assert await name_on(thief) == "Ann"
+
+    members.set_role(members.with_name("Bob"), "operator")
+    ann = members.with_name("Ann")
+    bob.guest.ask(RemoveMember(ann.id))
+    assert "removed" in (await thief.ending())[0]
+    bob.guest.ask(ReplaceLink(ann.id))
+    await until(lambda: not (ann.removed or members.any_unsaved))
+    for restarts in (False, True):
+        if restarts:
+            await bob.end()
+            await place.close("for_good")
+            place = await open_club(running)
+        assert (await (await BarePage.open(old["web"])).ending())[0].startswith(
+            "This link opens no"
+        )
+        with pytest.raises(asyncssh.DisconnectError):
+            await by_ssh(old["ssh"])
+        with pytest.raises(Problem, match="wrong_personal_token"):
+            await run_join(running, place, old["join"], "Eve")
+        assert "Ann (you" not in await by_ssh(place.ssh.command, thiefs_key)
+
+    members = place.club.members
+    if first_device == "terminal":
+        new = await from_the_menu(await arrive(running, place, "Ann"))
+    else:
+        page = await BarePage.open(place.web.link, seat=thief.token)
+        await page.until(lambda: page.display.get("question"))
+        new = await from_a_pages_menu(await BarePage.sit(place.web.link, "Anna"))
+        members.join(members.with_name("Anna"), members.with_name("Ann"))
+    laptop = await run_join(running, place, new["join"])
+    assert members.with_key(public_key(laptop.guest.client.identity.seat_key)).id == ann.id
+
+
 async def test_a_new_invite_shuts_out_old_links_and_a_browser_is_who_it_was(running):
     place = await open_club(running, "--web", 0)
     seat = (await BarePage.sit(place.web.link, "Ann")).token
@@ -285,7 +331,8 @@ def test_a_standing_tables_tokens_are_its_clubs(release, table, personal, seat):
 
 def club_with_ann(**options):
     room = ClubRoom(**options)
-    room.club.devices = Devices(room.club.members, Tokens(bytes(32)), PersonalWays)
+    tokens = Tokens(bytes(32), voided=room.club.members.voided)
+    room.club.devices = Devices(room.club.members, tokens, PersonalWays)
     ann = room.join("Ann")
     token = room.club.devices.ways_of(room.club.members.with_name("Ann")).token
     return room, ann, token
@@ -301,6 +348,34 @@ def test_a_laptop_that_wakes_up_does_not_take_the_place_from_the_phone(in_hall):
     room.settle()
     assert laptop.client.farewell.code == "replaced" and phone.client.farewell is None
     assert [each.name for each in room.club.members.present] == ["Ann"]
+
+
+def test_a_seat_that_a_thief_had_goes_back_to_its_member():
+    room, ann, token = club_with_ann()
+    host, member = room.join_as_operator("Oli"), room.club.members.with_name("Ann")
+    assert host.ask(Start()) is None
+    thief = room.enter(Identity(b"t" * 32, "Eve", sees_hall=True, personal_token=token))
+    seat = thief.table.seat
+    assert host.ask(ReplaceLink(member.id)) == "not_now"
+    assert host.ask(RemoveMember(member.id)) is host.ask(ReplaceLink(member.id)) is None
+    assert room.enter(Identity(b"t" * 32, "Eve", sees_hall=True)).where == HALL
+    assert ann.restart().table.seat == seat
+    room.play()
+    assert {each.member.name for each in room.club.standings()} == {"Ann", "Oli"}
+
+
+def test_an_operator_replaces_their_own_link_as_often_as_they_like():
+    room, _ann, token = club_with_ann()
+    devices, member = room.club.devices, room.club.members.with_name("Ann")
+    room.club.members.set_role(member, "operator")
+    laptop = room.enter(Identity(b"l" * 32, "Laptop", sees_hall=True, personal_token=token))
+    kept = [*member.keys]
+    for thief in (b"1" * 32, b"2" * 32):
+        proof = prove_personal(devices.ways_of(member).token, b"")
+        assert devices.add_proved(thief, proof, b"") is None
+        assert laptop.ask(ReplaceLink(member.id)) is None
+        assert devices.add_proved(thief, proof, b"") == "wrong_personal_token"
+        assert member.keys == kept and not room.club.members.any_unsaved
 
 
 def test_a_proof_holds_on_one_channel_only():

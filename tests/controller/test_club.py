@@ -143,6 +143,16 @@ async def test_an_operator_removes_readmits_and_joins_members_who_are_not_here()
         assert "Wolfgang Amadeus and Boris are now one member, Boris" in table.logged
 
 
+async def test_an_operator_replaces_their_own_link_and_that_of_a_removed_member():
+    async with club_table() as table:
+        await go(table, "members", id_of(table, "Di"), "link", "link")
+        await go(table, absent := id_of(table, "Wolfgang Amadeus"), "remove", "remove")
+        await go(table, absent, "link", "link")
+        for name in ("Di", "Wolfgang Amadeus"):
+            assert f"{name} has a new personal link" in table.logged
+        assert not table.hosted.club.members.with_id(int(absent)).removed
+
+
 async def test_a_refusal_is_shown_in_the_list_of_members():
     async with club_table() as table:
         await table.ask(0, Start())

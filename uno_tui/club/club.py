@@ -94,6 +94,9 @@ class Club:
         if member := self.members.with_key(key):
             self.members.set_role(member, role)
 
+    def replace_link(self, key: bytes) -> None:
+        self.members.replace_link(key)
+
     def join(self, key: bytes, into: bytes) -> None:
         other, kept = self.members.with_key(key), self.members.with_key(into)
         assert other and kept

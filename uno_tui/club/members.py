@@ -1,11 +1,13 @@
 """A club's members. A member is a key that stays, or several: one for each device."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
 
 from uno_protocol.club_queries import Role
+from uno_protocol.personal import NUMBER_BYTES
 from uno_protocol.table import Kind
 from uno_protocol.text import name_key, untaken_name
 
@@ -30,6 +32,8 @@ class ClubMember(Struct, eq=False, omit_defaults=True):
     role: Role = "member"
     invite: int = 0
     """How many invites the club had replaced when they first came."""
+    voided: tuple[bytes, ...] = ()
+    """The beginning of each key that they had, for each time that their link was replaced."""
 
     @property
     def is_operator(self) -> bool:
@@ -51,6 +55,8 @@ class Members:
         self._by_id = {member.id: member for member in stored}
         self._by_key = {key: member for member in self.present for key in member.keys}
         self._by_name = {name_key(member.name): member for member in self.present}
+        self.voided = Counter(each for member in self._by_id.values() for each in member.voided)
+        """By the beginning of a key, how often the tokens that lead to it have been voided."""
 
     @property
     def present(self) -> list[ClubMember]:
@@ -123,6 +129,17 @@ class Members:
             del self._by_key[oldest]
         member.keys.append(key)
         self._by_key[key] = member
+        self.changed.add(member)
+
+    def replace_link(self, key: bytes) -> None:
+        """Void a member's tokens, and their keys but this and the first: any may be a thief's."""
+        member = self._by_key[key]
+        voided = tuple(each[:NUMBER_BYTES] for each in member.keys)
+        member.voided += voided
+        self.voided.update(voided)
+        for each in set(member.keys[1:]) - {key}:
+            member.keys.remove(each)
+            del self._by_key[each]
         self.changed.add(member)
 
     def set_removed(self, member: ClubMember, removed: bool) -> None:

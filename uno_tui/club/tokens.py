@@ -8,6 +8,7 @@ A personal one still says who someone is, but admits only together with that.
 import re
 import unicodedata
 from base64 import b32encode
+from collections import Counter
 from hmac import compare_digest
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -43,8 +44,11 @@ class SeatClaim(NamedTuple):
 class Tokens:
     """Makes and checks one table's tokens. It stores none."""
 
-    def __init__(self, door_key: bytes, earlier_invites: int = 0) -> None:
-        self._key = door_key
+    def __init__(
+        self, door_key: bytes, earlier_invites: int = 0, voided: Counter[bytes] | None = None
+    ) -> None:
+        """`voided` is that of a club's `Members`."""
+        self._key, self._voided = door_key, voided
         marks = [b"", *(b" %d" % number for number in range(1, earlier_invites + 1))]
         tokens = [_encode(derive(door_key, b"uno door token" + mark, _BYTES)) for mark in marks]
         self.table = tokens.pop()
@@ -82,8 +86,12 @@ class Tokens:
 
     def of_number(self, number: bytes) -> SeatClaim:
         """A personal token is the guest's number and a proof that this table gave it out."""
-        proof = derive(self._key, b"uno door proof" + number, _BYTES)
-        return SeatClaim(derive(self._key, b"uno door seat" + number), _encode(number + proof))
+        seat_key, mark = derive(self._key, b"uno door seat" + number), b""
+        if voided := self._voided:  # A number leads to a key that begins with it, or to its own.
+            times = voided[number] + voided[public_key(seat_key)[:_BYTES]]
+            mark = b" %d" % times if times else b""
+        proof = derive(self._key, b"uno door proof" + number + mark, _BYTES)
+        return SeatClaim(seat_key, _encode(number + proof))
 
 
 def _encode(data: bytes) -> str:

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from uno_protocol.club_queries import MemberRow, MembersQuery
-from uno_protocol.requests import JoinMembers, ReadmitMember, Refusal, RemoveMember, SetOperator
+from uno_protocol.requests import (
+    JoinMembers,
+    ReadmitMember,
+    Refusal,
+    RemoveMember,
+    ReplaceLink,
+    SetOperator,
+)
 from uno_protocol.text import name_key, plain_name
 from uno_tui.controller.context import Context
 from uno_tui.controller.owner import confirmed
@@ -52,13 +59,22 @@ class MembersScreens:
 
     def _powers(self, row: MemberRow) -> Iterator[Item]:
         context, name = self._context, _name(row)
+        replace_link = partial(context.ask, ReplaceLink(row.id))
+        voids = _("The old personal link stops working, and so do the devices that it added.")
         if row.removed:
             readmit = partial(context.ask, ReadmitMember(row.id))
             yield Item("readmit", _("Let {name} come back", name=name), readmit)
+            label = _("Let {name} come back with a new link", name=name)
+            yield confirmed(context, Item("link", label, replace_link), voids)
             return
         join = partial(context.dialogs.open, partial(self._join_dialog, row))
         hint = _("For one person who is here twice, after a lost key or a cleared browser.")
         yield Item("join", _("Join with another member"), join, hint)
+        if (
+            row.is_you and not context.situation.door
+        ):  # At a door, the old link may be the way back.
+            label = _("Replace your personal link")
+            yield confirmed(context, Item("link", label, replace_link), voids)
         if row.role == "host" or row.is_you:
             return
         if row.role == "operator":

@@ -55,5 +55,8 @@ class HomeClub(Protocol):
 
     def set_role(self, key: bytes, role: Role) -> None: ...
 
+    def replace_link(self, key: bytes) -> None:
+        """Void a member's personal tokens, and all their keys but this and the first."""
+
     def join(self, key: bytes, into: bytes) -> None:
         """Make two members one. Their results are counted again with the next save."""

@@ -8,6 +8,7 @@ from uno_protocol.requests import (
     ReadmitMember,
     Refusal,
     RemoveMember,
+    ReplaceLink,
     SetOperator,
 )
 from uno_protocol.table import Notice
@@ -30,10 +31,12 @@ def grant(
         case JoinMembers(into=into):
             return _join(club, tables, asker, member, club.member(into))
         case ReadmitMember() if member.removed:
-            club.set_removed(key, False)
-            for table in tables:
-                presence.lift_removal(table, key)
-            _announce(club, tables, Notice("let_back", member.name))
+            _readmit(club, tables, member)
+        case ReplaceLink() if member.removed:
+            _readmit(club, tables, member)
+            _replace_link(club, tables, member, key)
+        case ReplaceLink() if asker in member.keys:
+            _replace_link(club, tables, member, asker)
         case RemoveMember() | SetOperator() if member.role == "host":
             return "is_the_host"
         case RemoveMember() if not (member.removed or asker in member.keys):
@@ -56,6 +59,22 @@ def _remove(club: HomeClub, tables: Sequence[Table], member: KnownMember) -> Non
             if place.key in member.keys and place.key not in table.saved.removed:
                 presence.remove(table, place)
     _announce(club, tables, Notice("removed_from_club", member.name))
+
+
+def _readmit(club: HomeClub, tables: Sequence[Table], member: KnownMember) -> None:
+    club.set_removed(member.keys[0], False)
+    for table in tables:
+        presence.lift_removal(table, member.keys[0])
+    _announce(club, tables, Notice("let_back", member.name))
+
+
+def _replace_link(club: HomeClub, tables: Sequence[Table], member: KnownMember, key: bytes) -> None:
+    """A seat stays the member's, whichever device last had it."""
+    for table in tables:
+        if place := seating.known_as(table, key):
+            place.key = key
+    club.replace_link(key)
+    _announce(club, tables, Notice("link_replaced", member.name))
 
 
 def _join(

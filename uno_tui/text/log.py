@@ -20,6 +20,7 @@ NEWS = {
     "renamed": N_("{was} is now called {name}"),
     "members_joined": N_("{was} and {name} are now one member, {name}"),
     "removed_from_club": N_("{name} is removed from the club"),
+    "link_replaced": N_("{name} has a new personal link"),
     "operator": N_("{name} is now an operator of the club"),
     "no_operator": N_("{name} is no longer an operator of the club"),
     "tournament_opened": N_("{name} opens a tournament; sign up in the hall"),

@@ -65,7 +65,8 @@ class Place:
         """Raises a Problem if a club's hall cannot be read."""
         self.links, self.store = links, store
         self.code = store.config.code
-        self.tokens = Tokens(store.config.door_key, store.config.earlier_invites)
+        voided = store.club.members.voided if store.club else None
+        self.tokens = Tokens(store.config.door_key, store.config.earlier_invites, voided)
         self.invite: Invite | None = None
         self.ssh: SshDoor | None = None
         self.web: WebDoor | None = None
