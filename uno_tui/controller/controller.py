@@ -135,7 +135,9 @@ class Controller:
                     self._keyboard.undo()
                     self._unsent.add(text)
                     context.hold_keys()
-                case intents.Press(key) if self._takes_as_text(key):
+                case intents.Press(key) if self._keys_can_talk and self._keyboard.may_be_text(key):
+                    is_covered = modal(context.dialogs.question()) is not None
+                    self._keyboard.take_text(key, [] if is_covered else self._commands())
                     return
                 case intents.React(reaction):
                     self._talk.react(reaction)
@@ -319,13 +321,10 @@ class Controller:
                 if isinstance(request, HandOver):
                     context.leaves_after_handover = False
 
-    def _takes_as_text(self, key: str) -> bool:
-        """Give a key to the chat if it is text. Plain mode and a replay alone have no such keys."""
-        context = self._context
-        if context.is_heard or (self._replay and not self._has_a_place):
-            return False
-        is_covered = modal(context.dialogs.question()) is not None
-        return self._keyboard.takes_as_text(key, [] if is_covered else self._commands())
+    @property
+    def _keys_can_talk(self) -> bool:
+        """Whether a letter opens the chat. In plain mode and at a replay alone it does not."""
+        return not self._context.is_heard and (self._has_a_place or not self._replay)
 
     def _act(self, intent: intents.Intent) -> None:
         """Handle an intent that is aimed at the table itself."""

@@ -38,21 +38,22 @@ class Keyboard:
         chosen = (each for each in commands if each.id is self._context.cursor and each.enabled)
         return next(chosen, None) or command_for("enter", commands[::-1])
 
-    def takes_as_text(self, key: str, commands: list[Command]) -> bool:
-        """Deal with a key that is part of a line, or may be. Returns whether it was one."""
+    def may_be_text(self, key: str) -> bool:
+        """Whether a key is part of a line, or may yet turn out to be."""
+        return is_text(key) or (key == "space" and self._typed.isdecimal())
+
+    def take_text(self, key: str, commands: list[Command]) -> None:
+        """Open the chat with a key that may be text, or keep it until the next one tells."""
         command = command_for(key, commands)
         is_first_digit = key.isdecimal() and command is not None and not self._typed
-        if is_first_digit or (key == "space" and self._typed.isdecimal()):
+        if is_first_digit or key == "space":
             self._typed += key if is_text(key) else " "
             if command and command.undo:
                 self._undoing.append(command.undo)
                 command.act()
-        elif is_text(key):
+        else:
             self._context.effects.append(OpenChat(self._typed + key))
             self.undo()
-        else:
-            return False
-        return True
 
     def undo(self) -> None:
         """The last keys were the beginning of a line."""
