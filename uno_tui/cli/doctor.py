@@ -87,10 +87,8 @@ async def _examine_all(target: JoinTarget) -> list[Examination]:
     found: list[Examination] = []
 
     async def examine_with(login: Login | None) -> None:
-        code, brokers = (
-            read_invite(target.invite).code,
-            brokers_at(target.addresses, target.ca_file, login, from_invite=not target.broker),
-        )
+        code = read_invite(target.invite).code
+        brokers = brokers_at(target.addresses, target.ca_file, login, from_invite=not target.broker)
         found[:] = await asyncio.gather(*(examine(broker, code) for broker in brokers))
         for each in found:
             if each.trouble and each.trouble.code in LOGIN_PROBLEMS:

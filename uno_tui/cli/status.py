@@ -3,6 +3,7 @@
 from uno_tui.cli.output import say, say_json
 from uno_tui.runtime.hosting.own_tables import statuses
 from uno_tui.text.language import N_, _, listed
+from uno_tui.text.lines import dotted
 
 _STAGES = {"lobby": N_("In the lobby"), "over": N_("After a match")}
 
@@ -16,5 +17,5 @@ def status(as_json: bool) -> None:
         say(_("This account has no table open."))
     for table in tables:
         stage = _(_STAGES.get(table.stage, N_("In a match")))
-        facts = filter(None, [table.club, stage, listed(table.people) or _("nobody")])
-        say(f"{table.invite}\n  {' · '.join(facts)}")
+        facts = dotted(table.club, stage, listed(table.people) or _("nobody"))
+        say(f"{table.invite}\n  {facts}")

@@ -226,10 +226,8 @@ def table_to_resume(flags: Namespace) -> TableToOpen:
     to_open = _latest(flags)
     network = to_open.config.network
     if flags.headless and to_open.options.policies.host_at_screen:
-        to_open, network = (
-            to_open._replace(headless=_policies_of(flags)),
-            network or NetworkOptions(),
-        )
+        to_open = to_open._replace(headless=_policies_of(flags))
+        network = network or NetworkOptions()
     if network is None:
         return to_open
     network = _moved_by(flags, network, keeps_ports=False)

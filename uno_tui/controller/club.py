@@ -38,7 +38,7 @@ from uno_tui.replay.format import parse_replay
 from uno_tui.runtime.playing.guest_events import GuestEvent
 from uno_tui.text.dates import when
 from uno_tui.text.language import _, listed, ngettext
-from uno_tui.text.lines import Line, Paragraph, sentence
+from uno_tui.text.lines import Line, Paragraph, dotted, sentence
 from uno_tui.text.ratings import guess_note, rating_aloud, rating_text
 from uno_tui.text.rules import preset_title
 
@@ -74,12 +74,9 @@ class ClubScreens:
         return [Command(ActionId.CLUB, "n", self.open, _("the club"))]
 
     def menu_items(self) -> list[Item]:
-        name = self._context.situation.club
-        return (
-            [Item("club", _("The club"), self.open, name), self._devices.menu_item()]
-            if name
-            else []
-        )
+        if not (name := self._context.situation.club):
+            return []
+        return [Item("club", _("The club"), self.open, name), self._devices.menu_item()]
 
     def open(self) -> None:
         self._has_no_answer = False
@@ -246,7 +243,7 @@ class ClubScreens:
                 each.match.hex(),
                 f"{when(each.started)} · {preset_title(each.preset)}",
                 partial(self._fetch_replay, each.match),
-                " · ".join(filter(None, (_outcome(each), listed(map(_named, each.others))))),
+                dotted(_outcome(each), listed(map(_named, each.others))),
             )
             for each in self._known.matches
         ]

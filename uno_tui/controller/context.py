@@ -3,12 +3,14 @@
 from uno_protocol.problem import Problem
 from uno_tui.controller.commands import Act
 from uno_tui.controller.display import ActionId
-from uno_tui.controller.effects import Bell, Effect
+from uno_tui.controller.effects import Bell, Copy, Effect
 from uno_tui.controller.local_requests import AnyRequest
 from uno_tui.controller.log import Log
 from uno_tui.controller.profile import Medium, Profile
 from uno_tui.controller.situation import Situation
 from uno_tui.dialogs.stack import Dialogs
+from uno_tui.text.help import copy_hint
+from uno_tui.text.language import _
 from uno_tui.text.lines import Line
 from uno_tui.text.problems import explain
 from uno_tui.text.refusals import refusal
@@ -70,6 +72,10 @@ class Context:
 
         self.log.add("notice", words)
         self.feedback = words()
+
+    def copy(self, text: str) -> None:
+        self.effects.append(Copy(text))
+        self.feedback = [(self.worded(copy_hint(self.profile.terminal), _("Copied.")), "good")]
 
     def ring(self, insistent: bool = False) -> None:
         if self.profile.settings.bell:

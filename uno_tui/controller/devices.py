@@ -8,7 +8,6 @@ from uno_protocol.link import for_phones
 from uno_protocol.personal import ssh_command
 from uno_protocol.text import plain
 from uno_tui.controller.context import Context
-from uno_tui.controller.invitations import copy
 from uno_tui.dialogs.questions import Reading
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _
@@ -66,7 +65,7 @@ class DeviceScreens:
     def _show(self, id: str, label: str, text: str) -> None:
         """Copy it, and show it whole, since a clipboard seldom reaches the other device."""
         context = self._context
-        copy(context, text)
+        context.copy(text)
         paragraphs = (Paragraph([(text, "strong")]), Paragraph(context.feedback))
         has_qr = id == "web" and not context.profile.settings.ascii
         qr = qr_code(for_phones(text)) if has_qr else ()

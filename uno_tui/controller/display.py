@@ -408,3 +408,7 @@ class Display(Struct, frozen=True, kw_only=True):
     """Every legal move, plays first. There can be hundreds, so only `Medium.LINES` gets them."""
     question: Question | None = None
     preferences: Preferences | None = None
+
+    @property
+    def is_ascii(self) -> bool:
+        return self.preferences is not None and self.preferences.ascii

@@ -7,12 +7,10 @@ from uno_protocol.link import for_phones
 from uno_tui.controller.commands import Command
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Invitation
-from uno_tui.controller.effects import Copy
 from uno_tui.controller.local_requests import SetDoor
 from uno_tui.controller.situation import Situation
 from uno_tui.dialogs.questions import Reading
 from uno_tui.dialogs.stack import Dialog, Item, choice
-from uno_tui.text.help import copy_hint
 from uno_tui.text.language import _
 from uno_tui.text.lines import Paragraph, sentence, text_of
 from uno_tui.text.one_link import link_caption
@@ -121,21 +119,15 @@ def _qr_dialog(context: Context) -> Dialog:
     return Dialog(Reading(title=title, paragraphs=paragraphs, qr=invitation.qr))
 
 
-def copy(context: Context, text: str) -> None:
-    context.effects.append(Copy(text))
-    hint = context.worded(copy_hint(context.profile.terminal), _("Copied."))
-    context.feedback = [(hint, "good")]
-
-
 def copy_command(context: Context, id: ActionId, keys: str, label: str, text: str) -> Command:
-    return Command(id, keys, partial(copy, context, text), label, copies=text)
+    return Command(id, keys, partial(context.copy, text), label, copies=text)
 
 
 def ways_out_dialog(context: Context, port: int) -> Dialog:
     """The ways to bring in friends who are not on this network, as commands to copy."""
     then = _("And then this.")
     items = [
-        Item(command, command, partial(copy, context, command), then if step else way)
+        Item(command, command, partial(context.copy, command), then if step else way)
         for way, commands in ways_out(port)
         for step, command in enumerate(commands)
     ]

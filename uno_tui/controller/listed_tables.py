@@ -13,7 +13,7 @@ from uno_tui.controller.owner import confirmed
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import rules as words
 from uno_tui.text.language import _, listed, ngettext
-from uno_tui.text.lines import BULLET, Paragraph
+from uno_tui.text.lines import BULLET, Paragraph, dotted
 
 
 def table_name(number: int) -> str:
@@ -36,11 +36,7 @@ def listed_table(listing: Listing, focused: bool = False) -> ListedTable:
         number=listing.number,
         name=table_name(listing.number),
         state="open" if listing.has_room else "playing" if is_playing else "idle",
-        rules=" · ".join(
-            filter(
-                None, (kind, words.preset_title(listing.preset), house_rules, words.length(rules))
-            )
-        ),
+        rules=dotted(kind, words.preset_title(listing.preset), house_rules, words.length(rules)),
         progress=_progress(listing),
         watchers=listing.watchers,
         watchers_label=_watchers(listing),
@@ -65,7 +61,7 @@ def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
         warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
         items.append(confirmed(context, close, warning))
     players = listed(map(with_score, shown.players))
-    text = " · ".join(filter(None, (shown.rules, players, shown.watchers_label)))
+    text = dotted(shown.rules, players, shown.watchers_label)
     return choice(f"{shown.name} · {shown.progress}", items, text=text)
 
 

@@ -9,7 +9,7 @@ from uno_tui.controller.commands import Command
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId
 from uno_tui.controller.handover import handover_items
-from uno_tui.controller.invitations import copy, copyables
+from uno_tui.controller.invitations import copyables
 from uno_tui.controller.leaving import go_to_hall, leave
 from uno_tui.controller.owner import owner_items
 from uno_tui.controller.profile import Medium
@@ -67,7 +67,7 @@ def _menu_dialog(context: Context, club_items: list[Item]) -> Dialog:
     items = [*owner_items(context, table)] if table and table.you == table.owner else []
     items += [*club_items, *handover_items(context)]
     items += [
-        Item(each.action, label, partial(copy, context, each.text), each.text, copies=each.text)
+        Item(each.action, label, partial(context.copy, each.text), each.text, copies=each.text)
         for each, _key, _label, label in copyables(situation)
         # A club has a screen of its own for these secrets.
         if not (situation.club and each.action is ActionId.COPY_WAY_BACK)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from uno_protocol import events, moves
 from uno_protocol.cards import Cards, Colour
-from uno_protocol.requests import MakeMove
 from uno_protocol.table import Entry, Notice, TableView
 from uno_protocol.view import View
 from uno_tui.coach.hint import Hint
@@ -24,6 +23,7 @@ from uno_tui.controller.idling import Idling
 from uno_tui.controller.intents import CardIntent, PickCard, PlayCard, TapCard
 from uno_tui.controller.keys import key_name
 from uno_tui.controller.move_choices import move_choices, moves_by_id
+from uno_tui.controller.move_sender import SHOUTS, MoveSender
 from uno_tui.controller.round_questions import (
     backs_dialog,
     colour_dialog,
@@ -41,10 +41,7 @@ from uno_tui.text.language import N_, _, full_stop
 from uno_tui.text.lines import Line, chips, sentence, text_of
 from uno_tui.text.turn import move_label, turn_prompt
 
-SLOW_S = 0.4
-"""A move that is not answered by then is shown to be on its way."""
 _DISCARDS_IN_SIGHT = 4
-_SHOUTS = (moves.CallUno(), moves.Catch())
 _BUTTONS: dict[moves.Move, ActionId] = {
     moves.Draw(): ActionId.DRAW,
     moves.Pass(): ActionId.KEEP,
@@ -68,7 +65,7 @@ class PlayStage(RoundStage):
         self._discards: Cards = ()
         self._uno_was_heard = False
         self._first_step = table.step
-        self._sent_at = 0.0
+        self._sender = MoveSender(context, self.selection, lambda: self.table.decision)
         self._decisions = 0
         self._begin_decision()
 
@@ -101,14 +98,14 @@ class PlayStage(RoundStage):
 
     def _show_hint(self, hint: Hint) -> None:
         """Say it, and put the cursor where Enter follows it."""
-        context, question = self.context, self.context.dialogs.question()
+        context, question = self.context, inline(self.context.dialogs.question())
         said = reason_line(hint.reason, self.table.names)
         if context.is_heard:  # A listener is not read the prompt again.
             move_said = text_of(move_line(hint.move, self.view, self.table.names))
             said = [(full_stop(move_said) + " ", "accent"), *said]
         context.feedback = self._hint_line = said
         context.hold_keys()
-        if inline(question) and question and not question.required:
+        if question and not question.required:
             context.dialogs.back()
         match hint.move:
             case moves.Play(cards, uno=uno):
@@ -116,7 +113,7 @@ class PlayStage(RoundStage):
                 self.selection.armed |= uno and self.view.rules.uno_check != "off"
                 context.move_cursor(ActionId.PLAY)
             case moves.NameColour(colour):
-                if question and inline(question):
+                if question:
                     context.dialogs.highlight(question.id, colour.value)
             case move:
                 self.selection.picked, self.selection.is_lifted = [], False
@@ -137,7 +134,9 @@ class PlayStage(RoundStage):
         if self.view.my_turn or self.view.fits:
             self.context.cursor = None
         if self.view.my_turn and self.view.phase == "colour":
-            self._ask_colour(lambda colour: self._sending(moves.NameColour(colour)), required=True)
+            self._ask_colour(
+                lambda colour: self._sender.sending(moves.NameColour(colour)), required=True
+            )
 
     def open(self, build: Callable[[], Dialog]) -> None:
         """Ask a question that closes when the decision changes."""
@@ -168,11 +167,10 @@ class PlayStage(RoundStage):
         match event:
             case events.Challenged():
                 self._challenge = event
-            case events.Shown() if not self.table.me.stand_in:
-                # A front end that reads the log out has just said the same.
-                if not self.context.is_heard:
-                    hand = partial(shown_hand_dialog, event, self._challenge, names)
-                    self.context.dialogs.open(hand, unasked=True)
+            # A front end that reads the log out has just said the same.
+            case events.Shown() if not (self.table.me.stand_in or self.context.is_heard):
+                hand = partial(shown_hand_dialog, event, self._challenge, names)
+                self.context.dialogs.open(hand, unasked=True)
 
     def commands(self) -> list[Command]:
         is_asked = self.context.dialogs.question() is not None
@@ -199,8 +197,8 @@ class PlayStage(RoundStage):
         view, names = self.view, self.table.names
 
         def button(id: ActionId, keys: str, move: moves.Move) -> Command:
-            is_covered = is_asked and move not in _SHOUTS
-            command = Command(id, keys, self._sending(move), move_label(move, view, names))
+            is_covered = is_asked and move not in SHOUTS
+            command = Command(id, keys, self._sender.sending(move), move_label(move, view, names))
             is_legal = move in view.actions
             return command._replace(enabled=is_legal and not is_covered, says_why=not is_covered)
 
@@ -229,13 +227,13 @@ class PlayStage(RoundStage):
         return Command(
             ActionId.UNO,
             "u space",
-            self._call_uno,
+            self._sender.call_uno,
             "UNO",
             urgent=is_due and not selection.armed,
             shown_as=key_name("space"),
             enabled=is_due,
             says_why=True,
-            undo=undo if view.can_get_to_one and not (is_late or self._pending_moves()) else None,
+            undo=undo if view.can_get_to_one and not (is_late or self._sender.pending) else None,
         )
 
     def _hand_commands(self) -> list[Command]:
@@ -283,7 +281,7 @@ class PlayStage(RoundStage):
 
     def choose_move(self, id: str) -> None:
         if move := moves_by_id(self.view).get(id):
-            self._sending(move)()
+            self._sender.sending(move)()
         else:
             self.context.refuse("not_now" if self.view.my_turn else "not_your_turn")
 
@@ -323,38 +321,10 @@ class PlayStage(RoundStage):
                 hinted=hinted.colour if hinted else None,
             )
         else:
-            self._send(moves.Play(cards, colour, swap, self.selection.armed))
-
-    def _call_uno(self) -> None:
-        """Call with the card if there is still time, and else after it."""
-        playing = any(isinstance(move, moves.Play) for move in self._pending_moves())
-        if playing or self.view.exposed == self.view.seat:
-            self._send(moves.CallUno())
-        elif self.view.can_get_to_one:
-            self.selection.armed = True
-        elif len(self.view.hand) > 1:
-            self.context.refuse("nothing_to_call")
-
-    def _pending_moves(self) -> list[moves.Move]:
-        requests = (*self.context.situation.pending, *self.context.requests)
-        return [each.move for each in requests if isinstance(each, MakeMove)]
-
-    def _sending(self, move: moves.Move) -> Act:
-        """What sends a move. A catch is a race, and free if wrong, so it is never held back."""
-        send = partial(self._send, move)
-        return send if move in _SHOUTS else self.context.if_meant(send)
-
-    def _send(self, move: moves.Move) -> None:
-        """Send one move for one decision, however often it is asked for on a slow link."""
-        pending = self._pending_moves()
-        if not (self.view.my_turn or self.view.fits or move in _SHOUTS):
-            self.context.refuse("not_your_turn")
-        elif move not in pending and (move in _SHOUTS or set(pending) <= set(_SHOUTS)):
-            self._sent_at = self.context.now
-            self.context.ask(MakeMove(self.table.decision, move))
+            self._sender.send(moves.Play(cards, colour, swap, self.selection.armed))
 
     def wake_at(self) -> float | None:
-        times = [self._idling.begins_at, self._sent_at + SLOW_S if self._pending_moves() else 0]
+        times = [self._idling.begins_at, self._sender.slow_at if self._sender.pending else 0]
         return min((at for at in times if at > self.context.now), default=None)
 
     def display(self) -> Display:
@@ -381,7 +351,7 @@ class PlayStage(RoundStage):
         )
 
     def _prompt(self) -> Line:
-        if self._pending_moves() and self.context.now >= self._sent_at + SLOW_S:
+        if self._sender.pending and self.context.now >= self._sender.slow_at:
             return sentence("Your move is on its way…")
         if self.context.feedback is self._hint_line and (hint := self._hints.given(self.table)):
             return move_line(hint.move, self.view, self.table.names)
@@ -391,12 +361,8 @@ class PlayStage(RoundStage):
             return turn_prompt(self.table, self.view)
         cards = chips(selection.cards)
         if not selection.picked:
-            by_click = N_("Click {cards} again to play it")
-            return sentence(
-                self.context.worded(by_click, N_("Tap {cards} again to play it")),
-                "strong",
-                cards=cards,
-            )
+            click, tap = N_("Click {cards} again to play it"), N_("Tap {cards} again to play it")
+            return sentence(self.context.worded(click, tap), "strong", cards=cards)
         if self.context.has_keys:
             return sentence("Enter plays {cards}", "strong", cards=cards)
         return sentence("Picked: {cards}", "strong", cards=cards)

@@ -18,7 +18,6 @@ from uno_tui.controller.commands import Act, Command, cursor_key
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, Replay
 from uno_tui.controller.hand_order import ORDERS, with_hand_in
-from uno_tui.controller.invitations import copy
 from uno_tui.controller.log import Log
 from uno_tui.controller.review import ReviewController
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
@@ -224,18 +223,11 @@ class ReplayController:
         return menu.help_dialog(record.preset, record.rules, self._context.profile.medium)
 
     def _rounds_dialog(self) -> Dialog:
-        items = [
-            Item(
-                str(number),
-                _(
-                    "Round {round}: {scores}",
-                    round=number,
-                    scores=" / ".join(map(str, each.scores)),
-                ),
-                partial(self._jump, number),
-            )
-            for number, each in enumerate(self._record.rounds, 1)
-        ]
+        items = []
+        for number, each in enumerate(self._record.rounds, 1):
+            scores = " / ".join(map(str, each.scores))
+            label = _("Round {round}: {scores}", round=number, scores=scores)
+            items.append(Item(str(number), label, partial(self._jump, number)))
         return choice(_("Jump to"), items, highlighted=self._at.round - 1)
 
     def _moments_dialog(self) -> Dialog:
@@ -254,7 +246,7 @@ class ReplayController:
     def _copy_result(self) -> None:
         """A terminal shows it too, since not every one lets a program copy."""
         context, result = self._context, result_lines(self._record)
-        copy(context, "\n".join(result))
+        context.copy("\n".join(result))
         if context.has_keys:
             lines = [*([(line, "text")] for line in result), [], context.feedback]
             self._asking(lambda: reading("UNO", map(Paragraph, lines)))()

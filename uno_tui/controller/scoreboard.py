@@ -1,14 +1,12 @@
 """The whole standings of a tournament, present or past, which are fetched when they are opened."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from uno_protocol.club_queries import Scoreboard, TournamentQuery
 from uno_protocol.tournament import LEADERS, EntrantRow
 from uno_tui.client.club_downloads import ClubAnswered
 from uno_tui.client.validation import validated_scoreboard
 from uno_tui.controller.context import Context
-from uno_tui.controller.invitations import copy
 from uno_tui.dialogs.questions import Option, Reading, Standings
 from uno_tui.dialogs.stack import Dialog
 from uno_tui.runtime.playing.guest_events import GuestEvent
@@ -77,5 +75,6 @@ class ScoreboardScreen:
             notice=text_of(self._context.feedback) if result else "",
             buttons=(button,) if result else (),
         )
-        copy_result = partial(copy, self._context, result)
-        return Dialog(reading, {"copy": lambda _value: copy_result()} if result else {})
+        return Dialog(
+            reading, {"copy": lambda _value: self._context.copy(result)} if result else {}
+        )

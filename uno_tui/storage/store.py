@@ -198,10 +198,8 @@ class Store:
                 logger.warning("The table cannot be saved: %s", getattr(error, "strerror", error))
             self._failing = True
             return False
-        self._on_disk, self._failing = (
-            saved._replace(rounds=list(saved.rounds), finished=dict(saved.finished)),
-            False,
-        )
+        self._on_disk = saved._replace(rounds=list(saved.rounds), finished=dict(saved.finished))
+        self._failing = False
         self._saves += 1
         # The save is made. If these fail, it is only less well guarded until the next one.
         with suppress(sqlite3.Error, OSError):

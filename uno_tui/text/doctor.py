@@ -1,6 +1,7 @@
 """The lines of `--doctor`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from uno_protocol.address import Address
@@ -8,7 +9,7 @@ from uno_protocol.handshake import VERSION
 from uno_protocol.problem import Problem, ProblemCode
 from uno_protocol.reach import reach_of
 from uno_protocol.text import plain_name
-from uno_tui.text.language import _, colon
+from uno_tui.text.language import N_, _, colon
 from uno_tui.text.problems import explain
 
 _SMALLEST = (40, 15)
@@ -59,24 +60,18 @@ class Finding(NamedTuple):
 
 def terminal(kind: str, size: tuple[int, int] | None, is_unicode: bool) -> Finding:
     subject = _("Terminal")
+    note = partial(Finding, "note", subject)
     if size is None:
-        return Finding(
-            "note", subject, _("there is none; run the game in one (ssh -t), or use --plain.")
-        )
+        return note(_("there is none; run the game in one (ssh -t), or use --plain."))
     if kind in ("", "dumb"):
-        return Finding(
-            "note", subject, _("TERM names none that can be drawn on; set it, or use --plain.")
-        )
+        return note(_("TERM names none that can be drawn on; set it, or use --plain."))
     shown = f"{size[0]}x{size[1]}"
     if size[0] < _SMALLEST[0] or size[1] < _SMALLEST[1]:
-        return Finding(
-            "wrong", subject, _("{size} is too small; make it 40x15 or more.", size=shown)
-        )
+        too_small = _("{size} is too small; make it 40x15 or more.", size=shown)
+        return Finding("wrong", subject, too_small)
     if not is_unicode:
-        return Finding(
-            "note",
-            subject,
-            _("the locale is not UTF-8, so cards are drawn in ASCII; set LANG to change that."),
+        return note(
+            _("the locale is not UTF-8, so cards are drawn in ASCII; set LANG to change that.")
         )
     return Finding("ok", subject, f"{kind}, {shown}, UTF-8")
 
@@ -105,35 +100,16 @@ def settings(fault: Problem) -> Finding:
 
 
 def own_address(host: str) -> Finding:
-    subject = _("Address")
-    match reach_of(host):
-        case "machine":
-            return Finding(
-                "note",
-                subject,
-                _(
-                    "{host} works only on this machine; for friends, connect to a network.",
-                    host=host,
-                ),
-            )
-        case "network":
-            return Finding(
-                "ok",
-                subject,
-                _(
-                    "{host} works on this network; for friends elsewhere, host with --relay.",
-                    host=host,
-                ),
-            )
-        case "anywhere":
-            return Finding(
-                "ok",
-                subject,
-                _(
-                    "{host} is public; let port 8660 through the firewall, or host with --relay.",
-                    host=host,
-                ),
-            )
+    reach = reach_of(host)
+    advice = {
+        "machine": N_("{host} works only on this machine; for friends, connect to a network."),
+        "network": N_("{host} works on this network; for friends elsewhere, host with --relay."),
+        "anywhere": N_(
+            "{host} is public; let port 8660 through the firewall, or host with --relay."
+        ),
+    }
+    state: Literal["ok", "note"] = "note" if reach == "machine" else "ok"
+    return Finding(state, _("Address"), _(advice[reach], host=host))
 
 
 def broker(address: Address, trouble: Problem | None, key_is_pinned: bool) -> Iterator[Finding]:
@@ -161,11 +137,8 @@ def round_trip(broker_s: float, host_s: float | None) -> Finding:
         text += ", " + _("{ms} ms to the host", ms=round(1000 * host_s))
     if (host_s or broker_s) < _SLOW_S:
         return Finding("ok", _("Latency"), text)
-    return Finding(
-        "note",
-        _("Latency"),
-        _("{times}; that is slow, and a nearer relay would help.", times=text),
-    )
+    slow = _("{times}; that is slow, and a nearer relay would help.", times=text)
+    return Finding("note", _("Latency"), slow)
 
 
 def browsers(trouble: Problem | None) -> Finding:

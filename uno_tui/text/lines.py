@@ -50,5 +50,10 @@ def coloured(colour: Colour) -> Line:
     return [(colour_name(colour), f"ink.{colour}")]
 
 
+def dotted(*parts: str | None) -> str:
+    """Those that are not empty, as in "Classic · to 500"."""
+    return " · ".join(filter(None, parts))
+
+
 def text_of(line: Line) -> str:
     return "".join(text for text, _role in line)

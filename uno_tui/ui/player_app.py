@@ -32,11 +32,9 @@ class PlayerApp(TerminalApp):
 
     def __init__(self, plan: Plan | DoorPlan, settings: Settings) -> None:
         super().__init__()
-        own = isinstance(plan, Plan)
         self.plan = plan
-        self.profile = Profile(
-            settings, Medium.TERMINAL, OWN_FILES if own else None, terminal_name()
-        )
+        files = OWN_FILES if isinstance(plan, Plan) else None
+        self.profile = Profile(settings, Medium.TERMINAL, files, terminal_name())
         self.warning = plan.warning if isinstance(plan, Plan) else None
         """Shown on the home screen, and once at a table."""
         self.failure: Problem | None = None

@@ -200,8 +200,6 @@ def _character(code: str) -> str:
 def _split_off_beginning_of(marker: bytes, data: bytes) -> tuple[bytes, bytes]:
     """The data in two parts, of which the second is the start of a marker that may yet come."""
     start = data.rfind(_ESC)
-    return (
-        (data[:start], data[start:])
-        if start >= 0 and marker.startswith(data[start:])
-        else (data, b"")
-    )
+    if start >= 0 and marker.startswith(data[start:]):
+        return data[:start], data[start:]
+    return data, b""

@@ -83,10 +83,8 @@ class SshDoor:
     def ticket_for(self, claim: SeatClaim) -> Ticket:
         network = self._place.network
         assert network is not None
-        name, way_back = (
-            self.admission.name_of(claim),
-            self.command_for(self.admission.tokens.at_doors(claim)),
-        )
+        name = self.admission.name_of(claim)
+        way_back = self.command_for(self.admission.tokens.at_doors(claim))
         return Ticket(self._place.code, network.broker, claim.seat_key, name, way_back)
 
 

@@ -272,10 +272,8 @@ async def join_table(
     """
     from uno_tui.net.mqtt import MqttLink
 
-    invite, brokers = (
-        read_invite(target.invite),
-        brokers_at(target.addresses, target.ca_file, login, from_invite=not target.broker),
-    )
+    invite = read_invite(target.invite)
+    brokers = brokers_at(target.addresses, target.ca_file, login, from_invite=not target.broker)
     links = [MqttLink(broker) for broker in brokers]
     addresses = [broker.address for broker in brokers]
     is_chosen = seat is not None

@@ -10,7 +10,7 @@ from uno_tui.controller.display import ActionId, Hall, ListedPlayer, ListedTable
 from uno_tui.controller.intents import ChooseTable, Do
 from uno_tui.text.language import _, list_comma
 from uno_tui.text.layout import cut, leading_parts, width_of, wrap
-from uno_tui.text.lines import Line
+from uno_tui.text.lines import Line, dotted
 from uno_tui.ui.table.canvas import Canvas
 from uno_tui.ui.table.surface import paint_felt
 
@@ -75,7 +75,7 @@ def _paint_table(canvas: Canvas, area: Region, table: ListedTable, has_colours: 
     inside, y = area.shrink((0, 1, 0, 1)), area.y + (area.height - 3) // 2
     name = f"▶ {table.name} ◀" if table.focused else f" {table.name} "
     canvas.centred(inside, y, [(name, _name_role(table))])
-    progress = " · ".join(filter(None, (table.progress, table.watchers_label)))
+    progress = dotted(table.progress, table.watchers_label)
     for row, text in enumerate((table.rules, progress), y + 1):
         canvas.centred(inside, row, [(leading_parts(text, inside.width), role)])
     half = ceil(len(table.players) / 2)

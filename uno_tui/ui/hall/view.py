@@ -6,10 +6,9 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.geometry import Region
 
 from uno_tui.controller.display import ActionId, Display, Hall, PersonRow
-from uno_tui.controller.intents import Do, Intent, PointAtTable, Press
+from uno_tui.controller.intents import Do, PointAtTable
 from uno_tui.dialogs.questions import Standings
 from uno_tui.text.language import list_comma
 from uno_tui.text.layout import centred, cut, width_of, wrap_all
@@ -19,7 +18,7 @@ from uno_tui.ui.table.canvas import Canvas
 from uno_tui.ui.widgets.messages import Intended
 from uno_tui.ui.widgets.podium import podium
 from uno_tui.ui.widgets.stages import StageView, set_title
-from uno_tui.ui.widgets.steady import RecentLayouts
+from uno_tui.ui.widgets.steady import RecentSpots
 from uno_tui.ui.widgets.text import Text
 
 _ROWS_FOR_A_PODIUM, _ROWS_FOR_TABLES = 24, 8
@@ -33,27 +32,21 @@ class Tables(Text):
         super().__init__("tables")
         self.across = 1
         self._clock = clock
-        self._spots: list[tuple[Region, Intent]] = []
-        self._recent = RecentLayouts(self._spots)
+        self._spots = RecentSpots()
 
     def show_hall(self, hall: Hall, ascii: bool) -> None:
         def rows(width: int) -> list[Line]:
             canvas = Canvas(width, self.outer_size.height - self.styles.gutter.height, ascii)
             self.across = paint_tables(canvas, hall, self.app.theme != "plain")
-            self._spots = canvas.spots
-            self._recent.add(canvas.spots, self._clock())
+            self._spots.add(canvas.spots, self._clock())
             return [canvas.row(y) for y in range(canvas.height)]
 
         self.show(rows)
 
     def on_click(self, event: events.Click) -> None:
         point = event.offset - self.styles.gutter.top_left
-
-        def under_mouse(spots: list[tuple[Region, Intent]]) -> Intent:
-            return next((intent for area, intent in spots if area.contains_point(point)), Press(""))
-
-        if event.button == 1 and self._recent.agree_on(under_mouse, self._clock()):
-            self.post_message(Intended(under_mouse(self._spots)))
+        if event.button == 1 and (intent := self._spots.aimed_at(point, self._clock())):
+            self.post_message(Intended(intent))
 
     def on_mouse_scroll_up(self) -> None:
         self.app.simulate_key("up")
@@ -98,7 +91,7 @@ class HallView(StageView):
         self._banner.display = bool(hall.banner)
         self._banner.show(partial(self._banner_rows, hall, display.standings))
         set_title(self._tables, hall.tables_title)
-        self._tables.show_hall(hall, bool(display.preferences and display.preferences.ascii))
+        self._tables.show_hall(hall, display.is_ascii)
         set_title(self._people, hall.people_title)
         self._people.show(lambda width: _people(hall, width, self._people.size.height))
         self._standings.display = bool(display.standings)
@@ -164,20 +157,12 @@ def _person(person: PersonRow, width: int) -> Line:
 
 def _leaders(standings: Standings, width: int) -> list[Line]:
     places = standings.places or range(1, len(standings.rows) + 1)
-    digits = len(str(max(places, default=0)))
-    return [
-        _apart(
-            [
-                (f"{place:>{digits}} ", "dim"),
-                (name, "accent" if row == standings.own_row else "text"),
-            ],
-            [(figure, "strong")],
-            width,
-        )
-        for row, (place, (name, figure, *_rest)) in enumerate(
-            zip(places, standings.rows, strict=True)
-        )
-    ]
+    digits, lines = len(str(max(places, default=0))), []
+    for row, (name, figure, *_rest) in enumerate(standings.rows):
+        role = "accent" if row == standings.own_row else "text"
+        left = [(f"{places[row]:>{digits}} ", "dim"), (name, role)]
+        lines.append(_apart(left, [(figure, "strong")], width))
+    return lines
 
 
 def _apart(left: Line, right: Line, width: int) -> Line:

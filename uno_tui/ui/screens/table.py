@@ -221,12 +221,8 @@ class TableScreen(Screen[effects.Leave], inherit_bindings=False):
         if self._chat.display:
             labels = {"enter": _("send"), "escape": _("cancel")}
             press = self.app.simulate_key
-            self._keys.fit_to_hints(
-                [
-                    key_hint(key_name(key), label, partial(press, key))
-                    for key, label in labels.items()
-                ]
-            )
+            hints = [key_hint(key_name(key), labels[key], partial(press, key)) for key in labels]
+            self._keys.fit_to_hints(hints)
             return
         buttons = [each for each in actions if each.group != "cursor"]
         tips = [each for each in actions if each.group == "cursor"]

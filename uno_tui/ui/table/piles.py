@@ -6,7 +6,7 @@ from textual.geometry import Offset, Region, Size
 
 from uno_tui.controller.display import ActionId, Board, Piles
 from uno_tui.controller.intents import Do
-from uno_tui.text.lines import Line
+from uno_tui.text.lines import Line, dotted
 from uno_tui.ui.table.canvas import Canvas
 from uno_tui.ui.table.cards import (
     LARGE,
@@ -52,7 +52,7 @@ def paint_piles(canvas: Canvas, area: Region, board: Board) -> tuple[Offset, Off
     canvas.centred(top.grow((0, 2, 0, 2)), pile.bottom, _colour(piles))
     spare = area.bottom - pile.bottom - 1
     if spare > 0:
-        both = " · ".join(filter(None, (board.side_name, piles.direction_name)))
+        both = dotted(board.side_name, piles.direction_name)
         caption = both if cell_len(both) <= area.width else board.side_name
         canvas.centred(area, pile.bottom + 1 + (spare > 2), _owed(piles) or [(caption, quiet)])
     else:

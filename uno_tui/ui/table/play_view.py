@@ -37,7 +37,7 @@ class PlayView(StageView):
         if board := display.board:
             has_talk = any(entry.kind == "chat" for entry in display.log)
             titles = (_("Log"), _("Talk")) if has_talk else (log_title, "")
-            self.canvas.show(board, bool(display.preferences and display.preferences.ascii), titles)
+            self.canvas.show(board, display.is_ascii, titles)
         self._arrange()
 
     def on_table_canvas_resized(self) -> None:

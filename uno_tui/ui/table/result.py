@@ -30,7 +30,7 @@ def result_rows(display: Display, width: int, height: int, frame: int | None = N
 
     `frame` counts the frames of the banner for a win, while that shows.
     """
-    sheet, ascii = display.scores, bool(display.preferences and display.preferences.ascii)
+    sheet, ascii = display.scores, display.is_ascii
     if sheet is None:
         return []
     headline = _centred([with_margins(sheet.headline)], width)

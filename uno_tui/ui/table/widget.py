@@ -16,7 +16,6 @@ from textual.timer import Timer
 
 from uno_tui.controller.display import Board
 from uno_tui.controller.effects import CardsDrawn, CardsPlayed, Moment
-from uno_tui.controller.intents import Intent, Press
 from uno_tui.text.lines import Line
 from uno_tui.ui.table.animation import Flights
 from uno_tui.ui.table.banner import Banners
@@ -28,7 +27,7 @@ from uno_tui.ui.table.plates import paint_ring
 from uno_tui.ui.table.seats import paint_columns, paint_list
 from uno_tui.ui.table.surface import paint_patch, paint_table
 from uno_tui.ui.widgets.messages import Intended
-from uno_tui.ui.widgets.steady import RecentLayouts
+from uno_tui.ui.widgets.steady import RecentSpots
 from uno_tui.ui.widgets.text import LineWidget, strip_of
 
 _FRAME_S = 1 / 30
@@ -48,7 +47,7 @@ class TableCanvas(LineWidget):
         self._board: Board | None = None
         self._ascii, self._titles = False, ("", "")
         self._canvas = self._backdrop = Canvas(0, 0)
-        self._spots = RecentLayouts(self._canvas.spots)
+        self._spots = RecentSpots()
         self._theme = ""
         self._backdrop_shows: object = None
         self._flights, self._banners = Flights(), Banners()
@@ -147,12 +146,8 @@ class TableCanvas(LineWidget):
         return super()._strip(y, width, theme)
 
     def on_click(self, event: events.Click) -> None:
-        def under_mouse(spots: list[tuple[Region, Intent]]) -> Intent:
-            found = (intent for area, intent in spots[::-1] if area.contains_point(event.offset))
-            return next(found, Press(""))
-
-        if event.button == 1 and self._spots.agree_on(under_mouse, self._clock()):
-            self.post_message(Intended(under_mouse(self._canvas.spots)))
+        if event.button == 1 and (intent := self._spots.aimed_at(event.offset, self._clock())):
+            self.post_message(Intended(intent))
 
     def on_mouse_scroll_up(self) -> None:
         self.app.simulate_key("left")

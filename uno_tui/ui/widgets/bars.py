@@ -133,12 +133,10 @@ class TitleBar(HorizontalGroup):
         yield self._keys
 
     def show(self, title: str, status: str, hints: Sequence[Hint]) -> None:
-        old, self._shown = (
-            self._shown,
-            (title, status, [each.line for each in hints], self.app.size),
-        )
-        if self._shown == old:
+        shown = title, status, [each.line for each in hints], self.app.size
+        if shown == self._shown:
             return
+        self._shown = shown
         self._title.show(partial(_title_rows, title))
         if self.app.size.width >= WIDE_ENOUGH_FOR_WORDS:
             self._keys.fit_to_hints([Hint([(f" {status} ", "bar")]), *hints])

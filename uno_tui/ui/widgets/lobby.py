@@ -93,9 +93,8 @@ class LobbyView(StageView):
             self._rules.show(lambda width: wrap_paragraphs(lobby.rules, width))
             set_title(self._people_box, _("Players"))
             set_title(self._rules_box, _("Rules"))
-            is_ascii = display.preferences and display.preferences.ascii
-            code = next((each.qr for each in lobby.invitations if each.qr and not is_ascii), ())
-            self._qr_lines = qr_lines(code)
+            code = next((each.qr for each in lobby.invitations if each.qr), ())
+            self._qr_lines = [] if display.is_ascii else qr_lines(code)
             self.on_resize()
 
     def note_copied(self, text: str) -> None:

@@ -7,7 +7,7 @@ from textual.containers import Center, Vertical
 
 from uno_tui.controller.display import Display
 from uno_tui.dialogs.answers import Answer
-from uno_tui.dialogs.questions import Choice
+from uno_tui.dialogs.questions import Choice, inline
 from uno_tui.text.layout import centred, wrap
 from uno_tui.text.lines import NO_BREAK, Line
 from uno_tui.ui.widgets.bars import WIDE_ENOUGH_FOR_WORDS, Hint, KeyBar
@@ -50,14 +50,12 @@ class Prompt(Vertical):
         if self._shown == old:
             return
         first, second = display.alert or display.prompt, display.feedback or display.note
-        question = display.question
-        asking = isinstance(question, Choice) and question.inline and not display.alert
-        if asking and isinstance(question, Choice):
+        if question := None if display.alert else inline(display.question):
             first, second = [(question.title, "accent")], display.feedback
             self._buttons.fit_to_hints(self._hints(question))
         else:
             self._buttons.show_hints(())
-        self._choice.display = asking
+        self._choice.display = asking = question is not None
         self.set_class(asking, "-asking")
         first = first + clock_of(display)
 

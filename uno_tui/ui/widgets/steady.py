@@ -4,7 +4,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Generic, TypeVar
 
+from textual.geometry import Offset, Region
+
 from uno_tui.controller.context import REACTION_S
+from uno_tui.controller.intents import Intent, Press
 
 Layout = TypeVar("Layout")
 
@@ -30,3 +33,19 @@ class RecentLayouts(Generic[Layout]):
     def _forget(self, now: float) -> None:
         while self._layouts[1:] and self._layouts[1][0] <= now - REACTION_S:
             del self._layouts[0]
+
+
+class RecentSpots(RecentLayouts[list[tuple[Region, Intent]]]):
+    """The places on a canvas that can be clicked. Later ones lie over earlier ones."""
+
+    def __init__(self) -> None:
+        super().__init__([])
+
+    def aimed_at(self, point: Offset, now: float) -> Intent | None:
+        """What a click means, or None if that has only just changed."""
+
+        def under_mouse(spots: list[tuple[Region, Intent]]) -> Intent:
+            found = (intent for area, intent in spots[::-1] if area.contains_point(point))
+            return next(found, Press(""))
+
+        return under_mouse(self._layouts[-1][1]) if self.agree_on(under_mouse, now) else None
