@@ -96,10 +96,10 @@ def main(folder):
         os.environ.update(home_at(home))
         asyncio.run(record_game(folder / "game.svg"))
         asyncio.run(draw_hall(folder / "hall.svg"))
-        if shutil.which("chromium"):
+        if shutil.which("chromium-headless-shell"):
             asyncio.run(photograph_phone(folder / "phone.png", home))
         else:
-            print("phone.png is left as it was: chromium is not installed.", file=sys.stderr)
+            print("phone.png is left as it was: it needs chromium-headless-shell.", file=sys.stderr)
 
 
 if __name__ == "__main__":

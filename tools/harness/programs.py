@@ -7,7 +7,7 @@ import pytest
 
 _PACKAGES = {
     "caddy": "caddy",
-    "chromium": "chromium",
+    "chromium-headless-shell": "chromium-headless-shell",
     "dbclient": "dropbear-bin",
     "jq": "jq",
     "mosquitto": "mosquitto",

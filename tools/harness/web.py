@@ -30,25 +30,6 @@ _QUIET = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
-_UNWANTED_FEATURES = [
-    # Each window would load its address bar's popups as pages, and start a process to spare.
-    "WebUIOmniboxPopup",
-    "WebUIOmniboxAimPopup",
-    "PreloadTopChromeWebUI",
-    "SpareRendererForSitePerProcess",
-    # Chromium heeds one such list only, so this one also names what Playwright's would.
-    "AimEnabled",
-    "AvoidUnnecessaryBeforeUnloadCheckSync",
-    "DestroyProfileOnBrowserClose",
-    "HttpsFirstBalancedModeAutoEnable",
-    "HttpsUpgrades",
-    "LensOverlay",
-    "MediaRouter",
-    "NetworkTimeServiceQuerying",
-    "OptimizationHints",
-    "PaintHolding",
-    "PreconnectToSearch",
-]
 
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text().strip().removesuffix(";")
 _AFTER_DUE_THOUGHT = 'Object.defineProperty(UIEvent.prototype, "timeStamp", { value: Infinity })'
@@ -62,11 +43,11 @@ async def with_web_door(hosted):
 
 @asynccontextmanager
 async def chromium(home):
+    """Without the browser's windows and profiles, which nearly double the cost of a page."""
     env = {"HOME": str(home), "PATH": os.environ["PATH"]}
-    program = need("chromium")
+    program = need("chromium-headless-shell")
     async with async_playwright() as playwright:
-        flags = [*_QUIET, f"--disable-features={','.join(_UNWANTED_FEATURES)}"]
-        browser = await playwright.chromium.launch(executable_path=program, args=flags, env=env)
+        browser = await playwright.chromium.launch(executable_path=program, args=_QUIET, env=env)
         yield browser
         await browser.close()
 
