@@ -11,14 +11,15 @@ quick: $(VENV)/.has-dev
 
 # A file stays with one worker, so that its browser and its scenes are made once.
 # There are more workers than cores, since many tests wait for other processes.
+# The files go in the order of tests/order.py. That of xdist would leave the slowest to the end.
 test: $(VENV)/.has-dev
-	$(PYTHON) -m pytest -q -rs -n 6 --dist loadfile $(ARGS)
+	$(PYTHON) -m pytest -q -rs -n 6 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lowest:
 	uv venv --quiet --clear $(VENV)/lowest
 	uv pip install --quiet --python $(VENV)/lowest --resolution lowest-direct --editable .
 	uv pip install --quiet --python $(VENV)/lowest --editable '.[dev]'
-	$(VENV)/lowest/bin/python -m pytest -q -rs $(or $(ARGS),-n 4 --dist loadfile)
+	$(VENV)/lowest/bin/python -m pytest -q -rs $(or $(ARGS),-n 4 --dist loadfile --no-loadscope-reorder)
 
 lint: $(VENV)/.has-dev
 	$(VENV)/bin/ruff check .

@@ -15,7 +15,7 @@ from uno_tui.runtime.playing import guest
 from uno_tui.storage.backlog import backlog
 from uno_tui.text.language import speak
 
-pytest_plugins = ["tests.markers"]
+pytest_plugins = ["tests.markers", "tests.order"]
 
 _NOT_INHERITED = (
     "COLORFGBG COLORTERM COLUMNS LINES "
