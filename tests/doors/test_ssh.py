@@ -145,7 +145,7 @@ def test_a_seat_goes_by_key_and_never_by_name_and_a_closed_table_is_closed(proce
 
 
 def test_the_commands_and_the_host_key_outlast_a_restart(processes, home):
-    door = Door(processes)
+    door = Door(processes, makes_every_key=True)
     ana = door.sit("Ana")
     way_back = ana.see(WAY_BACK)[0]
     door.host.process.send_signal(signal.SIGTERM)

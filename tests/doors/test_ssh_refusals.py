@@ -15,7 +15,7 @@ import asyncssh
 import pytest
 
 from tools.harness.processes import free_port, is_listening, wait_for
-from tools.harness.ssh import NAME_PROMPT, attempt, plink, ssh, ssh_key
+from tools.harness.ssh import NAME_PROMPT, attempt, plink, reuse_rsa_host_key, ssh, ssh_key
 from tools.harness.terminal import PATIENCE_S
 from uno_protocol.problem import BadInput, Problem
 from uno_protocol.rules import Rules
@@ -46,6 +46,7 @@ async def host(door_key=bytes(32), ssh_port=0):
 
 @pytest.fixture
 async def door():
+    reuse_rsa_host_key()
     hosted = await host()
     yield hosted.ssh
     await hosted.close("for_good")

@@ -13,16 +13,19 @@ from uno_tui.replay.playback import frames
 from uno_tui.text.language import speak
 from uno_tui.text.share import describe_highlight, moment_line, result_lines
 
-RECORDS = [
-    random_match(seed, rules=replace(rules, target=150), preset=preset)
-    for preset, rules in PRESETS.items()
-    for seed in range(4)
-]
+
+@pytest.fixture(scope="module")
+def records():
+    return [
+        random_match(seed, rules=replace(rules, target=150), preset=preset)
+        for preset, rules in PRESETS.items()
+        for seed in range(4)
+    ]
 
 
-def test_every_highlight_points_at_the_position_that_shows_it():
+def test_every_highlight_points_at_the_position_that_shows_it(records):
     seen = Counter()
-    for record in RECORDS:
+    for record in records:
         found = highlights(record)
         assert found == sorted(found, key=lambda each: (each.round, each.step))
         assert [each.round for each in found if each.kind is Kind.ROUND_WON] == [
@@ -52,9 +55,9 @@ def test_every_highlight_points_at_the_position_that_shows_it():
     assert set(seen) == set(Kind)
 
 
-def test_a_rounds_stack_is_its_largest_and_a_large_one_is_the_moment_of_the_match():
+def test_a_rounds_stack_is_its_largest_and_a_large_one_is_the_moment_of_the_match(records):
     large = 0
-    for record in RECORDS:
+    for record in records:
         if record.preset == "party":
             drawn = [
                 event.count
@@ -83,9 +86,9 @@ def test_the_result_is_five_lines():
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "ru"])
-def test_every_match_has_its_lines_and_every_moment_names_its_player(language):
+def test_every_match_has_its_lines_and_every_moment_names_its_player(language, records):
     speak(language)
-    for record in RECORDS[::2]:
+    for record in records[::2]:
         assert len(result_lines(record)) == 4 + bool(moment_line(record))
         for each in highlights(record):
             assert record.names[each.seat] in describe_highlight(each, record.names)

@@ -2,10 +2,15 @@
 
 import subprocess
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+
+import asyncssh
 
 from tools.harness.programs import need
 from tools.harness.terminal import PATIENCE_S
+from uno_tui.storage.folders import data_folder
+from uno_tui.storage.text_files import write_private
 
 NAME_PROMPT = "What should the others call you"
 WAY_BACK = r"ssh -p \d+ [a-z2-7]{32}@127\.0\.0\.1"
@@ -15,6 +20,17 @@ def ssh_key(folder, name):
     need("ssh")
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / name], check=True)
     return folder / name
+
+
+def reuse_rsa_host_key():
+    """Give this home the RSA key of earlier tests: to make one takes longer than many a test."""
+    if not (path := data_folder("door") / "host_key_rsa").exists():
+        write_private(path, _rsa_key())
+
+
+@cache
+def _rsa_key():
+    return asyncssh.generate_private_key("ssh-rsa").export_private_key().decode()
 
 
 def ssh(command, folder, *options, keys=(), program="ssh"):
@@ -78,7 +94,9 @@ def children(pid):
 class Door:
     """A headless host with a door, in a process of its own."""
 
-    def __init__(self, processes, *flags, env=None):
+    def __init__(self, processes, *flags, env=None, makes_every_key=False):
+        if not makes_every_key:
+            reuse_rsa_host_key()
         self.processes, self.folder = processes, processes.folder
         self.host = processes.host("--ssh", 0, *flags, env=env)
         self.opened = self.host.next("open")

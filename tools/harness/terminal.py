@@ -39,6 +39,7 @@ class Terminal:
         self.master, slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self.output = b""
+        self._text = ""
         self._stream = pyte.ByteStream(self.screen)
         self.resize(*size)
         self.process = subprocess.Popen(
@@ -70,7 +71,10 @@ class Terminal:
     @property
     def text(self):
         self.read()
-        return "\n".join(self.screen.display).replace("\u00a0", " ")
+        if self.screen.dirty:  # Tests ask often, and pyte is slow to put its rows together.
+            self.screen.dirty.clear()
+            self._text = "\n".join(self.screen.display).replace("\u00a0", " ")
+        return self._text
 
     def see(self, pattern):
         """Wait until a regular expression is on the screen, and return the match."""
