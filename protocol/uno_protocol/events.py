@@ -72,18 +72,22 @@ class MissedUno(_Event, frozen=True, tag="missed_uno"):
     caught_by: Seat | None = None
 
 
-class Swapped(_Event, frozen=True, tag="swapped"):
+class HandsMoved(_Event, frozen=True):
+    """Cards went from hand to hand. Whoever knows no more of it takes all hands to be mixed."""
+
+
+class Swapped(HandsMoved, frozen=True, tag="swapped"):
     seat: Seat
     other: Seat
 
 
-class Rotated(_Event, frozen=True, tag="rotated"):
+class Rotated(HandsMoved, frozen=True, tag="rotated"):
     """Every hand went to the next seat that holds cards."""
 
     direction: Direction
 
 
-class ShuffledHands(_Event, frozen=True, tag="shuffled_hands"):
+class ShuffledHands(HandsMoved, frozen=True, tag="shuffled_hands"):
     """All hands were pooled and dealt out again, from the left of `seat`."""
 
     seat: Seat

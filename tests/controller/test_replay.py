@@ -31,7 +31,7 @@ class Watching:
 
     def __init__(self, at=None, medium=Medium.TERMINAL):
         self.controller, self.now = Controller(Profile(Settings(language="en"), medium)), 0
-        self.controller.replay(RECORD, at)
+        self.controller.looking_back.replay(RECORD, at)
 
     def send(self, *intents):
         for intent in intents:

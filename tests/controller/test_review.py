@@ -31,7 +31,7 @@ FAULTY = Review(5, (Mistake(2, CHOICE.step, Draw(), CHOICE.advised, 0.25, 0.5, 2
 class Reviewing:
     def __init__(self, name="Boris", medium=Medium.TERMINAL):
         self.controller = Controller(Profile(Settings(name=name, language="en"), medium))
-        self.controller.review(RECORD)
+        self.controller.looking_back.review(RECORD)
 
     def send(self, intent):
         self.controller.handle(intent, 0)
@@ -42,7 +42,7 @@ class Reviewing:
 
     def hear(self, *news):
         for each in news:
-            self.controller.hear_of_review(each)
+            self.controller.looking_back.hear_of_review(each)
 
     @property
     def display(self):
@@ -54,7 +54,7 @@ class Reviewing:
 
     @property
     def wanted(self):
-        subject = self.controller.wanted_review()
+        subject = self.controller.looking_back.wanted_review()
         return subject and (subject.round, subject.seat)
 
 
@@ -92,7 +92,7 @@ def test_it_shows_progress_and_then_each_mistake_opens_the_replay_before_that_mo
 
 def test_one_that_is_left_stops_and_goes_on_where_it_stopped():
     review = Reviewing()
-    review.controller.replay(RECORD)
+    review.controller.looking_back.replay(RECORD)
     review.controller.update(Situation(), [], 0)
     review.send(Do(ActionId.REVIEW))
     review.hear(CLEAN)

@@ -11,6 +11,7 @@ from uno_protocol.events import (
     Drew,
     Event,
     Flipped,
+    HandsMoved,
     KnockedOut,
     Named,
     Opened,
@@ -20,7 +21,6 @@ from uno_protocol.events import (
     Reshuffled,
     Rotated,
     Shown,
-    ShuffledHands,
     Swapped,
     Took,
     TurnedUp,
@@ -136,9 +136,6 @@ class Memory:
                 self._top, self._colour = card, card.colour
                 if not counted:
                     self._discard((card,), card.colour)
-            case ShuffledHands():
-                for beliefs in fronts, backs:
-                    beliefs[:] = (Belief() for _ in beliefs)
             case KnockedOut(seat):
                 fronts[seat], backs[seat] = Belief(), Belief()
             case Named(colour=colour):
@@ -151,6 +148,9 @@ class Memory:
                 self._pass_hands([seat, other])
             case Rotated(direction):
                 self._pass_hands([s for s, hand in enumerate(fronts) if hand.cards][::direction])
+            case HandsMoved():
+                for beliefs in fronts, backs:
+                    beliefs[:] = (Belief() for _ in beliefs)
             case Challenged(seat, other, bluff):
                 self.challengers.add(seat)
                 if bluff:

@@ -1,7 +1,6 @@
 """Running what the flags ask for. All that was typed is checked before a screen opens."""
 
 import os
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from uno_protocol.problem import Problem
 from uno_tui.cli import tables
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.event_loop import run_async
-from uno_tui.cli.output import complain, never_waiting
+from uno_tui.cli.output import complain, has_screen, never_waiting
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.settings import Settings
 
@@ -45,7 +44,7 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
 
         file = flags.replay or flags.review
         record = replay_to_show(None if file is True else Path(file), f"--{flags.mode}")
-        if flags.review and (flags.json or not (_has_screen() or _wants_plain(flags, settings))):
+        if flags.review and (flags.json or not (has_screen() or _wants_plain(flags, settings))):
             from uno_tui.cli.reports import review
 
             if fault:
@@ -79,10 +78,6 @@ def run(flags: Namespace, settings: Settings, fault: Problem | None) -> None:
 
         report = {"verify": reports.verify, "stats": reports.stats, "simulate": reports.simulate}
         report[flags.mode](flags, settings)
-
-
-def _has_screen() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
 def _wants_plain(flags: Namespace, settings: Settings) -> bool:

@@ -18,6 +18,10 @@ _LAST_LINES_S = 3.0
 _backlog: Queue[tuple[TextIO, str] | None] | None = None
 
 
+def has_screen() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
 def say(text: str) -> None:
     """Print a line on standard output."""
     _write(text, sys.stdout)

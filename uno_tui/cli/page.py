@@ -4,6 +4,7 @@ from pathlib import Path
 
 from uno_protocol.problem import Problem
 from uno_tui.cli.output import say
+from uno_tui.storage.text_files import saving
 from uno_tui.text.one_link import page_written
 from uno_tui.web.single_file import MARK, static_page
 
@@ -11,7 +12,7 @@ from uno_tui.web.single_file import MARK, static_page
 def write_page(folder: Path) -> None:
     """Replace an earlier page of ours, and never a site's own index.html."""
     path = folder / "index.html"
-    try:
+    with saving(path):
         folder.mkdir(parents=True, exist_ok=True)
         if path.exists() and MARK.encode() not in path.read_bytes():
             raise Problem("not_our_page", path=path)
@@ -19,6 +20,4 @@ def write_page(folder: Path) -> None:
         draft = path.with_suffix(".new")
         draft.write_bytes(static_page().encode())
         draft.replace(path)
-    except OSError as error:
-        raise Problem("not_saved", path=path, detail=error.strerror) from None
     say(page_written(path))

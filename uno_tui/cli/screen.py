@@ -1,12 +1,11 @@
 """Starting the Textual app on what the flags ask for."""
 
-import sys
 from argparse import Namespace
 from typing import Any
 
 from uno_protocol.problem import Problem
 from uno_tui.cli.event_loop import run_async
-from uno_tui.cli.output import say
+from uno_tui.cli.output import has_screen, say
 from uno_tui.cli.plan import plan_of
 from uno_tui.storage.settings import Settings
 from uno_tui.ui.app import UnoApp
@@ -14,7 +13,7 @@ from uno_tui.ui.app import UnoApp
 
 def show(flags: Namespace, settings: Settings, fault: Problem | None, **start: Any) -> None:
     plan, settings = plan_of(flags, settings, fault, **start)
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+    if not has_screen():
         raise Problem("no_terminal")
     app = UnoApp(plan, settings)
     try:

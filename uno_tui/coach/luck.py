@@ -10,16 +10,7 @@ from functools import partial
 from statistics import fmean
 
 from uno_protocol.cards import Card, Cards
-from uno_protocol.events import (
-    Drew,
-    Event,
-    Received,
-    Rotated,
-    ShuffledHands,
-    Swapped,
-    Took,
-    TurnedUp,
-)
+from uno_protocol.events import Drew, Event, HandsMoved, Received, Rotated, Swapped, Took, TurnedUp
 from uno_tui.engine import State
 from uno_tui.replay.highlights import Position
 
@@ -52,7 +43,7 @@ def _with_the_hands(by_seat: list[float], event: Event, after: State) -> list[fl
             moved = {seat: by_seat[other], other: by_seat[seat]}
         case Rotated():
             moved = {after.after(seat): by_seat[seat] for seat in after.holders()}
-        case ShuffledHands():
+        case HandsMoved():
             moved = dict.fromkeys(after.holders(), fmean(by_seat[each] for each in after.holders()))
         case _:
             return by_seat

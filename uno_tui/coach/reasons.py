@@ -328,6 +328,6 @@ def _drawn_on(events: Sequence[happened.Event], seat: int) -> set[Colour | None]
                 colours, in_force = set(), card.colour
             case happened.Drew(cause="turn") if event.seat == seat:
                 colours.add(in_force)
-            case happened.Swapped() | happened.Rotated() | happened.ShuffledHands():
+            case happened.HandsMoved():
                 colours = set()
     return colours

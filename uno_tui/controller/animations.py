@@ -30,10 +30,10 @@ def animate(
             moment("catch", seat)
         case events.Flipped(seat, side):
             context.animate(Moment("flip", seat, _("Flip: the {side}", side=words.side_name(side))))
-        case events.Swapped(seat) | events.ShuffledHands(seat):
-            moment("swap", seat)
         case events.Rotated():
             moment("swap", turn or 0)
+        case events.HandsMoved():
+            moment("swap", event.seat)
         case events.KnockedOut(seat):
             moment("knock_out", seat)
         case events.Challenged(seat):

@@ -8,11 +8,9 @@ from msgspec.structs import replace
 
 from uno_protocol.address import Address
 from uno_protocol.problem import Problem
-from uno_protocol.record import MatchRecord
 from uno_protocol.requests import HandOver, Rename, Say
 from uno_protocol.table import Standing, TableView
 from uno_tui.client.client import NewEntry, RequestAnswered
-from uno_tui.coach.review import Subject
 from uno_tui.controller import intents, leaving, menu, stand_in, status
 from uno_tui.controller.club import ClubScreens
 from uno_tui.controller.commands import Command
@@ -25,10 +23,10 @@ from uno_tui.controller.keyboard import Keyboard
 from uno_tui.controller.keys import latin
 from uno_tui.controller.lobby import LobbyStage
 from uno_tui.controller.local_requests import AnyRequest
+from uno_tui.controller.looking_back import LookingBack
 from uno_tui.controller.play import PlayStage
 from uno_tui.controller.profile import Profile, preferences_of
-from uno_tui.controller.replay import Position, ReplayController, end_of
-from uno_tui.controller.review import ReviewController
+from uno_tui.controller.replay import ReplayController
 from uno_tui.controller.scores import ScoresStage
 from uno_tui.controller.situation import Situation
 from uno_tui.controller.stage import StageController
@@ -42,7 +40,6 @@ from uno_tui.dialogs.questions import modal
 from uno_tui.dialogs.stack import Item
 from uno_tui.replay.checking import Verdict
 from uno_tui.runtime.playing.guest_events import GuestEvent
-from uno_tui.runtime.reviewing import News
 from uno_tui.text.language import _, using
 from uno_tui.text.reach import connected_through
 from uno_tui.text.verdicts import verdict_in_log
@@ -59,12 +56,10 @@ class Controller:
         self._hall: HallController | None = None
         self._held_back: list[Problem] = []
         """Why the player is being sent elsewhere. They are told when they are there."""
-        self._replay: ReplayController | None = None
-        self._review: ReviewController | None = None
-        """That of the match last replayed. It outlasts the replay, so no work is done twice."""
+        self.looking_back = LookingBack(self._context)
         self._talk = Talk(self._context)
         self._takeover = Takeover(self._context)
-        self._club = ClubScreens(self._context, self.replay)
+        self._club = ClubScreens(self._context, self.looking_back.replay)
         self._tournament = TournamentScreens(self._context, self._club.scoreboard)
         self._keyboard = Keyboard(self._context)
         self._unsent = UnsentLines(self._context)
@@ -96,7 +91,7 @@ class Controller:
                 self._follow(table)
             if table and before and _differs(table, before):
                 context.withdraw_refusal()
-            self._follow_replay()
+            self.looking_back.update(self._stage, self._has_a_place)
             self._note_broker(situation.broker)
             self._tournament.update()
             context.dialogs.close_outdated()
@@ -145,32 +140,6 @@ class Controller:
                     self._act(intent)
             self._keyboard.confirm()
 
-    def replay(self, record: MatchRecord, at: Position | None = None) -> None:
-        """Show a match in the table's place, until it is closed or the table wants the player."""
-        if self._review is None or self._review.record != record:
-            self._review = ReviewController(self._context, record)
-        self._review.close()
-        try:
-            self._replay = ReplayController(self._context, self._review, at)
-        except Problem as flaw:
-            self._context.warn(flaw)
-        self._context.cursor = None
-
-    def review(self, record: MatchRecord) -> None:
-        """Show the review of a match, over the end of its replay."""
-        self.replay(record, end_of(record))
-        if self._replay:
-            with using(self._context.profile.locale):
-                self._replay.stand_behind_review()
-
-    def wanted_review(self) -> Subject | None:
-        """The round that should now be under review, of which `hear_of_review` is to be told."""
-        return self._review.wanted() if self._replay and self._review else None
-
-    def hear_of_review(self, news: News) -> None:
-        assert self._review is not None
-        self._review.hear(news)
-
     def display(self, now: float) -> Display:
         context, situation = self._context, self._context.situation
         context.now = now
@@ -185,9 +154,7 @@ class Controller:
                 is_local=situation.is_local,
                 connection=_("replay") if self._replay else status.connection(situation),
                 needs_player=needed,
-                awaits_answer=bool(situation.pending)
-                or situation.is_moving
-                or situation.awaits_club,
+                awaits_answer=situation.awaits_answer,
                 halt=status.halt(situation),
                 window_title=_("Your turn") + " - UNO" if needed else "UNO",
                 alert=self._takeover.alert() or status.alert(context),
@@ -240,6 +207,10 @@ class Controller:
         return effects
 
     @property
+    def _replay(self) -> ReplayController | None:
+        return self.looking_back.shown
+
+    @property
     def _has_a_place(self) -> bool:
         """Whether the player is at a table or in a hall, and so can talk."""
         return self._stage is not None or self._hall is not None
@@ -249,7 +220,7 @@ class Controller:
         context = self._context
         if self._stage:
             self._stage.is_current = False
-        self._stage = self._hall = self._replay = None
+        self._stage = self._hall = self.looking_back.shown = None
         context.dialogs.close_all()
         context.log.clear()
         context.feedback, context.cursor = [], None
@@ -269,26 +240,6 @@ class Controller:
         if stage.needs_player() and not was_needed:
             context.feedback = []
             context.ring()
-
-    def _follow_replay(self) -> None:
-        """A replay makes way for the next match, and for all else that the player must not miss."""
-        context, replay = self._context, self._replay
-        if replay is None:
-            return
-        replay.update()
-        if self._stage and (not self._is_between_matches() or context.situation.farewell):
-            replay.close()
-        if not replay.is_open:
-            self._replay, context.cursor = None, None
-            context.hold_keys()
-            if not self._has_a_place:
-                context.effects.append(Leave())
-
-    def _is_between_matches(self) -> bool:
-        table, stage = self._context.situation.table, self._stage
-        return bool(
-            table and stage and table.stage in ("lobby", "over") and not stage.needs_player()
-        )
 
     def _note_broker(self, broker: Address | None) -> None:
         if broker and broker != self._broker:
@@ -373,7 +324,7 @@ class Controller:
             commands = [Command(ActionId.LEAVE, "q enter escape", leave, _("leave"))]
         else:
             commands = [*self._stage.commands(), *inline_commands(context.dialogs)]
-            commands += [*self._replay_offer(), *self._club.commands()]
+            commands += [*self.looking_back.offer(self._stage), *self._club.commands()]
             commands += leaving.hall_commands(context, self._tournament.calls_to_hall)
         commands += self._takeover.commands() + stand_in.commands(context)
         if self._has_a_place and not context.situation.farewell:
@@ -385,19 +336,6 @@ class Controller:
         if not self._replay:
             commands += menu.general_commands(context, self._menu_items)
         return commands + self._keyboard.cursor_commands(commands)
-
-    def _replay_offer(self) -> list[Command]:
-        """The button for the match last played here, the only one that a guest is sent."""
-        record, table = self._context.situation.record, self._context.situation.table
-        if not (record and table and self._is_between_matches()):
-            return []
-        is_whole = table.stage == "lobby" or (record.tag == table.match and bool(record.winners))
-        watch = partial(self.replay, record)
-        commands = [Command(ActionId.REPLAY, "p", watch, _("watch the replay"), enabled=is_whole)]
-        if table.stage == "over":
-            review = partial(self.review, record)
-            commands.append(Command(ActionId.REVIEW, "g f8", review, _("review"), enabled=is_whole))
-        return commands
 
     def _menu_items(self) -> list[Item]:
         return [*self._tournament.menu_items(), *self._club.menu_items()]

@@ -43,10 +43,10 @@ class LiveController:
         self._update(warnings)
 
     def replay(self, record: MatchRecord) -> None:
-        self._controller.replay(record)
+        self._controller.looking_back.replay(record)
 
     def review(self, record: MatchRecord) -> None:
-        self._controller.review(record)
+        self._controller.looking_back.review(record)
 
     def display(self) -> Display:
         display = self._controller.display(now := self.clock())
@@ -83,7 +83,7 @@ class LiveController:
         self._controller.update(self._situation(now), events, now)
         self._pass_requests_on()
         if self._on_change:
-            self._run_review(self._controller.wanted_review())
+            self._run_review(self._controller.looking_back.wanted_review())
             self._on_change()
 
     def _run_review(self, wanted: Subject | None) -> None:
@@ -94,7 +94,7 @@ class LiveController:
             self._running_review = RunningReview(wanted, self._hear_of_review) if wanted else None
 
     def _hear_of_review(self, news: News) -> None:
-        self._controller.hear_of_review(news)
+        self._controller.looking_back.hear_of_review(news)
         self._update(())
 
     def _situation(self, now: float) -> Situation:

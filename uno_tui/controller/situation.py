@@ -104,5 +104,9 @@ class Situation(NamedTuple):
         return self.table is not None and self.table.number > (0 if self.stay else 1)
 
     @property
+    def awaits_answer(self) -> bool:
+        return bool(self.pending) or self.is_moving or self.awaits_club
+
+    @property
     def is_local(self) -> bool:
         return self.hosting is not None and self.hosting.is_local

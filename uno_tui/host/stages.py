@@ -251,11 +251,8 @@ def _after_the_match(table: Table) -> Deadline | None:
         return (_for_people if is_here else _after)(table, DARE_S, match.draw_dare)
     if pickers:
         return _after(table, 0, match.draw_dare)
-    return (
-        _after_reading(table, RANKING_S, to_lobby)
-        if table.policies.rematch == "by_itself"
-        else None
-    )
+    goes_on = table.policies.rematch == "by_itself"
+    return _after_reading(table, RANKING_S, to_lobby) if goes_on else None
 
 
 def _for_people(table: Table, longest_s: float, act: Action) -> Deadline | None:

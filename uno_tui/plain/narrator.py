@@ -93,12 +93,8 @@ class Narrator:
     ) -> list[str]:
         """The hand is said when it has changed in a way that the log has not spelled out."""
         lines = facts.counts(board) if is_arriving else []
-        old = (
-            Counter(card.face.code for card in self._last.board.hand)
-            if self._last.board
-            else Counter()
-        )
-        new = Counter(card.face.code for card in board.hand)
+        held = self._last.board.hand if self._last.board else ()
+        old, new = (Counter(card.face.code for card in hand) for hand in (held, board.hand))
         unexplained = {*(new - old), *(old - new)}.difference(*(entry.cards for entry in told))
         return [*lines, facts.hand(board)] if board.hand and (is_new or unexplained) else lines
 

@@ -25,7 +25,7 @@ from uno_tui.storage.database import problem_for, sync_fully
 from uno_tui.storage.folders import data_folder, files_in, make_private
 from uno_tui.storage.replays import read_replay
 from uno_tui.storage.settings import load_settings
-from uno_tui.storage.text_files import write_private
+from uno_tui.storage.text_files import saving, write_private
 
 INDEX_VERSION = 2
 
@@ -151,7 +151,7 @@ def _level(record: MatchRecord, seat: int | None, levels: Sequence[Level | None]
 def _write(path: Path, record: MatchRecord) -> None:
     """Write a replay over an earlier one of the same match, without losing any round."""
     text = write_replay(record)
-    try:
+    with saving(path):
         saved = path.read_text("utf-8", "replace") if path.exists() else ""
         if saved and _rounds_in(saved).startswith(_rounds_in(text)):
             return  # Another player on this account has kept as much of the match, or more.
@@ -161,8 +161,6 @@ def _write(path: Path, record: MatchRecord) -> None:
         elif not _rounds_in(text).startswith(_rounds_in(saved)):
             path.replace(_set_aside(path, saved))
         write_private(path, text)
-    except OSError as error:
-        raise Problem("not_saved", path=path, detail=error.strerror) from None
 
 
 def _set_aside(path: Path, replay: str) -> Path:

@@ -9,11 +9,11 @@ from typing import cast
 from msgspec.structs import replace
 
 from uno_protocol.options import OPTIONS, Value, differences, preset_name, read_options, spelling
-from uno_protocol.problem import BadInput, Problem, nearest
+from uno_protocol.problem import BadInput, nearest
 from uno_protocol.rules import PRESETS, Rules
 from uno_protocol.table import Preset
 from uno_tui.storage.folders import config_folder, files_in
-from uno_tui.storage.text_files import parse_line, read_text, write_private
+from uno_tui.storage.text_files import parse_line, read_text, saving, write_private
 
 FILE_BYTES = 64 * 1024
 
@@ -69,10 +69,8 @@ def save_rules(name: str, preset: Preset, rules: Rules) -> Path:
         raise BadInput("rules_name_taken", name=name)
     options = {"base": preset} | differences(rules, PRESETS[preset])
     path = config_folder() / "rules" / f"{name}.toml"
-    try:
+    with saving(path):
         write_private(
             path, "".join(f"{key} = {json.dumps(value)}\n" for key, value in options.items())
         )
-    except OSError as error:
-        raise Problem("not_saved", path=path, detail=error.strerror) from None
     return path

@@ -18,7 +18,7 @@ from uno_protocol.text import checked_name
 from uno_tui.languages import LANGUAGES
 from uno_tui.storage.backlog import backlog
 from uno_tui.storage.folders import config_folder
-from uno_tui.storage.text_files import KeyValueLine, parse_line, read_text, write_private
+from uno_tui.storage.text_files import KeyValueLine, parse_line, read_text, saving, write_private
 
 CHOICES: dict[str, Sequence[Value]] = {
     "language": LANGUAGES,
@@ -171,12 +171,8 @@ def _write(changes: dict[str, Setting]) -> None:
         raise fault
     text = _text(path)
     if "\ufffd" in text:
-        raise BadInput(
-            "in_file",
-            path=path,
-            line=text.count("\n", 0, text.index("\ufffd")) + 1,
-            cause=BadInput("not_unicode"),
-        )
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise BadInput("in_file", path=path, line=line, cause=BadInput("not_unicode"))
     lines = _statements(text.rstrip("\n")) if text.strip() else []
     pairs = {
         spelling(pair.key): (place, pair.comment)
@@ -188,9 +184,7 @@ def _write(changes: dict[str, Setting]) -> None:
         lines[place : place + 1] = [
             f"{key} = {json.dumps(value, ensure_ascii=False)}  {comment}".strip()
         ]
-    try:
+    with saving(path):
         if text and not path.stat().st_mode & 0o200:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         write_private(path, "\n".join(lines) + "\n")
-    except OSError as error:
-        raise Problem("not_saved", path=path, detail=error.strerror) from None

@@ -6,7 +6,8 @@ import os
 import re
 import sys
 import tomllib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,14 +82,21 @@ def write_private(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def saving(path: Path) -> Iterator[None]:
+    """Turn a failure to write into the Problem that names this path."""
+    try:
+        yield
+    except OSError as error:
+        raise Problem("not_saved", path=path, detail=error.strerror) from None
+
+
 def check_room(folder: Path, size: int) -> None:
     """Raise a Problem unless a file of this size can be written in the folder now."""
     trial = folder / f"{os.getpid()}.trial"
-    try:
+    with saving(folder):
         write_private(trial, " " * size)
         trial.unlink()
-    except OSError as error:
-        raise Problem("not_saved", path=folder, detail=error.strerror) from None
 
 
 def _sync(descriptor: int) -> None:

@@ -24,6 +24,7 @@ from uno_tui.doors.relay.messages import Claim
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.runtime.hosting.place import Place
 from uno_tui.runtime.playing.guest import Guest
+from uno_tui.runtime.tasks import Tasks
 from uno_tui.text.language import Locale, using
 from uno_tui.web.messages import end_message
 
@@ -39,7 +40,7 @@ class RelayDoor:
         self._handshakes = Handshakes(place.config.host_key, club, os.urandom)
         self._guests = PageGuests(place)
         self._links: dict[bytes, RelayLink] = {}
-        self._stays: set[asyncio.Task[None]] = set()
+        self._stays = Tasks()
         self._is_closing = False
 
     @property
@@ -72,7 +73,7 @@ class RelayDoor:
         # If the table has ended for good, the host's farewell is on its way to each client.
         await asyncio.sleep(0)
         self._guests.admission.close()
-        await asyncio.gather(*self._stays)
+        await self._stays.finished()
 
     @property
     def _is_open(self) -> bool:
@@ -88,9 +89,7 @@ class RelayDoor:
         publish = partial(self._publish, hello.inbox, route)
         link = RelayLink(stream, publish, partial(self._place.links.is_down, route))
         self._links[stream.channel.id] = link
-        stay = asyncio.create_task(self._serve(stream.channel.id, link, claim))
-        self._stays.add(stay)
-        stay.add_done_callback(self._stays.discard)
+        self._stays.start(self._serve(stream.channel.id, link, claim))
 
     async def _serve(self, id: bytes, link: RelayLink, claim: Claim) -> None:
         try:

@@ -57,8 +57,8 @@ def damaged_clubs() -> list[tuple[Path, Problem]]:
 def at_the_screen(club: OwnClub) -> TableToOpen:
     """A club as it was left, even if that was with no screen. Raises a Problem."""
     to_open = club_in(club.folder)
-    options = replace(to_open.config.options, policies=WITH_SCREEN)
-    return to_open._replace(config=replace(to_open.config, options=options, watch=False))
+    config = to_open.config.with_options(policies=WITH_SCREEN)
+    return to_open._replace(config=replace(config, watch=False))
 
 
 def rename_club(club: OwnClub, typed: str) -> None:

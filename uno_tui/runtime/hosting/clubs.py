@@ -8,8 +8,6 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from uno_protocol.club import ClubProof
 from uno_protocol.problem import Problem
 from uno_tui.club.club import Club
@@ -51,9 +49,7 @@ def club_names() -> list[str]:
 
 def check_unused(name: str) -> None:
     """Raise a Problem if a club has this name, even one that cannot be read."""
-    if comparable_name(name) in map(comparable_name, club_names()) or os.path.exists(
-        folder_for(name)
-    ):
+    if _is_taken(name, club_names()):
         raise Problem("club_exists", name=name)
 
 
@@ -75,7 +71,7 @@ def club_of_command(command: str, if_new: TableConfig) -> TableToOpen:
         _migrate(standing)
     if folders := [each for each in club_folders() if os.path.exists(command_mark(each, command))]:
         return club_in(folders[0])
-    name = _unused_name([*club_names()])
+    name = _unused_name(club_names())
     return TableToOpen(if_new, folder_for(name) / TABLE, new_club=NewClub(name, command))
 
 
@@ -161,12 +157,13 @@ def _readable_clubs() -> Iterator[ClubStore]:
             yield store
 
 
-def _unused_name(taken: list[str]) -> str:
+def _is_taken(name: str, known: list[str]) -> bool:
+    return comparable_name(name) in map(comparable_name, known) or os.path.exists(folder_for(name))
+
+
+def _unused_name(known: list[str]) -> str:
     names = (f"club-{number}" for number in count(1))
-    compared = set(map(comparable_name, taken))
-    return next(
-        name for name in names if name not in compared and not os.path.exists(folder_for(name))
-    )
+    return next(name for name in names if not _is_taken(name, known))
 
 
 def _migrate(path: Path) -> None:
@@ -192,14 +189,9 @@ def _migrate(path: Path) -> None:
 def _as_played(config: TableConfig, table: Table) -> TableConfig:
     """With the rules and the timing that a table had come to as the usual ones."""
     saved, timing = table.saved, table.timing
-    usual = replace(
-        config.options,
-        preset=saved.preset,
-        rules=saved.rules,
-        pace_s=timing.pace_s,
-        turn_s=timing.turn_s,
+    return config.with_options(
+        preset=saved.preset, rules=saved.rules, pace_s=timing.pace_s, turn_s=timing.turn_s
     )
-    return replace(config, options=usual)
 
 
 def _found_on(table: Table, config: TableConfig, new: NewClub) -> None:

@@ -22,11 +22,8 @@ class Outages:
         all_down = network.relay_trouble
         if all_down and not self._relays_were_down:
             self._down.update(network.relays[:1])
-            yield (
-                all_down
-                if all_down.code != "relay_down"
-                else Problem("waiting_for_relay", **all_down.fields)
-            )
+            is_down = all_down.code == "relay_down"
+            yield Problem("waiting_for_relay", **all_down.fields) if is_down else all_down
         self._relays_were_down = all_down is not None
         for link in (network.link, *network.relays):
             if link.trouble is None and link in self._down:

@@ -48,17 +48,10 @@ def hosted_leaderboard() -> list[HostedPlayer]:
     """The standings of each of this account's clubs."""
     rows = []
     for store in own_clubs():
+        club = store.settings.name
         with suppress(Problem):
             rows += [
-                HostedPlayer(
-                    member.name,
-                    matches,
-                    wins,
-                    rounds,
-                    store.settings.name,
-                    rating.shown,
-                    rating.is_guess,
-                )
-                for member, (matches, wins, rounds, rating) in store.read_club().standings()
+                HostedPlayer(each.name, matches, wins, rounds, club, rating.shown, rating.is_guess)
+                for each, (matches, wins, rounds, rating) in store.read_club().standings()
             ]
     return rows

@@ -66,6 +66,9 @@ class TableConfig(Struct, frozen=True):
         """The code of the invite."""
         return code_of(public_key(self.host_key))
 
+    def with_options(self, **changes: object) -> "TableConfig":
+        return replace(self, options=replace(self.options, **changes))
+
 
 class NewClub(NamedTuple):
     """A club that is yet to be made."""

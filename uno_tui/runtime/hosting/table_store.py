@@ -179,11 +179,6 @@ class TableStore:
 def _with_usual_rules(config: TableConfig, table: Table) -> TableConfig:
     """A club's table remembers the rules and the timing that were set in its lobby."""
     chosen = table.options
-    options = replace(
-        config.options,
-        preset=chosen.preset,
-        rules=chosen.rules,
-        pace_s=chosen.pace_s,
-        turn_s=chosen.turn_s,
+    return config.with_options(
+        preset=chosen.preset, rules=chosen.rules, pace_s=chosen.pace_s, turn_s=chosen.turn_s
     )
-    return replace(config, options=options)

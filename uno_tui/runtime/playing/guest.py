@@ -94,15 +94,12 @@ class Guest:
             return "pause"
         if self.trouble or (self.table and self.table.cut_off):
             return "broker"
-        if self.client.stalled and self.client.connection.is_up(self._loop.time()):
+        is_up = self.client.connection.is_up(self._loop.time())
+        if self.client.stalled and is_up:
             return "disk"
         if (going := self.client.destination) and self._loop.time() < going.since + SILENCE_S:
             return None
-        return (
-            None
-            if self.client.joined and self.client.connection.is_up(self._loop.time())
-            else "host"
-        )
+        return None if self.client.joined and is_up else "host"
 
     def seconds_left(self) -> float | None:
         """Until the host stops waiting."""

@@ -78,30 +78,24 @@ class GuestBot:
             self._stay, self._round, self._asked_at = self._guest.client.stays, 0, None
 
     def _hear(self, news: GuestEvent) -> None:
-        if isinstance(news, NewEntry) and not isinstance(news.entry.what, Said | Notice):
-            # A new host deals an unfinished round again, under the same number.
-            if news.entry.round != self._round or news.entry.step < self._step:
-                self._round, self._events = news.entry.round, []
-            self._step = news.entry.step
-            self._events.append(news.entry.what)
-        elif isinstance(news, ClubAnswered):
-            self._fault = self._fault or self.entry.hear(news)
-        elif isinstance(news, Problem) and news.code == "not_revealed":
-            self._fault = news
-        elif (
-            isinstance(news, RequestAnswered)
-            and news.refusal
-            and isinstance(news.request, MakeMove)
-        ):
-            # In any other position, somebody else was quicker: even a catch changes what is legal.
-            table = self._guest.table
-            if table and table.view and (table.decision, table.step) == self._asked_at:
-                self._fault = Problem(
-                    "bot_illegal",
-                    bot=self._name,
-                    move=repr(news.request.move),
-                    refusal=news.refusal,
-                )
+        match news:
+            case NewEntry(entry) if not isinstance(entry.what, Said | Notice):
+                # A new host deals an unfinished round again, under the same number.
+                if entry.round != self._round or entry.step < self._step:
+                    self._round, self._events = entry.round, []
+                self._step = entry.step
+                self._events.append(entry.what)
+            case ClubAnswered():
+                self._fault = self._fault or self.entry.hear(news)
+            case Problem(code="not_revealed"):
+                self._fault = news
+            case RequestAnswered(MakeMove(move=move), refusal) if refusal:
+                # In another position, somebody was quicker: even a catch changes what is legal.
+                table = self._guest.table
+                if table and table.view and (table.decision, table.step) == self._asked_at:
+                    self._fault = Problem(
+                        "bot_illegal", bot=self._name, move=repr(move), refusal=refusal
+                    )
 
     async def _act(self, table: TableView) -> None:
         view, moment = table.view, (table.decision, table.step)
