@@ -10,12 +10,7 @@ from uno_protocol.events import Event
 from uno_protocol.moves import CallUno, Catch, Challenge, Draw, Move, NameColour, Pass, Play
 from uno_protocol.view import View
 from uno_tui.bots.easy import longest_colour
-from uno_tui.bots.plays import (
-    can_catch_a_rival,
-    cards_saved,
-    seat_after,
-    sensible_plays,
-)
+from uno_tui.bots.plays import can_catch_a_rival, cards_saved, seat_after, sensible_plays
 
 FORGETS_UNO = 0.06
 REMEMBERS_LATE = 0.5

@@ -14,7 +14,6 @@ from uno_protocol.requests import (
 )
 from uno_protocol.text import name_key, plain_name
 from uno_tui.controller.context import Context
-from uno_tui.controller.owner import confirmed
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _, listed, ngettext
 from uno_tui.text.refusals import refusal
@@ -65,7 +64,7 @@ class MembersScreens:
             readmit = partial(context.ask, ReadmitMember(row.id))
             yield Item("readmit", _("Let {name} come back", name=name), readmit)
             label = _("Let {name} come back with a new link", name=name)
-            yield confirmed(context, Item("link", label, replace_link), voids)
+            yield context.dialogs.confirmed(Item("link", label, replace_link), voids)
             return
         join = partial(context.dialogs.open, partial(self._join_dialog, row))
         hint = _("For one person who is here twice, after a lost key or a cleared browser.")
@@ -74,7 +73,7 @@ class MembersScreens:
             row.is_you and not context.situation.door
         ):  # At a door, the old link may be the way back.
             label = _("Replace your personal link")
-            yield confirmed(context, Item("link", label, replace_link), voids)
+            yield context.dialogs.confirmed(Item("link", label, replace_link), voids)
         if row.role == "host" or row.is_you:
             return
         if row.role == "operator":
@@ -88,7 +87,9 @@ class MembersScreens:
         warning = _(
             "{name} stays out, on every device, until an operator lets them back.", name=name
         )
-        yield confirmed(context, Item("remove", _("Remove {name}", name=name), remove), warning)
+        yield context.dialogs.confirmed(
+            Item("remove", _("Remove {name}", name=name), remove), warning
+        )
 
     def _join_dialog(self, row: MemberRow) -> Dialog:
         context, items = self._context, []
@@ -101,7 +102,9 @@ class MembersScreens:
                     was=_name(row),
                     name=_name(into),
                 )
-                item = confirmed(context, Item(str(into.id), _("Join the two"), join), warning)
+                item = context.dialogs.confirmed(
+                    Item(str(into.id), _("Join the two"), join), warning
+                )
                 items.append(item._replace(label=_name(into), hint=_notes(into)))
         text = "" if items else _("There is nothing to do about anyone just now.")
         return choice(_("Who is {name} really?", name=_name(row)), items, text=text)

@@ -3,17 +3,18 @@
 from functools import partial
 
 from uno_tui.controller.context import Context
-from uno_tui.controller.invitations import ways_out_dialog
 from uno_tui.controller.local_requests import SetDoor
 from uno_tui.controller.situation import Hosting
 from uno_tui.dialogs.stack import Dialog, Item, choice
 from uno_tui.text.language import _
+from uno_tui.text.lines import text_of
+from uno_tui.text.reach import ways_out
 
 
 def other_ways_dialog(context: Context, hosting: Hosting) -> Dialog:
-    ways_out = partial(ways_out_dialog, context, hosting.port)
+    elsewhere_dialog = partial(_ways_out_dialog, context, hosting.port)
     if not hosting.has_doors:
-        return ways_out()
+        return elsewhere_dialog()
 
     def switch(id: str, label: str, hint: str, request: SetDoor) -> Item:
         return Item(id, label, partial(context.ask, request), hint)
@@ -29,6 +30,20 @@ def other_ways_dialog(context: Context, hosting: Hosting) -> Dialog:
     else:
         hint = _("Friends run one ssh command, with nothing installed.")
         ssh = switch("ssh", _("Let SSH in"), hint, SetDoor("ssh", True))
-    elsewhere = Item("elsewhere", _("Friends elsewhere"), partial(context.dialogs.open, ways_out))
+    elsewhere = Item(
+        "elsewhere", _("Friends elsewhere"), partial(context.dialogs.open, elsewhere_dialog)
+    )
     text = _("The club remembers this.") if context.situation.club else ""
     return choice(_("Other ways in"), [web, ssh, elsewhere], text=text)
+
+
+def _ways_out_dialog(context: Context, port: int) -> Dialog:
+    """The ways to bring in friends who are not on this network, as commands to copy."""
+    then = _("And then this.")
+    items = [
+        Item(command, command, partial(context.copy, command), then if step else way)
+        for way, commands in ways_out(port)
+        for step, command in enumerate(commands)
+    ]
+    text, notice = _("Choose a command to copy it."), text_of(context.feedback)
+    return choice(_("Friends elsewhere"), items, text=text, notice=notice, stays_open=True)

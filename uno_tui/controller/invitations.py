@@ -10,12 +10,12 @@ from uno_tui.controller.display import ActionId, Invitation
 from uno_tui.controller.local_requests import SetDoor
 from uno_tui.controller.situation import Situation
 from uno_tui.dialogs.questions import Reading
-from uno_tui.dialogs.stack import Dialog, Item, choice
+from uno_tui.dialogs.stack import Dialog
 from uno_tui.text.language import _
-from uno_tui.text.lines import Paragraph, sentence, text_of
+from uno_tui.text.lines import Paragraph, sentence
 from uno_tui.text.one_link import link_caption
 from uno_tui.text.qr import qr_code
-from uno_tui.text.reach import link_limit, ways_out
+from uno_tui.text.reach import link_limit
 from uno_tui.text.web import http_warning
 
 
@@ -121,15 +121,3 @@ def _qr_dialog(context: Context) -> Dialog:
 
 def copy_command(context: Context, id: ActionId, keys: str, label: str, text: str) -> Command:
     return Command(id, keys, partial(context.copy, text), label, copies=text)
-
-
-def ways_out_dialog(context: Context, port: int) -> Dialog:
-    """The ways to bring in friends who are not on this network, as commands to copy."""
-    then = _("And then this.")
-    items = [
-        Item(command, command, partial(context.copy, command), then if step else way)
-        for way, commands in ways_out(port)
-        for step, command in enumerate(commands)
-    ]
-    text, notice = _("Choose a command to copy it."), text_of(context.feedback)
-    return choice(_("Friends elsewhere"), items, text=text, notice=notice, stays_open=True)

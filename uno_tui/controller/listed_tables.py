@@ -9,7 +9,6 @@ from uno_protocol.rules import PRESETS, Rules
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ListedPlayer, ListedTable
 from uno_tui.controller.local_requests import GoTo
-from uno_tui.controller.owner import confirmed
 from uno_tui.dialogs.stack import Dialog, Item, choice, reading
 from uno_tui.text import rules as words
 from uno_tui.text.language import _, listed, ngettext
@@ -59,7 +58,7 @@ def table_dialog(context: Context, hall: HallView, listing: Listing) -> Dialog:
     if hall.you.operator and not listing.is_of_tournament:
         close = Item("close", _("Close this table"), partial(context.ask, CloseTable(listing.id)))
         warning = _("Its match ends with no winner, and everyone at it returns to the hall.")
-        items.append(confirmed(context, close, warning))
+        items.append(context.dialogs.confirmed(close, warning))
     players = listed(map(with_score, shown.players))
     text = dotted(shown.rules, players, shown.watchers_label)
     return choice(f"{shown.name} · {shown.progress}", items, text=text)

@@ -41,19 +41,13 @@ def owner_items(context: Context, table: TableView) -> Iterator[Item]:
         switch = partial(ask, requests.SetLastRound(not table.last_round))
         yield Item("last", _("Play on to the target") if table.last_round else last, switch)
     stop = Item("lobby", _("Go back to the lobby"), partial(ask, requests.ToLobby()))
-    yield confirmed(context, stop, _("The match stops for everyone, and nobody wins it."))
+    yield context.dialogs.confirmed(stop, _("The match stops for everyone, and nobody wins it."))
 
 
 def _hints_switch(context: Context, table: TableView) -> Item:
     switch = partial(context.ask, requests.AllowHints(not table.hints_allowed))
     label = _("Allow no more hints") if table.hints_allowed else _("Allow hints")
     return Item("hints", label, switch, _("A match in which a hint is taken is not rated."))
-
-
-def confirmed(context: Context, item: Item, warning: str) -> Item:
-    """The same option, but it warns and asks again first."""
-    question = partial(choice, item.label, [context.dialogs.cancel(), item], text=warning)
-    return item._replace(act=partial(context.dialogs.open, question))
 
 
 def open_people(context: Context) -> None:
@@ -103,10 +97,10 @@ def _powers(context: Context, table: TableView, person: Person) -> Iterator[Item
             "{name} cannot come back unless you let them, and the table closes to newcomers.",
             name=name,
         )
-        yield confirmed(context, remove, warning)
+        yield context.dialogs.confirmed(remove, warning)
     if person.kind == "person" and not person.away:
         crown = item("owner", _("Make {name} the owner", name=name), requests.MakeOwner(person.id))
-        yield confirmed(context, crown, _("Only they can give it back."))
+        yield context.dialogs.confirmed(crown, _("Only they can give it back."))
 
 
 class TimingEditor:

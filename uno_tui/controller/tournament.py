@@ -14,7 +14,6 @@ from uno_tui.controller.commands import Command
 from uno_tui.controller.context import Context
 from uno_tui.controller.display import ActionId, Display, HeatState
 from uno_tui.controller.local_requests import GoTo
-from uno_tui.controller.owner import confirmed
 from uno_tui.controller.scoreboard import ScoreboardScreen, standings_of
 from uno_tui.controller.tournament_terms import TermsEditor
 from uno_tui.dialogs.stack import Dialog, Item, choice
@@ -155,7 +154,7 @@ class TournamentScreens:
             yield Item("start", _("Start the tournament"), partial(ask, BeginTournament()))
         if brief.may_run:
             off = Item("off", _("Call the tournament off"), partial(ask, CancelTournament()))
-            yield confirmed(context, off, _("Its matches stop, and nobody wins it."))
+            yield context.dialogs.confirmed(off, _("Its matches stop, and nobody wins it."))
         if hall.may_organise:
             yield Item("new", _("A new tournament"), partial(self._organise, hall))
 

@@ -197,6 +197,11 @@ class Dialogs:
         """The option that goes back."""
         return Item("cancel", _("Cancel"), self.back)
 
+    def confirmed(self, item: Item, warning: str) -> Item:
+        """The same option, but it warns and asks again first."""
+        question = partial(choice, item.label, [self.cancel(), item], text=warning)
+        return item._replace(act=partial(self.open, question))
+
     def close_outdated(self) -> None:
         """Close the questions that no longer mean anything, with those that they led to.
 

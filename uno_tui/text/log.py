@@ -94,12 +94,8 @@ def _about_a_seat(event: events.Event, name: str, names: Sequence[str]) -> Line:
         case events.Drew(count=0):
             return [(_("{name} finds nothing to draw", name=name), "text")]
         case events.Drew(count=count):
-            return [
-                (
-                    ngettext("{name} draws {n} card", "{name} draws {n} cards", count, name=name),
-                    "text",
-                )
-            ]
+            draws = ngettext("{name} draws {n} card", "{name} draws {n} cards", count, name=name)
+            return [(draws, "text")]
         case events.Took(cards=cards) if cards:
             if current_locale().cards_in_words:
                 return sentence("You draw {cards}", cards=chips(cards))
