@@ -44,9 +44,9 @@ def test_a_match_outlives_its_hosts():
     assert set(harm) >= EVENTS
 
 
-def is_caught(promise, prepare=lambda world: None):
+def is_caught(promise, prepare=lambda world: None, likeliest=0):
     with pytest.raises(Broken, match=promise):
-        for seed in range(30):
+        for seed in [*range(likeliest, 30), *range(likeliest)]:
             simulate_takeovers(seed, prepare)
 
 
@@ -231,7 +231,7 @@ def test_a_host_that_sends_the_round_before_its_retirement_is_on_the_disk_is_cau
 
 def test_an_heir_that_ignores_the_others_records_is_caught(monkeypatch):
     monkeypatch.setattr(gathering.Gathering, "_awaited", lambda self, now: [])
-    is_caught("a finished round was lost", the_host_dies)
+    is_caught("a finished round was lost", the_host_dies, likeliest=21)
 
 
 def test_an_heir_that_gives_a_seat_another_key_is_caught(monkeypatch):
