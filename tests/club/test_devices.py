@@ -16,11 +16,12 @@ from tools.harness.running import new_table, until
 from tools.harness.web import BarePage
 from uno_protocol.club_queries import PersonalWays
 from uno_protocol.hall import HALL
-from uno_protocol.invite import personal_token_in, read_invite, with_personal_token
+from uno_protocol.invite import code_of, personal_token_in, read_invite, with_personal_token
 from uno_protocol.keys import public_key
 from uno_protocol.personal import prove_personal
 from uno_protocol.problem import Problem
 from uno_protocol.requests import Remove, RemoveMember, ReplaceLink, Start
+from uno_protocol.takeover import Standby
 from uno_tui.cli.doors import open_doors
 from uno_tui.cli.flags import parse
 from uno_tui.cli.plan import plan_of
@@ -83,8 +84,7 @@ async def name_on(page):
     return next(each["name"] for each in people if "you" in each["notes"])
 
 
-async def by_ssh(command, key=None):
-    """All that plain mode says to one who types nothing."""
+def log_in(command, key=None):
     *_, port, destination = command.split()
     options = {
         "known_hosts": None,
@@ -93,10 +93,17 @@ async def by_ssh(command, key=None):
         "client_keys": key and [key],
     }
     user = destination.partition("@")[0]
-    async with asyncssh.connect(
-        "127.0.0.1", int(port), username=user, password="", **options
-    ) as link:
-        return (await link.run("plain", stdin=asyncssh.DEVNULL, stderr=asyncssh.STDOUT)).stdout
+    return asyncssh.connect("127.0.0.1", int(port), username=user, password="", **options)
+
+
+async def plain_mode(link):
+    """All that it says to one who types nothing."""
+    return (await link.run("plain", stdin=asyncssh.DEVNULL, stderr=asyncssh.STDOUT)).stdout
+
+
+async def by_ssh(command, key=None):
+    async with log_in(command, key) as link:
+        return await plain_mode(link)
 
 
 def names(place):
@@ -263,6 +270,29 @@ async def test_a_replaced_link_opens_no_door_even_after_a_restart(running, first
     assert members.with_key(public_key(laptop.guest.client.identity.seat_key)).id == ann.id
 
 
+async def test_a_login_from_before_a_link_was_replaced_gets_no_game_and_adds_no_device(running):
+    place = await open_club(running, *DOORS)
+    old = await from_a_pages_menu(await BarePage.sit(place.web.link, "Ann"))
+    ann = place.club.members.with_name("Ann")
+    (first,) = ann.keys
+    async with log_in(old["ssh"], asyncssh.generate_private_key("ssh-ed25519")) as link:
+        place.club.replace_link(first)
+        said = await plain_mode(link)
+    assert ann.keys == [first] and "removed" in said
+
+
+async def test_a_link_that_is_replaced_in_the_hall_is_saved_at_tables_where_nobody_is(running):
+    place = await open_club(running)
+    ann, members = (await arrive(running, place, "Ann", sees_hall=True)).guest, place.club.members
+    members.set_role(member := members.with_name("Ann"), "operator")
+    ann.go_to(HALL)
+    host = place.table.host
+    await until(lambda: ann.hall and host.is_saved)
+    ann.ask(ReplaceLink(member.id))
+    await until(lambda: member.voided and not ann.client.requests)
+    assert host.is_saving or host.is_saved
+
+
 async def test_a_new_invite_shuts_out_old_links_and_a_browser_is_who_it_was(running):
     place = await open_club(running, "--web", 0)
     seat = (await BarePage.sit(place.web.link, "Ann")).token
@@ -356,12 +386,26 @@ def test_a_seat_that_a_thief_had_goes_back_to_its_member():
     assert host.ask(Start()) is None
     thief = room.enter(Identity(b"t" * 32, "Eve", sees_hall=True, personal_token=token))
     seat = thief.table.seat
+    place = room.table.saved.seats[seat]
+    place.standby = place.next_standby = Standby(code_of(bytes(32)))
     assert host.ask(ReplaceLink(member.id)) == "not_now"
     assert host.ask(RemoveMember(member.id)) is host.ask(ReplaceLink(member.id)) is None
+    assert place.standby is place.next_standby is None  # Or else the thief is still an heir.
     assert room.enter(Identity(b"t" * 32, "Eve", sees_hall=True)).where == HALL
     assert ann.restart().table.seat == seat
     room.play()
     assert {each.member.name for each in room.club.standings()} == {"Ann", "Oli"}
+
+
+def test_a_forgotten_device_leaves_the_hall_though_its_member_was_let_back_at_once():
+    room, _ann, token = club_with_ann()
+    host, member = room.join_as_operator("Oli"), room.club.members.with_name("Ann")
+    room.enter(Identity(b"t" * 32, "Eve", sees_hall=True, personal_token=token)).go_to(HALL)
+    room.full_disks.add(HALL)
+    assert host.ask(RemoveMember(member.id)) is host.ask(ReplaceLink(member.id)) is None
+    room.full_disks.clear()
+    room.wait(3)
+    assert member.id not in room.club_host.hall.visitors
 
 
 def test_an_operator_replaces_their_own_link_as_often_as_they_like():

@@ -47,7 +47,7 @@ class Members:
         """`invite`: how many invites the club has replaced."""
         self.changed: set[ClubMember] = set()
         self.revision = 0
-        """Goes up whenever someone is removed, readmitted, joined or given another role."""
+        """Goes up whenever someone is removed, readmitted, joined, or given a new role or link."""
         self.is_seated: Callable[[bytes], bool] = lambda key: False
         """Whether a key has a seat at one of the club's tables. Its hall sets this."""
         self._saving: set[ClubMember] = set()
@@ -140,7 +140,7 @@ class Members:
         for each in set(member.keys[1:]) - {key}:
             member.keys.remove(each)
             del self._by_key[each]
-        self.changed.add(member)
+        self._note_order(member)
 
     def set_removed(self, member: ClubMember, removed: bool) -> None:
         member.removed = removed

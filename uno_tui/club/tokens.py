@@ -84,6 +84,10 @@ class Tokens:
                 return claim
         return None
 
+    def is_void(self, claim: SeatClaim) -> bool:
+        """Whether a claim's token has been replaced since it was checked."""
+        return bool(claim.token) and self.of_personal(claim.token) is None
+
     def of_number(self, number: bytes) -> SeatClaim:
         """A personal token is the guest's number and a proof that this table gave it out."""
         seat_key, mark = derive(self._key, b"uno door seat" + number), b""

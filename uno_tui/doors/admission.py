@@ -43,6 +43,8 @@ class Admission(Generic[GuestT]):
 
     def refusal(self, claim: SeatClaim) -> DoorRefusal | None:
         """Why this claim cannot come in now, or None if it can."""
+        if self.tokens.is_void(claim):  # SSH logs in first, and may ask for its game much later.
+            return "removed"
         if refusal := self._place.refusal(claim.key):
             return refusal
         # Newcomers cannot crowd out one who has a place, and nobody can log in without end.
@@ -56,7 +58,7 @@ class Admission(Generic[GuestT]):
 
     def add_device(self, personal: SeatClaim, device: SeatClaim) -> None:
         """In a club, let a claim be the member whose personal token has admitted it."""
-        if (club := self._place.club) and club.devices:
+        if (club := self._place.club) and club.devices and not self.tokens.is_void(personal):
             club.devices.add(personal, device.key)
 
     def has_place(self, claim: SeatClaim) -> bool:

@@ -69,10 +69,10 @@ def _readmit(club: HomeClub, tables: Sequence[Table], member: KnownMember) -> No
 
 
 def _replace_link(club: HomeClub, tables: Sequence[Table], member: KnownMember, key: bytes) -> None:
-    """A seat stays the member's, whichever device last had it."""
+    """A seat stays the member's. Any other device that last had it is no longer an heir."""
     for table in tables:
-        if place := seating.known_as(table, key):
-            place.key = key
+        if (place := seating.known_as(table, key)) and place.key != key:
+            place.key, place.standby, place.next_standby = key, None, None
     club.replace_link(key)
     _announce(club, tables, Notice("link_replaced", member.name))
 

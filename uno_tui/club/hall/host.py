@@ -127,17 +127,16 @@ class HallHost:
             self._outbox.send(visitor.connection, message)
 
     def drop_those_gone(self) -> None:
-        """Those who are silent or removed. One who has become another member comes in again."""
+        """Those who are silent or removed. One who is no longer that member comes in again."""
         hall = self.hall
         for visitor in list(hall.visitors.values()):
             key = visitor.connection.handshake.key
+            member = hall.club.members.with_key(key)
             if hall.now >= visitor.heard_at + SILENCE_S:
                 self.let_go(visitor)
             elif hall.club.is_removed(key) and not hall.club.members.is_unsaved(key):
                 self.let_go(visitor, Bye("removed"))
-            elif (
-                hall.club.members.with_id(visitor.connection.member).id != visitor.connection.member
-            ):
+            elif member is None or member.id != visitor.connection.member:
                 self.let_go(visitor, Bye("called_away", hall=True))
 
     def save(self, save: SaveHall) -> None:
