@@ -79,7 +79,8 @@ def room():
             stored = each.contents.table, each.contents.rounds
             room.stores[each.saved.number] = each.options, stored
         room.restart_host()
-        room.club.devices = Devices(room.club.members, Tokens(first.config.door_key), PersonalWays)
+        tokens = Tokens(first.config.door_key, voided=room.club.members.voided)
+        room.club.devices = Devices(room.club.members, tokens, PersonalWays)
         yield room
 
 
@@ -159,6 +160,12 @@ def test_a_clubs_members(room):
     assert come_back(room, "Eve").farewell == "removed"
     phone = room.join("Phone", personal_token="j2uglr3bzm63yi73ty6qhq6jr7oo5457")
     assert (phone.table.me.name, phone.view.hand) == ("Борис", ("G6", "B+2", "W+4"))
+
+
+def test_a_members_replaced_link_stays_replaced(room):
+    old, new = "5bvmzsxtdowffoza2qracqtkv3tlrwed", "5bvmzsxtdowffozaaaz34wyonjpbb5nn"
+    assert room.join("Thief", personal_token=old).farewell == "wrong_personal_token"
+    assert room.join("Phone", personal_token=new).table.me.name == "Fay"
 
 
 def test_a_clubs_results(room):

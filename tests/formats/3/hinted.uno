@@ -1,4 +1,4 @@
-uno-tui replay 2
+uno-tui replay 3
 match 59ce62ada87079dbd95c8a4638b6542a
 started 2026-12-31T21:15:33Z
 preset party
@@ -19,13 +19,13 @@ promise 17a65f5855519fb92ea8f44db7876c0eb0d738c037f0a837c1cc6f5b985afd9a 37c858e
 promise - -
 promise - -
 seed c2274657c33c7a47afe0e5ded5da9fbee72fe6805afbcb8f66a2087e0f1cba18
-1 play GR
+1 play GR auto
 0 play W+4 R
-2 draw
-1 play R2 uno
+2 draw auto
+1 play R2 uno auto
 0 play R6
-2 play G6
-1 play W+4 R
+2 play G6 auto
+1 play W+4 R auto
 scores 0 131 0
 winners 1
-checksum 3ef6b0a2795c99f6e735051066afe14448989d70dd9b2bbe63e1d36544c278e4
+checksum e056dc4ce0300b1ae6465fb1371eaefeaafeca1dd984c8b0bb832376e610e9cd
