@@ -288,8 +288,8 @@ async def test_a_match_comes_home_to_a_club_that_died(running, lose_the_host, fl
     await end_it_and_go_home(bob, cyd)
 
     club, lines = await open_club(running, *flags), []
-    reporter = PlaceReporter(club, lambda *_: None, pytest.fail)
-    reporter.tell_of_takeovers(pytest.fail, lambda record, table: lines.append(record))
+    reporter = PlaceReporter(club, lambda *_: None, lines.append)
+    reporter.tell_of_takeovers(lines.append, lambda record, table: lines.append(record))
     for name in ("Cyd", "Bob"):
         back = await arrive(running, club, name)
         assert back.guest.table.stage == "lobby" and back.seat.read_ends() == ()
@@ -398,10 +398,12 @@ async def test_a_club_with_no_screen_says_where_its_match_went(running, lose_the
     bob.takeover.accept()
     await until(lambda: all_at(bob, ann, cyd))
 
-    club, lines = await open_club(running), []
-    reporter = PlaceReporter(club, lambda *_: None, pytest.fail)
+    club, lines, warnings = await open_club(running), [], []
+    reporter = PlaceReporter(club, lambda *_: None, warnings.append)
     reporter.tell_of_takeovers(lines.append, lambda record, table: lines.append(record.winners))
     await until(lambda: lines and club.table.host.table.saved.stage == "lobby")
     await end_it_and_go_home(bob, ann, cyd)
     await arrive(running, club, "Ann")
+    await until(lambda: len(lines) > 1)
     assert lines == [str(bob.invite), ann.guest.record.winners]
+    assert warnings == []

@@ -70,6 +70,7 @@ class Host:
         self._saving: int | None = None
         """The revision that is on its way to the disk."""
         self._save_at = table.now
+        self.last_save_failed = False
         self._outbox = Outbox()
         """Answers that tell nothing unsaved. Updates are made in `flush` alone."""
 
@@ -218,6 +219,7 @@ class Host:
     def _end_save(self, worked: bool) -> None:
         revision, self._saving = self._saving, None
         assert revision is not None
+        self.last_save_failed = not worked
         if worked:
             self._saved_revision = revision
             self._on(HostEvent.SAVED)

@@ -38,7 +38,7 @@ class ResultReporter:
         self._hosted, self._report, self._warn = hosted, report, warn
         self._host, self._table = hosted.host, hosted.host.table
         self._changed = asyncio.Event()
-        self._was_stalled = False
+        self._has_warned = False
         self._tell, self._told = tell, self._table.saved.logged
         self._follow_the_match()
         # A table that stopped on its last move has its result still to report.
@@ -87,9 +87,9 @@ class ResultReporter:
             report(self._record)
 
     def _look(self) -> None:
-        if self._host.stalled and not self._was_stalled:
+        if self._host.last_save_failed and not self._has_warned:
             self._warn(Problem("disk_full"))
-        self._was_stalled = self._host.stalled
+        self._has_warned = self._host.last_save_failed
         if self._host.is_saved and not self._hosted.fault:
             self._tell_notices()
             # Bots can end one match and begin the next between two looks.
