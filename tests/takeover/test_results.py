@@ -32,7 +32,7 @@ from uno_tui.runtime.playing.session import join_table
 from uno_tui.storage.history import past_matches
 from uno_tui.storage.seats import JoinTarget
 from uno_tui.takeover.guest import GuestTakeover
-from uno_tui.takeover.rivals import gives_way_to
+from uno_tui.takeover.rivals import gives_way_to, possible_rivals
 from uno_tui.takeover.roster import roster_of
 
 __all__ = ["lose_the_host", "short_linger"]
@@ -89,7 +89,7 @@ def test_a_table_that_has_finished_gives_way_only_to_another_that_has(playing):
         each.online = False
     room.wait(10)
     greater = TableFound(Rank(2, 2**40, 0, 0, 0, ""), come=True, playing=playing)
-    assert gives_way_to(room.table, greater) != playing
+    assert gives_way_to(room.table, greater, possible_rivals(room.table).people) != playing
 
 
 @pytest.mark.parametrize("playing", [True, False])

@@ -36,6 +36,7 @@ def test_a_match_outlives_its_hosts():
     worlds = [simulate_takeovers(seed) for seed in range(40)]
     worlds += [simulate_takeovers(50182)]  # A dropped match, and then another with other seats.
     worlds += [simulate_takeovers(308)]  # An heir who knows only that the match is over.
+    worlds += [simulate_takeovers(3825)]  # A match is dropped while an heir still has it.
     worlds += [simulate_takeovers(1428)]  # A rival whose standby has changed since it was seen.
     worlds += [simulate_takeovers(seed, the_host_dies) for seed in range(2)]
     for mishap in (a_guest_forges_a_round, everyone_is_cut_off_from_everyone):
@@ -217,7 +218,7 @@ def test_an_old_host_that_plays_on_is_caught(monkeypatch):
         return False
 
     monkeypatch.setattr(MovableHost, "is_done", property(forgetting))
-    monkeypatch.setattr(rivals, "possible_rivals", lambda table: [])
+    monkeypatch.setattr(rivals, "possible_rivals", lambda table: rivals.Rivals())
     is_caught("a table had two hosts", the_host_hands_over)
 
 
@@ -261,6 +262,6 @@ def test_a_guest_that_holds_the_old_deal_against_a_new_host_is_caught(monkeypatc
 
 
 def test_hosts_that_never_stand_down_are_caught(monkeypatch):
-    monkeypatch.setattr(rivals, "possible_rivals", lambda table: [])
+    monkeypatch.setattr(rivals, "possible_rivals", lambda table: rivals.Rivals())
     monkeypatch.setattr("tests.faults.takeovers.LONGEST_MATCH_S", 600)
     is_caught("more or less than one host")

@@ -69,7 +69,7 @@ class MovableHost(Host):
         self._unanswered: dict[bytes, Handshake] = {}
         """Those in this process who came while the table stood still. They search for no other."""
         self._wanting_rosters: set[Member] = set()
-        self._rivals: list[Invite] = []
+        self._rivals = rivals.Rivals()
         self._rivals_at = -1
         """The revision of the table from which they were listed."""
         self._inquiries: list[tuple[Invite, bytes]] = []
@@ -150,14 +150,15 @@ class MovableHost(Host):
             if self.search.is_reachable(offer.invite):
                 self._retire(offer.invite, offer.heir.key)
             return
-        if self._rivals_at != table.revision:
+        if table.saved.match is None:
+            self._rivals = self._witnesses.dropped
+        elif self._rivals_at != table.revision:
             self._rivals_at, self._rivals = table.revision, rivals.possible_rivals(table)
-        if self._rivals:
-            self.search.match = table.match.tag.id
-        self.search.look_at(self._rivals, table.now)
+        self.search.match = self._rivals.match
+        self.search.look_at(self._rivals.invites, table.now)
         while self.search.found:
             invite, answer = self.search.found.popitem()
-            if rivals.gives_way_to(table, answer):
+            if rivals.gives_way_to(table, answer, self._rivals.people):
                 self._retire(invite, heir=b"")
                 return
 

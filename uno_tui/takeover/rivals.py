@@ -1,6 +1,7 @@
 """Two tables with one match, as after a split: finding the other, and which of them goes on."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,6 +21,14 @@ RETURN_S = 8.0
 """How long after an outage the players of a club's match may take to be back."""
 
 
+class Rivals(NamedTuple):
+    """The other tables at which a match could be, and how many people have a seat in it."""
+
+    match: bytes = b""
+    invites: tuple[Invite, ...] = ()
+    people: int = 0
+
+
 def rank_of(table: Table) -> Rank:
     assert table.invite is not None
     saved = table.saved
@@ -34,13 +43,13 @@ def rank_of(table: Table) -> Rank:
     )
 
 
-def gives_way_to(table: Table, rival: TableFound) -> bool:
+def gives_way_to(table: Table, rival: TableFound, people: int) -> bool:
     """Whether a rival that has answered is the greater, as far as this table can believe it."""
     if rival.playing and not table.in_match:
         return False  # A finished match never reopens.
     own = rank_of(table)
     # Whoever is connected here is not connected there, whatever the rival claims.
-    others = sum(bool(each.key) for each in table.saved.seats) - own.people
+    others = people - own.people
     return rival.come and rival.rank._replace(people=min(rival.rank.people, others)) > own
 
 
@@ -50,17 +59,17 @@ def has_match(table: Table, match_id: bytes) -> bool:
     return table.invite is not None and (is_the_same or table.policies.rematch != "by_itself")
 
 
-def possible_rivals(table: Table) -> list[Invite]:
+def possible_rivals(table: Table) -> Rivals:
     """Where another host of this match could be: with an heir who is away, or a lost host."""
     saved = table.saved
     if saved.stage == "lobby" or table.invite is None:
-        return []
+        return Rivals()
     away = [each for each in saved.seats if table.is_away(each) and each.standby and not each.gone]
     heirs = [invite for member in away if (invite := invite_of(table, member))]
     lost = [read_invite(each) for each in saved.earlier_tables if saved.lineage]
-    return list(
-        {each.code: each for each in lost + heirs if each.code != table.invite.code}.values()
-    )
+    invites = {each.code: each for each in lost + heirs if each.code != table.invite.code}
+    people = sum(bool(each.key) for each in saved.seats)
+    return Rivals(table.match.tag.id, tuple(invites.values()), people)
 
 
 def note_rival(table: Table, channel: Channel, inquiry: Inquiry) -> None:
@@ -91,6 +100,8 @@ class Witnesses:
         self._table = table
         self._heard: set[tuple[bytes, bytes]] = set()
         """A match's id, and a seat's key."""
+        self.dropped = Rivals()
+        """Those of the match that was dropped, whose other players may be sitting at one."""
 
     def must_wait(self, join: Join) -> bool:
         """Whether this guest alone would end a match whose players may be on their way back."""
@@ -127,6 +138,8 @@ class Witnesses:
         done = [each for each in seats if (match_id, each.key) in self._heard]
         playing = [each for each in seats if table.is_here(each) and each not in done]
         if not playing or (len(done) >= len(playing) and not self._is_alone(member.key)):
+            if not table.club and table.policies.rematch != "by_itself":
+                self.dropped = possible_rivals(table)
             stages.drop_match(table)
         elif table.has_hall and not member.gone:
             presence.give_up_seat(table, member)
