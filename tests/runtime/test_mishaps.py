@@ -32,7 +32,7 @@ from uno_tui.storage.seats import JoinTarget
 from uno_tui.storage.store import Store, StoreContents, read_store
 
 
-def fail(*arguments):
+def fail(*arguments, **named):
     raise RuntimeError("a bug")
 
 

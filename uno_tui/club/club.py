@@ -1,6 +1,5 @@
 """A club's members and results, kept in step with its ledger."""
 
-import logging
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import contextmanager, suppress
@@ -25,7 +24,6 @@ from uno_tui.host.saved_table import DealtMatch, FinishedMatch
 from uno_tui.host.table import Table
 from uno_tui.host.tally import SHOWN, ranked
 
-_log = logging.getLogger(__name__)
 _Counts = MutableMapping[int, Totals]
 
 
@@ -151,19 +149,10 @@ class Club:
         self._unsaved_tournaments[result.id] = result
 
     def take_results(self, table: Table, saved: Mapping[bytes, bytes] | None = None) -> None:
-        """Record the matches that a table has finished: all, or those `saved`. Raises a Problem.
-
-        One that meets a bug stays with its table, and holds up neither that nor the others.
-        """
+        """Record the matches that a table has finished: all, or those `saved`. Raises a Problem."""
         for id, packed in dict(table.finished if saved is None else saved).items():
-            try:
-                self.take(packed)
-            except Problem:
-                raise
-            except Exception:
-                _log.exception("A match could not be recorded")
-            else:
-                table.finished.pop(id, None)
+            self.take(packed)
+            table.finished.pop(id, None)
 
     def take(self, packed: bytes) -> None:
         """Record one of the things in a table's `finished`. Raises a Problem."""

@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -168,12 +169,21 @@ class TableStore:
         if not self._store.save(contents):
             return False
         if self.club and contents.finished:
-            try:
-                self.club.take_results(table, contents.finished)
-            except Problem as problem:
-                _log.warning("The club did not take a result: %s", problem.code)
+            _give_results(self.club, table, contents.finished)
             self._owes_results = bool(table.finished)
         return True
+
+
+def _give_results(club: Club, table: Table, saved: Mapping[bytes, bytes]) -> None:
+    """One that meets a bug stays with its table, and holds up neither that nor the others."""
+    for id, packed in saved.items():
+        try:
+            club.take_results(table, {id: packed})
+        except Problem as problem:
+            _log.warning("The club did not take a result: %s", problem.code)
+            return
+        except Exception:
+            _log.exception("A match could not be recorded")
 
 
 def _with_usual_rules(config: TableConfig, table: Table) -> TableConfig:
