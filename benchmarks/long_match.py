@@ -12,7 +12,7 @@ from benchmarks.tables import Game, game, scratch_home
 from uno_protocol.rules import Rules
 from uno_tui.host.outbox import OutgoingPacket
 from uno_tui.runtime.hosting.place import open_place
-from uno_tui.runtime.hosting.table_config import latest_table
+from uno_tui.runtime.hosting.table_config import read_table
 
 RULES = Rules(target=5000)
 FLAT = 1.25
@@ -53,7 +53,7 @@ async def time_and_size() -> list[Row]:
         rounds = len(old.hosted.table.host.table.records)
 
     began = time.perf_counter()
-    resumed = await open_place(latest_table())
+    resumed = await open_place(read_table(old.hosted.store.path))
     resume_s = time.perf_counter() - began
     assert len(resumed.table.host.table.records) == rounds
     await resumed.close("for_good")
