@@ -112,6 +112,18 @@ def test_people_are_taken_to_their_tables_and_back_and_the_final_decides():
     assert (past.winner, past.entrants, board.rows[board.own_row].name) == (winner, 9, "Bob")
 
 
+def test_a_match_is_still_to_come_for_its_players_until_their_table_is_saved():
+    room, ann, *_ = signed_up(3)
+    room.full_disks.add(2)
+    assert ann.ask(BeginTournament()) is None
+    room.wait(1)
+    brief = ann.hall.tournament
+    assert (brief.stage, brief.heat, brief.your_table) == ("break", 0, HALL)
+    room.full_disks.clear()
+    room.wait(10)
+    assert (ann.table.heat.number, ann.problems) == (1, [])
+
+
 def test_an_operator_opens_one_or_a_member_if_none_is_here():
     room = ClubRoom()
     (ann, bob), op = in_hall(room, "Ann", "Bob"), operator(room)

@@ -47,17 +47,21 @@ class Briefing:
             if fixture.places is None and id in hall.tables.shown
             for entrant in fixture.entrants
         }
+        unfinished = self._tournament.unfinished if self._tournament else ()
+        self._unseated = {id for each in unfinished for id in each.entrants} - self._table_of.keys()
+        """Their table is not saved yet, so to them the match is still to come."""
 
     def brief_for(self, member: ClubMember) -> Brief | None:
         if (tournament := self._tournament) is None:
             return None
         entrant = entrant_of(self._hall, member)
         is_entered = entrant is not None and not entrant.withdrawn
+        awaits_table = entrant is not None and entrant.id in self._unseated
         return Brief(
             tournament.id,
             tournament.terms,
-            _stage_of(tournament),
-            len(tournament.heats),
+            "break" if awaits_table else _stage_of(tournament),
+            len(tournament.heats) - awaits_table,
             len(tournament.active),
             self._rows[:LEADERS],
             playing=len(tournament.unfinished),
