@@ -25,7 +25,14 @@ def _unlisted(enum: type[_Enum], name: str, value: str) -> _Enum:
     return instance
 
 
-class Colour(StrEnum):
+class _Written(StrEnum):
+    """Pickled by value. Some Pythons, such as 3.11.2, go by name, which finds only members."""
+
+    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
+        return type(self), (self.value,)
+
+
+class Colour(_Written):
     RED = "R"
     YELLOW = "Y"
     GREEN = "G"
@@ -45,7 +52,7 @@ PINK, TEAL, ORANGE, PURPLE = DARK_COLOURS = (
 )
 
 
-class Card(StrEnum):
+class Card(_Written):
     """A kind of card, or one side of a Flip card. Its value is how it is written: "G+2".
 
     A wild has no colour, even once it is played. `rank` is the card's place in a sorted hand.

@@ -53,6 +53,7 @@ def test_the_further_cards_are_cards_like_any_other():
     assert (card.colour, card.face, card.value) == (PINK, "+5", "P+5")
     assert card.colour is Colour("P") and isinstance(card, Card)
     assert pickle.loads(pickle.dumps(card)) is msgspec.convert("P+5", Card) is card
+    assert pickle.loads(pickle.dumps(PINK)) is PINK
     for nonsense in ("P", "Q1", "W+3", "", None, []):
         with pytest.raises(ValueError):
             Card(nonsense)
