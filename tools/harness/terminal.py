@@ -8,6 +8,8 @@ import struct
 import subprocess
 import termios
 import time
+from contextlib import suppress
+from functools import partial
 
 import pyte
 
@@ -34,10 +36,27 @@ _ON_IN_A_SHELL = {7, 25}
 """Wrapping, and the cursor."""
 
 
+class _Screen(pyte.Screen):
+    """Ignores a sequence whose parameters do not fit it, as a real terminal does.
+
+    One that is cut off by a killed host is ended by the first letter of ssh's complaint.
+    """
+
+    def __init__(self, *size):
+        super().__init__(*size)
+        for name in set(pyte.Stream.csi.values()):
+            setattr(self, name, partial(_if_it_fits, getattr(self, name)))
+
+
+def _if_it_fits(handler, *parameters, **flags):
+    with suppress(TypeError):
+        handler(*parameters, **flags)
+
+
 class Terminal:
     def __init__(self, command, size, env, cwd=None):
         self.master, slave = os.openpty()
-        self.screen = pyte.Screen(*size)
+        self.screen = _Screen(*size)
         self.output = b""
         self._text = ""
         self._stream = pyte.ByteStream(self.screen)
