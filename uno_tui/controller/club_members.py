@@ -69,9 +69,8 @@ class MembersScreens:
         join = partial(context.dialogs.open, partial(self._join_dialog, row))
         hint = _("For one person who is here twice, after a lost key or a cleared browser.")
         yield Item("join", _("Join with another member"), join, hint)
-        if (
-            row.is_you and not context.situation.door
-        ):  # At a door, the old link may be the way back.
+        # At a door, the old link may be the way back.
+        if row.is_you and not context.situation.door:
             label = _("Replace your personal link")
             yield context.dialogs.confirmed(Item("link", label, replace_link), voids)
         if row.role == "host" or row.is_you:

@@ -31,7 +31,7 @@ _WRAPPED = rf"(?:\n[> ]*+{_HEX}(?!\S)([^\n]*+))?"
 _LINE = re.compile(rf"([^>\s][^\n]*+){_WRAPPED}{_WRAPPED}")
 _FIRST_LINE = re.compile(r"uno-tui\sreplay\s([0-9]{1,6})[^\S\n]*+$", re.MULTILINE)
 _PART_OF_A_REPLAY = (
-    rf"{_HEAD} [0-9]+|round [0-9]+|[0-9] (play .*|draw|pass|uno|catch|challenge)( auto)?"
+    rf"{_HEAD} [0-9]+|round [0-9]+|[0-9] (play .*|draw|pass|uno|catch|challenge)({_AUTO})?"
 )
 
 
